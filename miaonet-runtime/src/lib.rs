@@ -1,0 +1,3 @@
+//! Moves packets over tokio.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,1 @@
+//! Binary protocols, declared on Rust types.
