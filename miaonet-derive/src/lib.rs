@@ -1,1 +1,51 @@
-//! The derive macros of `miaonet-schema`.
+//! The derive macros of `miaonet-schema`, which re-exports and documents them.
+//!
+//! Tokens become attributes (`attr`), attributes a checked model (`model`), and the model code
+//! (`expand`). The code only says what to call; how is in `miaonet-schema`.
+
+#![forbid(unsafe_code)]
+
+/// `quote!` with hygienic locals, optionally at a place in the user's code for errors to point at.
+macro_rules! code {
+    (at $span:expr => $($tokens:tt)*) => {{
+        let span = proc_macro2::Span::mixed_site().located_at($span);
+        quote::quote_spanned!(span=> $($tokens)*)
+    }};
+    ($($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*)
+    };
+}
+
+mod attr;
+mod errors;
+mod expand;
+mod model;
+mod syntax;
+
+use errors::Errors;
+use proc_macro::TokenStream;
+use syn::{DeriveInput, parse_macro_input};
+
+/// Derives the encoder, the decoder and the layout of a struct or an enum.
+///
+/// The `attributes` module of `miaonet-schema` lists what `#[packet(…)]` takes.
+#[proc_macro_derive(Packet, attributes(packet))]
+pub fn derive_packet(input: TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    let errors = Errors::default();
+    let packet = model::Packet::new(&input, &errors);
+    match errors.into_tokens() {
+        None => expand::packet(&packet),
+        Some(errors) => [errors, expand::stub(&packet)].into_iter().collect(),
+    }
+    .into()
+}
+
+/// Derives a protocol's defaults, from `#[format(…)]`.
+#[proc_macro_derive(Format, attributes(format))]
+pub fn derive_format(input: TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    let errors = Errors::default();
+    let format = expand::format(&model::Format::new(&input, &errors));
+    errors.into_tokens().into_iter().chain([format]).collect::<proc_macro2::TokenStream>().into()
+}

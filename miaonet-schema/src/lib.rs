@@ -1,1 +1,63 @@
-//! Binary protocols, declared on Rust types.
+//! Declare a binary protocol once, on ordinary Rust types.
+
+#![no_std]
+
+extern crate alloc;
+// The bundled protocols name this crate as its users do.
+extern crate self as miaonet_schema;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod custom;
+mod encoding;
+mod error;
+mod format;
+pub mod layout;
+mod packet;
+#[allow(unsafe_code)]
+mod raw;
+mod registry;
+mod trace;
+mod types;
+mod wire;
+
+pub use custom::{CustomInt, DecodeAs, EncodeAs, Input, Output};
+pub use error::{Error, ErrorKind, Unit};
+pub use format::Format;
+pub use miaonet_derive::{Format, Packet};
+pub use packet::{Carries, Decode, DecodeWith, Encode, EncodeWith, Packet};
+pub use raw::Buffer;
+pub use registry::{Direction, Holds, PacketInfo, Registry};
+pub use trace::{Role, Span, Trace};
+
+/// The derives, and the traits whose methods encode and decode.
+pub mod prelude {
+    pub use crate::{Decode, DecodeWith, Encode, EncodeWith, Format, Packet, Registry};
+}
+
+/// What generated code calls. It changes in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::custom::With;
+    pub use crate::format::{Defaults, Root, Unstated, Uses};
+    pub use crate::layout::probe as probing;
+    pub use crate::layout::*;
+    pub use crate::wire::*;
+    pub use crate::{
+        __constant_of as constant_of, __flags_of as flags_of, __legacy_encoding as legacy_encoding,
+    };
+    pub use crate::{
+        Carries, Direction, Error, ErrorKind, Format, Holds, Packet, PacketInfo, Registry,
+    };
+    pub use alloc::{boxed::Box, vec, vec::Vec};
+    pub use core::convert::{From, TryFrom};
+    pub use core::default::Default;
+    pub use core::marker::PhantomData;
+    pub use core::option::Option::{self, None, Some};
+    pub use core::primitive::{
+        bool, f64, i8, i16, i32, i64, i128, str, u8, u16, u32, u64, u128, usize,
+    };
+    pub use core::result::Result::{self, Err, Ok};
+    #[cfg(feature = "legacy")]
+    pub use encoding_rs;
+}

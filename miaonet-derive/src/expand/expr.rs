@@ -1,0 +1,145 @@
+//! The user's expressions, as code that is the same for encoding and decoding.
+
+use super::constants::option;
+use crate::model::{Binding, Field, Let, Node};
+use crate::syntax::{bare, literal, substitute, visit_macro};
+use proc_macro2::{Literal, TokenStream};
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{BinOp, Expr, ExprClosure, Macro, UnOp};
+
+/// Fills the cells of a field's expressions, and declares `__args` for it.
+pub fn prepare(
+    field: &Field,
+    node: &Node,
+    node_type: &TokenStream,
+    label: &str,
+) -> (TokenStream, TokenStream) {
+    if field.guard.is_none() && field.lets.is_empty() && !has_args(node) {
+        return (TokenStream::new(), code!(__p::None));
+    }
+    let lets = field.lets.iter().map(|binding| bind(binding, label));
+    let args = option(args(node, label));
+    let mut value = code!({ #(#lets)* #args });
+    if let Some(Let { cell, expr, .. }) = &field.guard {
+        let condition = checked(expr, label);
+        value = code!({
+            let __present: __p::bool = #condition;
+            __slots[#cell].set(__p::Operand::wide(__present));
+            if __present #value else { __p::None }
+        });
+    }
+    // Naming the type lets each arg coerce, as in a call.
+    let ty = &field.ty;
+    (
+        code!(let __args: __p::Option<<#ty as __p::Put<#node_type>>::Args<'_>> = #value;),
+        code!(__args),
+    )
+}
+
+pub fn bind(Let { cell, expr, is_condition }: &Let, label: &str) -> TokenStream {
+    let value = if *is_condition {
+        let condition = checked(expr, label);
+        code!(<__p::bool as __p::Operand>::wide(#condition))
+    } else {
+        wide(expr, label)
+    };
+    code!(__slots[#cell].set(#value);)
+}
+
+pub fn has_args(node: &Node) -> bool {
+    node.args.is_some() || node.item.iter().chain(&node.key).any(|child| has_args(child))
+}
+
+/// A container hands its args to its items, and a map one set to its keys and one to its values.
+fn args(node: &Node, label: &str) -> Option<TokenStream> {
+    let of = |child: &Option<Box<Node>>| child.as_ref().and_then(|child| args(child, label));
+    match (&node.args, of(&node.key), of(&node.item)) {
+        (Some(args), ..) => {
+            let args = args.iter().map(|arg| checked(arg, label));
+            Some(code!((#(#args,)*)))
+        }
+        (None, None, None) => None,
+        (None, key, value) if node.is_map => {
+            let (key, value) = (option(key), option(value));
+            Some(code!((#key, #value)))
+        }
+        (None, _, item) => item,
+    }
+}
+
+fn operator(op: BinOp) -> Option<TokenStream> {
+    Some(match op {
+        BinOp::Add(_) => code!(__p::Checked::add),
+        BinOp::Sub(_) => code!(__p::Checked::sub),
+        BinOp::Mul(_) => code!(__p::Checked::mul),
+        BinOp::Div(_) => code!(__p::Checked::div),
+        BinOp::Rem(_) => code!(__p::Checked::rem),
+        BinOp::Shl(_) => code!(__p::Checked::shl),
+        BinOp::Shr(_) => code!(__p::Checked::shr),
+        _ => return None,
+    })
+}
+
+/// A source's own arithmetic has no width, so `words * 4` is right even if `words` is a `u8`.
+fn wide(expr: &Expr, label: &str) -> TokenStream {
+    if let Expr::Binary(binary) = bare(expr)
+        && let Some(operator) = operator(binary.op)
+    {
+        let (left, right) = (wide(&binary.left, label), wide(&binary.right, label));
+        return code!(#left.apply(#right, #operator));
+    }
+    let value = literal(expr)
+        .map(Literal::i128_suffixed)
+        .map_or_else(|| checked(expr, label), |value| code!(#value));
+    code!(at expr.span() => __p::Operand::wide(#value))
+}
+
+/// `expr`, in which an overflow is an error of the field `label`.
+fn checked(expr: &Expr, label: &str) -> TokenStream {
+    let mut expr = expr.clone();
+    CheckArithmetic { label }.visit_expr_mut(&mut expr);
+    substitute(expr, &|ident| match Binding::of(ident)? {
+        Binding::Field(_) => Some(code!(at ident.span() => (*#ident))),
+        Binding::Context => Some(code!(at ident.span() => (*__scope.context))),
+        Binding::Arg(_) => None,
+    })
+}
+
+struct CheckArithmetic<'l> {
+    label: &'l str,
+}
+
+impl VisitMut for CheckArithmetic<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if !Binding::any_in(expr) {
+            return;
+        }
+        visit_mut::visit_expr_mut(self, expr);
+        let outcome = match &*expr {
+            Expr::Binary(syn::ExprBinary { left, op, right, .. }) => {
+                let Some(operator) = operator(*op) else { return };
+                let (left, right) = (bare(left), bare(right));
+                code!(at op.span() => #operator(#left, #right))
+            }
+            Expr::Unary(syn::ExprUnary { op: UnOp::Neg(_), expr, .. }) => {
+                code!(__p::Checked::neg(#expr))
+            }
+            _ => return,
+        };
+        let label = self.label;
+        *expr = Expr::Verbatim(code! {
+            (match #outcome {
+                __p::Some(__value) => __value,
+                __p::None => return __M::within(__p::Err(__io.fail(__p::ErrorKind::Overflow)), #label),
+            })
+        });
+    }
+
+    /// A `return` in a closure would not leave the field.
+    fn visit_expr_closure_mut(&mut self, _: &mut ExprClosure) {}
+
+    fn visit_macro_mut(&mut self, call: &mut Macro) {
+        visit_macro(call, |expr, _| self.visit_expr_mut(expr));
+    }
+}

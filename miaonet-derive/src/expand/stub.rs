@@ -1,0 +1,66 @@
+//! Impls for a type with a mistake in it, so that its users add no errors of their own.
+
+use super::{Expander, registry, wrap};
+use crate::model::Packet;
+use proc_macro2::TokenStream;
+use syn::parse_quote;
+
+pub fn stub(packet: &Packet) -> TokenStream {
+    let parts = packet.parts();
+    let definitions = parts.iter().map(|part| registry::definition(packet, part));
+    definitions.chain(parts.iter().chain([packet]).map(impls)).collect()
+}
+
+fn impls(packet: &Packet) -> TokenStream {
+    let expander = Expander::new(packet);
+    let (ty, args) = (&expander.ty, expander.args_type());
+    let (params, _, clause) = packet.generics.split_for_impl();
+    let mut put = packet.generics.clone();
+    put.params.push(parse_quote!(__N: __p::Node));
+    let mut get = put.clone();
+    get.params.insert(0, parse_quote!('__de));
+    let (put, get) = (put.split_for_impl().0, get.split_for_impl().0);
+    let impls = code! {
+        impl #params __p::Standalone for #ty #clause {}
+
+        impl #params __p::Packet for #ty #clause {
+            const FACTS: __p::Facts = __p::Facts::STUB;
+            const BODY: __p::Size = __p::Size::UNKNOWN;
+            const VALID: () = ();
+
+            fn layout() -> __p::Type {
+                ::core::unreachable!()
+            }
+        }
+
+        impl #put __p::Put<__p::Own<__N>> for #ty #clause {
+            type Args<'__x> = #args;
+            const INFO: __p::Info = __p::Info::taking(__p::Takes::ANYTHING);
+            const SIZE: __p::Size = __p::Size::UNKNOWN;
+
+            fn put<__M: __p::Mode>(
+                &self,
+                _: &mut __p::Writer<'_, __M>,
+                _: &mut __p::ScopeOf<'_, __N>,
+                _: __p::Option<Self::Args<'_>>,
+            ) -> __p::Done<__M> {
+                ::core::unreachable!()
+            }
+
+            fn shape() -> __p::Shape {
+                ::core::unreachable!()
+            }
+        }
+
+        impl #get __p::Get<'__de, __p::Own<__N>> for #ty #clause {
+            fn get<__M: __p::Mode>(
+                _: &mut __p::Reader<'__de, __M>,
+                _: &mut __p::ScopeOf<'_, __N>,
+                _: __p::Option<Self::Args<'_>>,
+            ) -> __p::Got<Self, __M> {
+                ::core::unreachable!()
+            }
+        }
+    };
+    wrap(&packet.krate, packet.deprecated, impls)
+}

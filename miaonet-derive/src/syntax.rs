@@ -1,0 +1,141 @@
+//! Small tools for Rust syntax.
+
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, Lit, Macro, Meta, Pat, Token, UnOp};
+
+/// `expr` without parentheses, or the invisible ones that `macro_rules!` adds.
+pub fn bare(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Paren(inner) => bare(&inner.expr),
+        Expr::Group(inner) => bare(&inner.expr),
+        _ => expr,
+    }
+}
+
+/// The identifier that `expr` is, if it is just one.
+pub fn word(expr: &Expr) -> Option<&Ident> {
+    match bare(expr) {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        _ => None,
+    }
+}
+
+/// The value of an integer, byte or character literal.
+pub fn literal(expr: &Expr) -> Option<i128> {
+    match bare(expr) {
+        Expr::Lit(literal) => match &literal.lit {
+            Lit::Int(int) => int.base10_parse().ok(),
+            Lit::Byte(byte) => Some(byte.value().into()),
+            Lit::Char(c) => Some(u32::from(c.value()).into()),
+            _ => None,
+        },
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
+            literal(&unary.expr).map(|value| -value)
+        }
+        _ => None,
+    }
+}
+
+/// Whether any identifier in `tokens` is `wanted`. That includes the name of a lifetime.
+pub fn mentions(tokens: impl ToTokens, wanted: &impl Fn(&Ident) -> bool) -> bool {
+    tokens.into_token_stream().into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => wanted(&ident),
+        TokenTree::Group(group) => mentions(group.stream(), wanted),
+        _ => false,
+    })
+}
+
+/// `tokens` with each identifier replaced by what `with` gives for it, if anything.
+pub fn substitute(
+    tokens: impl ToTokens,
+    with: &impl Fn(&Ident) -> Option<TokenStream>,
+) -> TokenStream {
+    let replace = |token: TokenTree| match &token {
+        TokenTree::Ident(ident) => with(ident).unwrap_or_else(|| token.into()),
+        TokenTree::Group(group) => {
+            let mut replaced = Group::new(group.delimiter(), substitute(group.stream(), with));
+            replaced.set_span(group.span());
+            replaced.into_token_stream()
+        }
+        _ => token.into(),
+    };
+    tokens.into_token_stream().into_iter().map(replace).collect()
+}
+
+/// `tokens` as text that does not depend on how they were spaced.
+pub fn text(tokens: impl ToTokens) -> String {
+    let mut text = String::new();
+    let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
+    for token in tokens.into_token_stream() {
+        let next = match &token {
+            TokenTree::Group(group) => {
+                let empty = Group::new(group.delimiter(), TokenStream::new()).to_string();
+                let (open, close) = (empty.trim().get(..1), empty.trim().get(1..));
+                format!(
+                    "{}{}{}",
+                    open.unwrap_or(""),
+                    self::text(group.stream()),
+                    close.unwrap_or("").trim()
+                )
+            }
+            _ => token.to_string(),
+        };
+        if text.ends_with(',') || text.ends_with(is_word) && next.starts_with(is_word) {
+            text.push(' ');
+        }
+        text += &next;
+    }
+    text
+}
+
+/// The lines of a doc comment, as expressions.
+pub fn docs(attrs: &[Attribute]) -> Vec<Expr> {
+    let line = |attr: &Attribute| match &attr.meta {
+        Meta::NameValue(doc) if doc.path.is_ident("doc") => Some(doc.value.clone()),
+        _ => None,
+    };
+    attrs.iter().filter_map(line).collect()
+}
+
+/// The arguments of `matches!`.
+pub struct Matches {
+    pub value: Expr,
+    pub pattern: Pat,
+    pub guard: Option<Expr>,
+}
+
+impl Matches {
+    pub fn of(call: &Macro) -> Option<Self> {
+        call.path.segments.last().filter(|name| name.ident == "matches")?;
+        call.parse_body().ok()
+    }
+}
+
+impl Parse for Matches {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let value = input.parse()?;
+        input.parse::<Token![,]>()?;
+        let pattern = Pat::parse_multi_with_leading_vert(input)?;
+        let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
+        input.parse::<Option<Token![,]>>()?;
+        Ok(Self { value, pattern, guard })
+    }
+}
+
+/// Calls `visit` on each expression in a macro call, with the pattern in whose scope it is.
+pub fn visit_macro(call: &mut Macro, mut visit: impl FnMut(&mut Expr, Option<&Pat>)) {
+    if let Some(Matches { mut value, pattern, mut guard }) = Matches::of(call) {
+        visit(&mut value, None);
+        guard.iter_mut().for_each(|guard| visit(guard, Some(&pattern)));
+        let guard = guard.iter();
+        call.tokens = quote::quote!(#value, #pattern #(if #guard)*);
+    } else if let Ok(mut args) =
+        Punctuated::<Expr, Token![,]>::parse_terminated.parse2(call.tokens.clone())
+    {
+        args.iter_mut().for_each(|arg| visit(arg, None));
+        call.tokens = args.into_token_stream();
+    }
+}

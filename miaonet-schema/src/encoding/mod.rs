@@ -1,0 +1,217 @@
+//! Text encodings. Each is strict: what it cannot hold or cannot read is an error.
+
+mod latin1;
+#[cfg(feature = "legacy")]
+mod legacy;
+mod utf16;
+
+pub(crate) use utf16::utf16_len;
+
+use crate::layout::Endian;
+use crate::types::blob::Data;
+use crate::wire::{Done, Mode, Writer};
+use crate::{Error, ErrorKind, raw};
+use alloc::borrow::Cow;
+use alloc::vec;
+use simd_cesu8::mutf8;
+
+/// How text becomes bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// UTF-8.
+    Utf8,
+    /// UTF-16, with no byte-order mark.
+    Utf16(Endian),
+    /// Seven-bit ASCII.
+    Ascii,
+    /// ISO 8859-1: each byte is the code point of its value.
+    Latin1,
+    /// Java's modified UTF-8.
+    Mutf8,
+    /// One of encoding_rs.
+    #[cfg(feature = "legacy")]
+    Legacy(&'static encoding_rs::Encoding),
+}
+
+/// Text that is known to encode.
+pub(crate) enum Encoded<'t> {
+    Bytes(Cow<'t, [u8]>),
+    /// It is transcoded straight into the output, where it takes this many bytes.
+    Utf16(&'t str, Endian, usize),
+    Latin1(&'t str, usize),
+}
+
+impl Encoding {
+    /// Its usual name, such as `UTF-8`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Utf8 => "UTF-8",
+            Self::Utf16(Endian::Little) => "UTF-16LE",
+            Self::Utf16(Endian::Big) => "UTF-16BE",
+            Self::Ascii => "ASCII",
+            Self::Latin1 => "Latin-1",
+            Self::Mutf8 => "modified UTF-8",
+            #[cfg(feature = "legacy")]
+            Self::Legacy(encoding) => encoding.name(),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn encode(self, text: &str) -> Result<Encoded<'_>, ErrorKind> {
+        let bytes = text.as_bytes();
+        let encoded = match self {
+            Self::Utf16(endian) => Ok(Encoded::Utf16(text, endian, 2 * utf16_len(text))),
+            _ if self.is_verbatim(bytes) => Ok(Encoded::Bytes(bytes.into())),
+            Self::Utf8 => Ok(Encoded::Bytes(bytes.into())),
+            Self::Ascii => Err(first_above(text, '\x7f')),
+            Self::Latin1 => latin1::len(text)
+                .map(|len| Encoded::Latin1(text, len))
+                .ok_or_else(|| first_above(text, '\u{ff}')),
+            Self::Mutf8 => Ok(Encoded::Bytes(mutf8::encode(text))),
+            #[cfg(feature = "legacy")]
+            Self::Legacy(encoding) => {
+                legacy::encode(encoding, text).map(|bytes| Encoded::Bytes(bytes.into()))
+            }
+        };
+        encoded.map_err(|c| ErrorKind::Unencodable(c, self.name()))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn decode(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
+        if let Some(text) = self.verbatim(bytes) {
+            return Some(text.into());
+        }
+        match self {
+            Self::Utf8 => raw::utf8(bytes).map(Cow::Borrowed),
+            Self::Utf16(endian) => utf16::decode(bytes, endian).map(Cow::Owned),
+            Self::Ascii => None,
+            Self::Latin1 => latin1::decode(bytes).map(Cow::Owned),
+            Self::Mutf8 => mutf8::decode_strict(bytes).ok(),
+            #[cfg(feature = "legacy")]
+            Self::Legacy(encoding) => {
+                encoding.decode_without_bom_handling_and_without_replacement(bytes)
+            }
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_verbatim(self, bytes: &[u8]) -> bool {
+        self.verbatim(bytes).is_some()
+    }
+
+    /// `bytes` as text, if a quick look shows that they need no transcoding either way.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn verbatim(self, bytes: &[u8]) -> Option<&str> {
+        match self {
+            Self::Utf8 | Self::Utf16(_) => None,
+            Self::Ascii | Self::Latin1 => raw::ascii(bytes),
+            // Only NUL and the characters of four bytes differ from UTF-8.
+            Self::Mutf8
+                if bytes.iter().fold(false, |any, byte| any | (byte.wrapping_sub(1) >= 0xef)) =>
+            {
+                None
+            }
+            Self::Mutf8 => raw::utf8(bytes),
+            #[cfg(feature = "legacy")]
+            Self::Legacy(encoding) => raw::ascii(bytes).filter(|_| encoding.is_ascii_compatible()),
+        }
+    }
+
+    /// The error for `bytes`, which lie at `offset` and do not decode.
+    #[cold]
+    pub(crate) fn error(self, bytes: &[u8], offset: usize) -> Error {
+        let valid = match self {
+            Self::Utf8 => str::from_utf8(bytes).err().map(|error| error.valid_up_to()),
+            Self::Ascii => bytes.iter().position(|byte| !byte.is_ascii()),
+            _ => None,
+        };
+        Error::new(ErrorKind::InvalidText(self.name()), offset + valid.unwrap_or(0))
+    }
+}
+
+#[cold]
+fn first_above(text: &str, last: char) -> char {
+    text.chars().find(|c| *c > last).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+impl Encoded<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn transcode(&self, out: &mut [u8]) {
+        match *self {
+            Self::Bytes(ref bytes) => out.copy_from_slice(bytes),
+            Self::Utf16(text, endian, _) => utf16::encode(text, endian, out),
+            Self::Latin1(text, _) => latin1::encode(text, out),
+        }
+    }
+
+    /// Bytes to search for `marker` in, what to search them for, and the size of their unit.
+    ///
+    /// An ASCII character can be sought in the text itself, which saves transcoding it twice.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn haystack<'m>(&self, marker: &'m [u8], unit: usize) -> (Cow<'_, [u8]>, &'m [u8], usize) {
+        match (self, marker) {
+            (Self::Bytes(bytes), _) => (bytes[..].into(), marker, unit),
+            (Self::Utf16(text, Endian::Little, _), [c @ ..0x80, 0])
+            | (Self::Utf16(text, Endian::Big, _), [0, c @ ..0x80])
+            | (Self::Latin1(text, _), [c @ ..0x80]) => {
+                (text.as_bytes().into(), core::slice::from_ref(c), 1)
+            }
+            _ => {
+                let mut bytes = vec![0; self.len()];
+                self.transcode(&mut bytes);
+                (bytes.into(), marker, unit)
+            }
+        }
+    }
+}
+
+impl Data for Encoded<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn len(&self) -> usize {
+        match self {
+            Self::Bytes(bytes) => bytes.len(),
+            Self::Utf16(.., len) | Self::Latin1(_, len) => *len,
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<M: Mode>(&self, w: &mut Writer<'_, M>) -> Done<M> {
+        match self {
+            Self::Bytes(bytes) => w.put(bytes),
+            _ => w.put_filled(self.len(), |out| self.transcode(out)),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn holds(&self, terminator: &[u8], unit: usize) -> bool {
+        let (bytes, terminator, unit) = self.haystack(terminator, unit);
+        bytes.holds(terminator, unit)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn ends_with(&self, unit: &[u8]) -> bool {
+        let (bytes, unit, _) = self.haystack(unit, unit.len());
+        bytes.ends_with(unit)
+    }
+}
+
+/// The encoding_rs encoding with this name.
+#[cfg(feature = "legacy")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __legacy_encoding {
+    ($name:ident) => {
+        $crate::layout::Encoding::Legacy(&$crate::__private::encoding_rs::$name)
+    };
+}
+
+/// Says what to turn on, since the derive cannot see this crate's features.
+#[cfg(not(feature = "legacy"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __legacy_encoding {
+    ($name:ident) => {
+        ::core::compile_error!("this encoding needs the `legacy` feature of miaonet-schema")
+    };
+}

@@ -1,0 +1,164 @@
+//! How an integer is stored.
+
+use crate::{CustomInt, Error, Input};
+use core::fmt;
+
+/// A byte order. In a bit run it is also the order of the bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Endian {
+    /// The lowest byte first; bits fill each byte from the bottom.
+    Little,
+    /// The highest byte first; bits fill each byte from the top.
+    Big,
+}
+
+impl Endian {
+    #[inline]
+    pub(crate) const fn is_big(self) -> bool {
+        matches!(self, Self::Big)
+    }
+}
+
+/// How an integer is stored. It prints as it is declared: `u16`, `varint`.
+#[derive(Clone, Copy, Debug)]
+pub struct Int {
+    /// Fixed or variable in width.
+    pub form: IntForm,
+    /// Its width, or for a varint that of the widest value.
+    pub bits: u32,
+    /// Whether it holds negative values.
+    pub signed: bool,
+    /// The order of a fixed integer.
+    pub endian: Endian,
+    /// Whether it shares a byte with a neighbour.
+    pub place: Place,
+}
+
+/// The family of an [`Int`].
+#[derive(Clone, Copy, Debug)]
+pub enum IntForm {
+    /// Two's complement, in a fixed number of bits.
+    Fixed,
+    /// LEB128 of the two's complement.
+    Varint,
+    /// LEB128 with the sign in the lowest bit.
+    Zigzag,
+    /// A user's own.
+    Custom(&'static OwnInt),
+}
+
+/// Where an [`Int`] lies among the bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// It starts and ends on byte boundaries.
+    Aligned,
+    /// It starts on a byte boundary and ends within a byte.
+    StartsRun,
+    /// It may start within a byte.
+    InRun,
+}
+
+/// A [`CustomInt`], without its type.
+#[derive(Debug)]
+pub struct OwnInt {
+    /// Its [`CustomInt::NAME`].
+    pub name: &'static str,
+    pub(crate) encode: fn(i128, &mut [u8; 32]) -> Option<usize>,
+    pub(crate) decode: fn(&mut Input<'_>) -> Result<i128, Error>,
+}
+
+#[doc(hidden)]
+impl Int {
+    pub const VARINT: Self = Self { form: IntForm::Varint, ..Self::unsigned(32) };
+    pub const ZIGZAG: Self = Self { form: IntForm::Zigzag, ..Self::signed(32) };
+
+    #[inline]
+    pub const fn unsigned(bits: u32) -> Self {
+        let place = if bits.is_multiple_of(8) { Place::Aligned } else { Place::InRun };
+        Self { form: IntForm::Fixed, bits, signed: false, endian: Endian::Little, place }
+    }
+
+    #[inline]
+    pub const fn signed(bits: u32) -> Self {
+        Self { signed: true, ..Self::unsigned(bits) }
+    }
+
+    pub const fn custom<T: CustomInt>() -> Self {
+        let own = &OwnInt { name: T::NAME, encode: T::encode, decode: T::decode };
+        Self { form: IntForm::Custom(own), ..Self::signed(128) }
+    }
+
+    #[inline]
+    pub const fn placed(self, place: Place) -> Self {
+        Self { place, ..self }
+    }
+
+    #[inline]
+    pub const fn ordered(self, endian: Endian) -> Self {
+        Self { endian, ..self }
+    }
+
+    /// A varint takes the width and sign of the integer type that it stores.
+    #[inline]
+    pub(crate) const fn storing(self, bits: u32, signed: bool) -> Self {
+        match self.form {
+            IntForm::Varint => Self { bits, signed, ..self },
+            IntForm::Zigzag if signed || bits == 128 => Self { bits, ..self },
+            IntForm::Zigzag => Self { bits: bits + 1, ..self },
+            IntForm::Fixed | IntForm::Custom(_) => self,
+        }
+    }
+
+    /// Lets a 32-bit varint stand for negative IDs or a negative `none`, if `negative`.
+    #[inline]
+    pub(crate) const fn allowing(self, negative: bool) -> Self {
+        match self.form {
+            IntForm::Varint if negative => Self { signed: true, ..self },
+            _ => self,
+        }
+    }
+
+    #[inline]
+    pub(crate) const fn is_fixed(self) -> bool {
+        matches!(self.form, IntForm::Fixed)
+    }
+
+    #[inline]
+    pub(crate) const fn is_aligned(self) -> bool {
+        matches!(self.place, Place::Aligned)
+    }
+
+    /// Whether byte order changes its bytes.
+    pub(crate) const fn is_ordered(self) -> bool {
+        self.is_fixed() && !(self.bits == 8 && self.is_aligned())
+    }
+
+    /// Whether `value` is in range. A `u128` travels as the `i128` with the same bits.
+    #[inline]
+    pub(crate) const fn holds(self, value: i128) -> bool {
+        self.wrap(value as u128) == value
+    }
+
+    /// The value that the lowest bits of `raw` stand for.
+    #[inline]
+    pub(crate) const fn wrap(self, raw: u128) -> i128 {
+        let unused = 128 - self.bits;
+        if self.signed { (raw << unused) as i128 >> unused } else { self.truncate(raw) as i128 }
+    }
+
+    #[inline]
+    pub(crate) const fn truncate(self, raw: u128) -> u128 {
+        raw & (u128::MAX >> (128 - self.bits))
+    }
+}
+
+impl fmt::Display for Int {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.form {
+            IntForm::Fixed => write!(f, "{}{}", if self.signed { 'i' } else { 'u' }, self.bits),
+            IntForm::Varint => f.write_str("varint"),
+            IntForm::Zigzag => f.write_str("zigzag"),
+            IntForm::Custom(own) => f.write_str(own.name),
+        }
+    }
+}

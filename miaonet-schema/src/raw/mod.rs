@@ -1,0 +1,55 @@
+//! The crate's only `unsafe`, behind safe interfaces.
+//!
+//! | Part | Instead of | Gains on |
+//! |---|---|---|
+//! | [`Cursor`] | growing a `Vec` for each field | encoding small fields and short text |
+//! | [`Pod`] | converting number by number | lists of numbers |
+//! | [`utf8`], [`string`] | validating and copying through calls | decoding short text |
+//!
+//! The benchmarks time the best safe code beside it; the tests compare the two on random input.
+
+mod cursor;
+mod pod;
+mod text;
+
+pub use cursor::{Buffer, Cursor};
+pub use pod::Pod;
+pub use text::{ascii, into_string, string, utf8};
+
+use core::mem::MaybeUninit;
+
+/// Copies `from` to the start of `to`, without a call if it is short.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn copy(from: &[u8], to: &mut [MaybeUninit<u8>]) {
+    /// Four pieces, which overlap as needed to cover any length from `N` to `4 * N`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pieces<const N: usize>(from: &[u8], to: &mut [MaybeUninit<u8>]) {
+        for at in piece_offsets::<N>(from.len()) {
+            // SAFETY: `at + N` is at most `from.len()`, which is also `to.len()`. A shared and a
+            // mutable slice cannot overlap.
+            unsafe {
+                to.as_mut_ptr()
+                    .add(at)
+                    .cast::<u8>()
+                    .copy_from_nonoverlapping(from.as_ptr().add(at), N)
+            }
+        }
+    }
+
+    let to = &mut to[..from.len()];
+    match from.len() {
+        0 => {}
+        1..4 => pieces::<1>(from, to),
+        4..16 => pieces::<4>(from, to),
+        16..=64 => pieces::<16>(from, to),
+        _ => _ = to.write_copy_of_slice(from),
+    }
+}
+
+/// The offsets of four `N`-byte pieces that lie within `len` and, up to `4 * N`, cover it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn piece_offsets<const N: usize>(len: usize) -> [usize; 4] {
+    assert!(len >= N);
+    let last = len - N;
+    [0, N.min(last), (2 * N).min(last), last]
+}

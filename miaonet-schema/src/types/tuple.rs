@@ -1,0 +1,80 @@
+//! Tuples, which are their members, and the types that are nothing at all.
+
+use crate::layout::Shape;
+use crate::wire::*;
+use alloc::vec;
+use core::marker::PhantomData;
+
+macro_rules! tuple {
+    ($($member:ident $index:tt)+) => {
+        impl<N: Node, $($member: Put<N::Item>),+> Put<Own<N>> for ($($member,)+) {
+            type Args<'x> = ();
+            const INFO: Info = Info::taking(
+                Takes::NOTHING$(.and(Field::<$member, N::Item>::TAKES))+.through_container().without(Takes::ARGS),
+            );
+            const SIZE: Size = Size::sum(&[$(Field::<$member, N::Item>::SIZE),+]);
+            const FAULT: Fault = {
+                let fault = None;
+                $(let fault = or(fault, Field::<$member, N::Item>::FAULT);)+
+                fault
+            };
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn put<M: Mode>(&self, w: &mut Writer<'_, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
+                $(Field::<$member, N::Item>::put_named(&self.$index, w, scope, None, stringify!($index))?;)+
+                Ok(())
+            }
+
+            fn shape() -> Shape {
+                Shape::Tuple(vec![$(Field::<$member, N::Item>::shape()),+])
+            }
+        }
+
+        impl<'de, N: Node, $($member: Get<'de, N::Item>),+> Get<'de, Own<N>> for ($($member,)+) {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn get<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
+                Ok(($(Field::<$member, N::Item>::get_named(r, scope, None, stringify!($index))?,)+))
+            }
+        }
+    };
+}
+
+/// Implements each tuple from the members in brackets up to all of them.
+macro_rules! tuples {
+    ([$($done:tt)*]) => {};
+    ([$($done:tt)*] $member:ident $index:tt $($more:tt)*) => {
+        tuple!($($done)* $member $index);
+        tuples!([$($done)* $member $index] $($more)*);
+    };
+}
+
+tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+
+macro_rules! nothing {
+    ([$($generics:tt)*] $type:ty, $value:expr) => {
+        impl<N: Node, $($generics)*> Put<Own<N>> for $type {
+            type Args<'x> = ();
+            const INFO: Info = Info::taking(Takes::NOTHING);
+            const SIZE: Size = Size::ZERO;
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn put<M: Mode>(&self, _: &mut Writer<'_, M>, _: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
+                Ok(())
+            }
+
+            fn shape() -> Shape {
+                Shape::Tuple(vec![])
+            }
+        }
+
+        impl<N: Node, $($generics)*> Get<'_, Own<N>> for $type {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn get<M: Mode>(_: &mut Reader<'_, M>, _: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
+                Ok($value)
+            }
+        }
+    };
+}
+
+nothing!([](), ());
+nothing!([T: ?Sized] PhantomData<T>, PhantomData);

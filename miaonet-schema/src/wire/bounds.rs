@@ -1,0 +1,38 @@
+//! Checking `min` and `max`.
+
+use crate::layout::Bounds;
+use crate::{ErrorKind, Unit};
+
+impl Bounds {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn check(&self, found: i128, unit: Unit) -> Result<(), ErrorKind> {
+        match self.min {
+            Some(min) if found < min.int => Err(ErrorKind::BelowMin { found, min: min.int, unit }),
+            _ => self.check_max(found, unit),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn check_max(&self, found: i128, unit: Unit) -> Result<(), ErrorKind> {
+        match self.max {
+            Some(max) if found > max.int => Err(ErrorKind::AboveMax { found, max: max.int, unit }),
+            _ => Ok(()),
+        }
+    }
+
+    /// `round` gives a bound the field's precision, so that `max = 0.1` admits the `f32` 0.1.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn check_float(&self, value: f64, round: fn(f64) -> f64) -> Result<(), ErrorKind> {
+        let within = self.min.is_none_or(|min| value >= round(min.float))
+            && self.max.is_none_or(|max| value <= round(max.float));
+        if within { Ok(()) } else { Err(ErrorKind::FloatOutOfBounds) }
+    }
+
+    /// These bounds, with any that are missing taken from `defaults`.
+    pub(crate) const fn or(self, defaults: Self) -> Self {
+        Self {
+            min: if self.min.is_some() { self.min } else { defaults.min },
+            max: if self.max.is_some() { self.max } else { defaults.max },
+        }
+    }
+}

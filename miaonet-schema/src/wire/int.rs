@@ -1,0 +1,256 @@
+//! Reading and writing any [`Int`], as an `i128`.
+
+use super::{Done, Got, Mode, Reader, Size, Writer, varint};
+use crate::layout::{Endian, Int, IntForm, Magic, Place};
+use crate::{ErrorKind, Role};
+use alloc::string::{String, ToString};
+
+/// The most bits that move at once. With an unfinished byte they still fit a `u64`.
+const PIECE: u32 = 56;
+
+/// The place of an integer whose value is not known yet.
+#[derive(Clone, Copy, Default)]
+pub struct Hole {
+    mark: usize,
+    bit: u32,
+}
+
+#[doc(hidden)]
+impl Int {
+    pub const fn size(self) -> Size {
+        if self.is_fixed() { Size::bits(self.bits as usize) } else { Size::at_least(1) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put<M: Mode>(self, w: &mut Writer<'_, M>, value: i128) -> Done<M> {
+        if !self.holds(value) {
+            return Err(w.fail(ErrorKind::DoesNotFit(value)));
+        }
+        match self.form {
+            IntForm::Fixed if self.is_aligned() => w.put(&self.fixed_bytes(value)[..self.len()]),
+            IntForm::Fixed => self.put_bits(w, value as u128),
+            IntForm::Varint | IntForm::Zigzag if self.bits <= 64 => {
+                varint::put(w, self.varint_bits(value) as u64)
+            }
+            _ => {
+                let mut bytes = [0; 32];
+                let len = w.check(self.variable_bytes(value, &mut bytes))?;
+                w.put(&bytes[..len])
+            }
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn get<M: Mode>(self, r: &mut Reader<'_, M>) -> Got<i128, M> {
+        let raw = match self.form {
+            IntForm::Fixed if self.is_aligned() => self.fixed_value(r.take(self.len())?),
+            IntForm::Fixed => self.get_bits(r)?,
+            IntForm::Varint => varint::get(r, self.bits)?,
+            IntForm::Zigzag => {
+                let raw = varint::get(r, self.bits)?;
+                raw >> 1 ^ (raw & 1).wrapping_neg()
+            }
+            IntForm::Custom(own) => return r.lend(false, own.decode),
+        };
+        Ok(self.wrap(raw))
+    }
+
+    /// Takes the integer only if it is `wanted`. Bad bytes are left for the next read to report.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn take_if<M: Mode>(self, r: &mut Reader<'_, M>, wanted: i128) -> bool {
+        r.take_if(
+            #[inline(always)]
+            |r| matches!(self.get(r), Ok(value) if value == wanted),
+        )
+    }
+
+    /// Leaves room for the integer: one byte, if its width depends on its value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn reserve<M: Mode>(self, w: &mut Writer<'_, M>) -> Got<Hole, M> {
+        let bit = if matches!(self.place, Place::InRun) { w.partial_bits() } else { 0 };
+        let hole = Hole { mark: w.mark(), bit };
+        if self.is_fixed() {
+            self.put(w, 0)?
+        } else {
+            w.put_array([0])?
+        }
+        Ok(hole)
+    }
+
+    /// Fills a hole whose bit run has ended. Holes must be filled from the last to the first,
+    /// since widening one moves all that follows it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn fill<M: Mode>(self, w: &mut Writer<'_, M>, hole: Hole, value: i128) -> Done<M> {
+        if !self.holds(value) {
+            return Err(w.fail(ErrorKind::DoesNotFit(value)));
+        }
+        if !self.is_fixed() {
+            return self.fill_variable(w, hole, value);
+        }
+        if M::MEASURES {
+            return Ok(());
+        }
+        let bytes = w.unsettled(hole.mark);
+        if self.is_aligned() {
+            bytes[..self.len()].copy_from_slice(&self.fixed_bytes(value)[..self.len()]);
+            return Ok(());
+        }
+        let mut at = hole.bit;
+        for (shift, width) in self.pieces() {
+            let piece = piece_of(value as u128, shift, width);
+            let word = match self.endian {
+                Endian::Big => (piece << (64 - at % 8 - width)).to_be_bytes(),
+                Endian::Little => (piece << (at % 8)).to_le_bytes(),
+            };
+            let touched = &mut bytes[at as usize / 8..(at + width).div_ceil(8) as usize];
+            touched.iter_mut().zip(word).for_each(|(byte, bits)| *byte |= bits);
+            at += width;
+        }
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fill_variable<M: Mode>(self, w: &mut Writer<'_, M>, hole: Hole, value: i128) -> Done<M> {
+        let mut bytes = [0; 32];
+        let len = if matches!(self.form, IntForm::Varint) && (0..0x80).contains(&value) {
+            bytes[0] = value as u8;
+            1
+        } else {
+            w.check(self.variable_bytes(value, &mut bytes))?
+        };
+        if !M::MEASURES {
+            w.unsettled(hole.mark)[0] = bytes[0];
+        }
+        if len > 1 { w.insert(hole.mark + 1, &bytes[1..len]) } else { Ok(()) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn len(self) -> usize {
+        self.bits as usize / 8
+    }
+
+    /// The bytes of an aligned integer, at the start of the array.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn fixed_bytes(self, value: i128) -> [u8; 16] {
+        match self.endian {
+            Endian::Little => value.to_le_bytes(),
+            Endian::Big if self.bits <= 64 => {
+                u128::from(((value as u64) << (64 - self.bits)).swap_bytes()).to_le_bytes()
+            }
+            Endian::Big => (value << (128 - self.bits)).to_be_bytes(),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fixed_value(self, bytes: &[u8]) -> u128 {
+        let mut word = [0; 16];
+        word[..bytes.len()].copy_from_slice(bytes);
+        let little = u128::from_le_bytes(word);
+        match self.endian {
+            Endian::Little => little,
+            Endian::Big if self.bits <= 64 => {
+                ((little as u64).swap_bytes() >> (64 - self.bits)).into()
+            }
+            Endian::Big => little.swap_bytes() >> (128 - self.bits),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn varint_bits(self, value: i128) -> u128 {
+        let zigzag = matches!(self.form, IntForm::Zigzag);
+        self.truncate(if zigzag { value << 1 ^ value >> 127 } else { value } as u128)
+    }
+
+    /// Writes a varint or a custom integer at the start of `out`, and returns its length.
+    #[inline]
+    pub(crate) fn variable_bytes(
+        self,
+        value: i128,
+        out: &mut [u8; 32],
+    ) -> Result<usize, ErrorKind> {
+        match self.form {
+            IntForm::Custom(own) => (own.encode)(value, out)
+                .filter(|len| (1..=out.len()).contains(len))
+                .ok_or(ErrorKind::DoesNotFit(value)),
+            _ => Ok(varint::write(self.varint_bits(value), out)),
+        }
+    }
+
+    /// The shift and width of each piece of the integer, in wire order.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pieces(self) -> impl Iterator<Item = (u32, u32)> {
+        (0..self.bits.div_ceil(PIECE)).map(move |index| {
+            let (done, width) = (index * PIECE, PIECE.min(self.bits - index * PIECE));
+            (if self.endian.is_big() { self.bits - done - width } else { done }, width)
+        })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_bits<M: Mode>(self, w: &mut Writer<'_, M>, raw: u128) -> Done<M> {
+        if matches!(self.place, Place::StartsRun) {
+            w.start_run();
+        }
+        if self.bits <= PIECE {
+            return w.put_bits(piece_of(raw, 0, self.bits), self.bits, self.endian);
+        }
+        for (shift, width) in self.pieces() {
+            w.put_bits(piece_of(raw, shift, width), width, self.endian)?;
+        }
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn get_bits<M: Mode>(self, r: &mut Reader<'_, M>) -> Got<u128, M> {
+        if matches!(self.place, Place::StartsRun) {
+            r.start_run();
+        }
+        if self.bits <= PIECE {
+            return Ok(r.take_bits(self.bits, self.endian)?.into());
+        }
+        let mut raw = 0;
+        for (shift, width) in self.pieces() {
+            raw |= u128::from(r.take_bits(width, self.endian)?) << shift;
+        }
+        Ok(raw)
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn piece_of(raw: u128, shift: u32, width: u32) -> u64 {
+    (raw >> shift) as u64 & ((1 << width) - 1)
+}
+
+#[doc(hidden)]
+impl Magic {
+    pub const fn size(&self) -> Size {
+        match self {
+            Self::Bytes(bytes) => Size::bytes(bytes.len()),
+            Self::Int(int, _) => int.size(),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn put<M: Mode>(&self, w: &mut Writer<'_, M>) -> Done<M> {
+        match *self {
+            Self::Bytes(bytes) => w.put(bytes),
+            Self::Int(int, value) => int.put(w, value),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn get<M: Mode>(&self, r: &mut Reader<'_, M>) -> Done<M> {
+        let start = r.offset();
+        match *self {
+            // A wrong start is refused at once, without waiting for the rest.
+            Self::Bytes(bytes) if r.rest().starts_with(bytes) || bytes.starts_with(r.rest()) => {
+                r.take(bytes.len())?;
+                r.note(Role::Magic, String::new);
+            }
+            Self::Int(int, value) if int.get(r)? == value => {
+                r.note(Role::Magic, || value.to_string())
+            }
+            _ => return Err(r.fail_at(start, ErrorKind::BadMagic)),
+        }
+        Ok(())
+    }
+}
