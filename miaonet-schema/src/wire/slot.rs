@@ -25,6 +25,7 @@ impl<'s, C> Scope<'s, C> {
 ///
 /// Decoding sets it, and its users read it. In encoding its users claim it, and must agree; an
 /// expression is simply the first to claim.
+#[derive(Default)]
 pub struct Slot {
     value: Cell<i128>,
     /// The bits of `value` that have been claimed.

@@ -89,7 +89,7 @@ fn read(bytes: &[u8], bits: u32) -> Read {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn len_of(value: u64) -> usize {
     // The same as dividing by 7, for these few values.
-    ((value | 1).ilog2() as usize * 37 >> 8) + 1
+    (value | 1).ilog2() as usize * 37 / 256 + 1
 }
 
 /// The lowest 56 bits, seven to a byte.
