@@ -14,6 +14,7 @@ mod error;
 mod format;
 pub mod layout;
 mod packet;
+pub mod protocols;
 #[allow(unsafe_code)]
 mod raw;
 mod registry;

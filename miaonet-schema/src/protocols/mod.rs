@@ -1,0 +1,6 @@
+//! Complete protocols, each behind the feature of its name and declared with the public API alone.
+
+#[cfg(feature = "serde")]
+pub mod json;
+#[cfg(feature = "miaonet")]
+pub mod miaonet;
