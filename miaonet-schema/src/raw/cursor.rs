@@ -38,7 +38,7 @@ macro_rules! buffers {
                 self.spare_capacity_mut()
             }
 
-            #[expect(clippy::uninit_vec, reason = "the length only shrinks")]
+            #[allow(clippy::uninit_vec, reason = "the length only shrinks")]
             unsafe fn grow(&mut self, kept: usize, more: usize) {
                 let len = self.len();
                 // SAFETY: the caller promises that these bytes are initialized.
