@@ -1,0 +1,21 @@
+//! Prints one table of timings, in Markdown.
+//!
+//! `cargo run --release -- TABLE [WORKLOAD…]`. In the environment, `SCALE` multiplies the batch
+//! sizes (1), `ROUNDS` sets the number of rounds (200), and `SEED` picks other messages.
+
+mod harness;
+mod peers;
+mod rng;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match std::env::args().nth(1).as_deref() {
+        None | Some("peers") => peers::run(),
+        Some(other) => {
+            eprintln!("there is no table {other:?}: try peers, features, interfaces or build");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
+}
