@@ -128,13 +128,10 @@ impl<T: Put<I>, N: Node, I: Node<Format = N::Format>> Optional<T, N, I> {
         if const { Self::BRANCHLESS.is_some() && !M::TRACED }
             && let Some((pod, swap)) = Self::BRANCHLESS
         {
-            let bytes = select_unpredictable(
-                present,
-                r.rest().get(..size_of::<T>()),
-                Some(&[0; SMALL][..size_of::<T>()]),
-            );
-            let Some(bytes) = bytes else { return Err(M::retry()) };
+            // If it is absent, any bytes will do.
+            let bytes = r.peek_clamped(size_of::<T>());
             r.take(usize::from(present) * size_of::<T>())?;
+            let Some(bytes) = bytes else { return Ok(None) };
             return Ok(select_unpredictable(present, Some(pod.read(bytes, swap)), None));
         }
         if present { Field::<T, I>::get(r, scope, args).map(Some) } else { Ok(None) }

@@ -140,6 +140,13 @@ impl<'de, M: Mode> Reader<'de, M> {
         Ok(*bytes)
     }
 
+    /// The next `len` bytes or, if the input ends before them, its last `len`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn peek_clamped(&self, len: usize) -> Option<&'de [u8]> {
+        let start = self.offset().min(self.input.len().checked_sub(len)?);
+        Some(&self.input[start..][..len])
+    }
+
     /// Says what is already so, to make it a constant for the run that starts here.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn start_run(&mut self) {
