@@ -207,7 +207,7 @@ impl<X: EncodeAs<Context<N>, Value = V>, N: Node, V> Put<Via<X, N, V>> for V {
     const INFO: Info = Info::taking(Takes::NOTHING);
     const SIZE: Size = Size::UNKNOWN;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<M: Mode>(
         &self,
         w: &mut Writer<'_, M>,
@@ -223,7 +223,7 @@ impl<X: EncodeAs<Context<N>, Value = V>, N: Node, V> Put<Via<X, N, V>> for V {
 }
 
 impl<'de, X: DecodeAs<'de, Context<N>, Value = V>, N: Node, V> Get<'de, Via<X, N, V>> for V {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn get<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<V, M> {
         r.lend(true, |input| X::decode(input, scope.context))
     }

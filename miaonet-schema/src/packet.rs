@@ -144,7 +144,8 @@ fn encode_traced<T: Carries<P, C>, P, C>(
     out: &mut impl Buffer,
     context: &mut C,
 ) -> Result<(), Error> {
-    let mut writer = Writer::<Traced>::appending_to(out);
+    let mut insertions = Vec::new();
+    let mut writer = Writer::traced(out, &mut insertions);
     T::put_packet(packet, &mut writer, context).and_then(|()| writer.commit()).map_err(name::<T>)
 }
 

@@ -41,7 +41,7 @@ macro_rules! keyed {
             const SIZE: Size = List::<Entries<K, V, N>>::ENDING.size(None);
             const FAULT: Fault = List::<Entries<K, V, N>>::FAULT;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn put<M: Mode>(
                 &self,
                 w: &mut Writer<'_, M>,
@@ -72,7 +72,7 @@ macro_rules! keyed {
         impl<'de, K: Get<'de, N::Key> + $($key)+, V: Get<'de, N::Item>, N: Node, $($hasher: BuildHasher + Default)?>
             Get<'de, Own<N>> for $($map)::+<K, V, $($hasher)?>
         {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn get<M: Mode>(
                 r: &mut Reader<'de, M>,
                 scope: &mut ScopeOf<'_, N>,
@@ -101,7 +101,7 @@ macro_rules! keyed {
             const SIZE: Size = Sequence::<T, N>::LIST_SIZE;
             const FAULT: Fault = List::<Sequence<T, N>>::FAULT;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn put<M: Mode>(
                 &self,
                 w: &mut Writer<'_, M>,
@@ -119,7 +119,7 @@ macro_rules! keyed {
         impl<'de, T: Get<'de, N::Item> + $($key)+, N: Node, $($hasher: BuildHasher + Default)?> Get<'de, Own<N>>
             for $($set)::+<T, $($hasher)?>
         {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn get<M: Mode>(
                 r: &mut Reader<'de, M>,
                 scope: &mut ScopeOf<'_, N>,

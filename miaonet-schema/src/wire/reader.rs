@@ -9,6 +9,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
+use core::mem::ManuallyDrop;
 
 pub struct Reader<'de, M> {
     rest: &'de [u8],
@@ -20,17 +21,19 @@ pub struct Reader<'de, M> {
     /// Bytes that no list has yet reserved memory for. Nested lists cannot each claim them all.
     pub(crate) unclaimed: usize,
     pub(crate) limits: Limits,
-    recorder: Option<Box<Recorder>>,
+    /// A destructor would keep the reader in memory and not in registers, so whoever starts a
+    /// recording must end it.
+    recorder: ManuallyDrop<Option<Box<Recorder>>>,
     mode: PhantomData<M>,
 }
 
 impl<'de> Reader<'de, Traced> {
     pub(crate) fn recording(bytes: &'de [u8]) -> Self {
-        Self { recorder: Some(Box::default()), ..Self::new(bytes) }
+        Self { recorder: ManuallyDrop::new(Some(Box::default())), ..Self::new(bytes) }
     }
 
-    pub(crate) fn into_spans(self) -> Vec<Span> {
-        self.recorder.map(|recorder| recorder.spans).unwrap_or_default()
+    pub(crate) fn into_spans(mut self) -> Vec<Span> {
+        self.recorder.take().map(|recorder| recorder.spans).unwrap_or_default()
     }
 }
 
@@ -44,7 +47,7 @@ impl<'de, M: Mode> Reader<'de, M> {
             bounded: false,
             unclaimed: bytes.len(),
             limits: Limits::default(),
-            recorder: None,
+            recorder: ManuallyDrop::new(None),
             mode: PhantomData,
         }
     }
@@ -182,14 +185,15 @@ impl<'de, M: Mode> Reader<'de, M> {
     }
 
     /// Lets a user's code read. Unless `watched`, the recorder does not see it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn lend<T>(
         &mut self,
         watched: bool,
         read: impl FnOnce(&mut Input<'de>) -> Result<T, Error>,
     ) -> Got<T, M> {
         let Self { rest, bit, input, bounded, unclaimed, limits, .. } = *self;
-        let (start, recorder) = (self.offset(), self.recorder.take_if(|_| watched));
+        let (start, recorder) =
+            (self.offset(), ManuallyDrop::new(self.recorder.take_if(|_| watched)));
         let mode = PhantomData;
         let mut input =
             Input(Reader { rest, bit, input, bounded, unclaimed, limits, recorder, mode });
@@ -214,7 +218,7 @@ impl<'de, M: Mode> Reader<'de, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn record(&mut self, event: impl FnOnce(&mut Recorder)) {
         if M::TRACED
-            && let Some(recorder) = &mut self.recorder
+            && let Some(recorder) = &mut *self.recorder
         {
             core::hint::cold_path();
             event(recorder);

@@ -120,7 +120,7 @@ fn to_wire(word: &[u8; 4], zigzag: bool) -> u32 {
 }
 
 /// Writes the 32-bit numbers whose native bytes are `words`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn put_all<M: Mode>(w: &mut Writer<'_, M>, words: &[[u8; 4]], zigzag: bool) -> Done<M> {
     if w.only_count(|| total_len(words, zigzag)) {
         return Ok(());

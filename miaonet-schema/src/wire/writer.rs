@@ -1,6 +1,6 @@
 //! The cursor that all encoding goes through, in one pass.
 
-use super::{Done, Got, Limits, Mode};
+use super::{Done, Got, Limits, Mode, Traced};
 use crate::layout::Endian;
 use crate::raw::{Buffer, Cursor, Pod};
 use crate::{Error, ErrorKind, Output};
@@ -8,6 +8,8 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem;
 
+/// It has no destructor, and an untraced one is never lent to a function that is not inlined.
+/// Either would keep its fields in memory and not in registers.
 pub struct Writer<'w, M> {
     cursor: Cursor<'w>,
     /// Bytes that count towards the position but are not in the cursor: all of them when
@@ -17,7 +19,8 @@ pub struct Writer<'w, M> {
     partial: (u8, u32),
     /// The position of the end of a `rest` field, which must also be the end of its region.
     seal: Option<usize>,
-    insertions: Vec<Insertion>,
+    /// Only a traced run has them.
+    insertions: Option<&'w mut Vec<Insertion>>,
     /// How many bytes have been moved to widen prefixes.
     moved: usize,
     pub(crate) limits: Limits,
@@ -25,7 +28,7 @@ pub struct Writer<'w, M> {
 }
 
 /// Bytes that have yet to be put in before `at`.
-struct Insertion {
+pub(crate) struct Insertion {
     at: usize,
     bytes: Vec<u8>,
 }
@@ -38,11 +41,18 @@ impl<M> Default for Writer<'_, M> {
             unwritten: 0,
             partial: (0, 0),
             seal: None,
-            insertions: Vec::new(),
+            insertions: None,
             moved: 0,
             limits: Limits::default(),
             mode: PhantomData,
         }
+    }
+}
+
+impl<'w> Writer<'w, Traced> {
+    #[inline]
+    pub(crate) fn traced(buffer: &'w mut impl Buffer, insertions: &'w mut Vec<Insertion>) -> Self {
+        Self { insertions: Some(insertions), ..Self::appending_to(buffer) }
     }
 }
 
@@ -280,7 +290,7 @@ impl<'w, M: Mode> Writer<'w, M> {
     ///
     /// Moving what follows for each of many nested prefixes would take quadratic time. So once
     /// the moves outweigh the message, insertions wait, to be made together.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn insert(&mut self, at: usize, bytes: &[u8]) -> Done<M> {
         const MOVES_PER_BYTE: usize = 8;
 
@@ -289,33 +299,43 @@ impl<'w, M: Mode> Writer<'w, M> {
             return Ok(());
         }
         let end = self.mark();
-        let others_wait = self.insertions.last().is_some_and(|last| last.at > at);
-        if others_wait || self.moved > end.saturating_mul(MOVES_PER_BYTE) {
-            self.unwritten += bytes.len();
-            self.insertions.push(Insertion { at, bytes: bytes.into() });
-            return Ok(());
+        if self.moved > end.saturating_mul(MOVES_PER_BYTE) || self.waits_after(at) {
+            if !M::TRACED {
+                return Err(M::retry());
+            }
+            if let Some(insertions) = &mut self.insertions {
+                self.unwritten += bytes.len();
+                insertions.push(Insertion { at, bytes: bytes.into() });
+                return Ok(());
+            }
         }
         self.moved += end - at;
-        self.put(bytes)?;
-        let tail = self.unsettled(at);
-        tail.copy_within(..end - at, bytes.len());
-        tail[..bytes.len()].copy_from_slice(bytes);
+        self.put_filled(bytes.len(), |_| {})?;
+        widen(self.unsettled(at), bytes);
         Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn waits_after(&self, mark: usize) -> bool {
+        M::TRACED
+            && self
+                .insertions
+                .as_ref()
+                .and_then(|all| all.last())
+                .is_some_and(|last| last.at > mark)
     }
 
     /// Makes the insertions that wait after `mark`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn settle(&mut self, mark: usize) -> Done<M> {
-        if self.insertions.last().is_some_and(|last| last.at > mark) {
-            return self.make_insertions(mark);
-        }
-        Ok(())
+        if self.waits_after(mark) { self.make_insertions(mark) } else { Ok(()) }
     }
 
     #[cold]
     fn make_insertions(&mut self, mark: usize) -> Done<M> {
-        let first = self.insertions.iter().rposition(|it| it.at <= mark).map_or(0, |last| last + 1);
-        let mut insertions = self.insertions.split_off(first);
+        let Some(all) = &mut self.insertions else { return Ok(()) };
+        let first = all.iter().rposition(|it| it.at <= mark).map_or(0, |last| last + 1);
+        let mut insertions = all.split_off(first);
         insertions.sort_unstable_by_key(|insertion| insertion.at);
         let mut shift = insertions.iter().map(|insertion| insertion.bytes.len()).sum();
         let mut end = self.mark();
@@ -332,7 +352,7 @@ impl<'w, M: Mode> Writer<'w, M> {
     }
 
     /// Lets a user's code write.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn lend(
         &mut self,
         write: impl FnOnce(&mut Output<'w>) -> Result<(), Error>,
@@ -352,4 +372,11 @@ impl<'w, M: Mode> Writer<'w, M> {
         let Self { cursor, unwritten, partial, seal, insertions, moved, limits, .. } = self;
         Writer { cursor, unwritten, partial, seal, insertions, moved, limits, mode: PhantomData }
     }
+}
+
+/// Moves `tail` up by the length of `bytes`, over its own end, and puts them at its start.
+#[inline(never)]
+fn widen(tail: &mut [u8], bytes: &[u8]) {
+    tail.copy_within(..tail.len() - bytes.len(), bytes.len());
+    tail[..bytes.len()].copy_from_slice(bytes);
 }
