@@ -1,0 +1,29 @@
+//! How a stream's buffers grow and shrink. Sizes follow the bytes that came, never a claimed length.
+
+use bytes::BytesMut;
+
+/// What a quiet connection reads at a time.
+const SMALL_READ: usize = 8 * 1024;
+/// What a busy connection moves in one system call.
+pub(crate) const BATCH: usize = 32 * 1024;
+/// The most that a buffer keeps once the large packet that stretched it is gone.
+const RETAINED: usize = 2 * BATCH;
+
+/// Readies `input` for the next read, when it holds the start of a packet of `wanted` bytes or more.
+pub(crate) fn prepare_read(input: &mut BytesMut, wanted: usize) {
+    let last_read_filled_it = input.len() == input.capacity();
+    if wanted <= RETAINED {
+        shrink(input);
+    }
+    // Beyond a batch, the reader doubles the buffer whenever it is full, which takes linear time.
+    let size = if last_read_filled_it { BATCH } else { SMALL_READ };
+    input.reserve(size.saturating_sub(input.len()));
+}
+
+/// Gives back the memory of a buffer that has far more than its contents need.
+pub(crate) fn shrink(buffer: &mut BytesMut) {
+    // `capacity` omits what was consumed from the front, though it is still allocated.
+    if buffer.try_reclaim(RETAINED + 1) {
+        *buffer = BytesMut::from(&buffer[..]);
+    }
+}

@@ -1,0 +1,50 @@
+//! The crate's one error type.
+
+use std::io;
+
+/// Why a packet was not received or sent. A clean end of the stream is `Ok(None)`, not an error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The stream, or the datagram, ended in the middle of a packet.
+    #[error("the input ended {received} bytes into a packet")]
+    Truncated {
+        /// How much of the packet had arrived.
+        received: usize,
+    },
+    /// A packet is over the limit. An incoming one is refused as soon as its length is known.
+    #[error("a packet of at least {size} bytes is over the limit of {limit}")]
+    TooLarge {
+        /// The least that the packet would take, with its header.
+        size: usize,
+        /// The limit, in bytes.
+        limit: usize,
+    },
+    /// The peer's bytes do not decode. The error has the field's path and its offset in the packet.
+    #[error("malformed packet: {0}")]
+    Malformed(miaonet_schema::Error),
+    /// The packet does not encode, and none of it was sent.
+    ///
+    /// The connection is still usable, unless the packet's type has a context: the failed attempt
+    /// may have changed that, so the sending half is closed.
+    #[error("cannot encode the packet: {0}")]
+    Encode(miaonet_schema::Error),
+    /// The peer reads too slowly: its [`Outbox`](crate::Outbox) passed its limit.
+    #[error("more than {limit} bytes are waiting for the peer to read them")]
+    Overflow {
+        /// The limit, in bytes.
+        limit: usize,
+    },
+    /// A handshake, a call or a close missed its deadline.
+    #[error("timed out")]
+    TimedOut,
+    /// Every request ID is taken by a call that still waits for its response.
+    #[error("every request ID is in use")]
+    TooManyCalls,
+    /// This half of the connection was closed, on purpose or by an earlier error.
+    #[error("the connection is closed")]
+    Closed,
+    /// The transport failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}

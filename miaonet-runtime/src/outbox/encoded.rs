@@ -1,0 +1,97 @@
+//! Packets encoded once, for any number of peers.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use miaonet_schema::Carries;
+
+use super::queue::Priority;
+use crate::Error;
+
+/// Enough for most packets to be encoded without growing the buffer.
+const INITIAL_CAPACITY: usize = 256;
+
+/// The bytes of one or more whole packets, which only an [`Outbox<Out>`](crate::Outbox) takes.
+///
+/// To fan out without allocating, keep one and refill it with [`clear`](Self::clear) and
+/// [`push`](Self::push).
+pub struct Encoded<Out> {
+    bytes: Vec<u8>,
+    expendable: bool,
+    packet: PhantomData<fn() -> Out>,
+}
+
+impl<Out> Encoded<Out> {
+    /// Encodes an `Out`, or any member of the registry `Out`.
+    pub fn new<P>(packet: &P) -> Result<Self, Error>
+    where
+        Out: Carries<P>,
+    {
+        let mut encoded = Self { bytes: Vec::with_capacity(INITIAL_CAPACITY), ..Self::default() };
+        encoded.push(packet)?;
+        Ok(encoded)
+    }
+
+    /// Encodes a packet that is skipped for the peers that [lag](crate::OutboxConfig::lag).
+    pub fn expendable<P>(packet: &P) -> Result<Self, Error>
+    where
+        Out: Carries<P>,
+    {
+        Ok(Self { expendable: true, ..Self::new(packet)? })
+    }
+
+    /// Appends another packet. An error changes nothing.
+    #[inline]
+    pub fn push<P>(&mut self, packet: &P) -> Result<(), Error>
+    where
+        Out: Carries<P>,
+    {
+        Out::encode_packet(packet, &mut self.bytes, &mut ()).map_err(Error::Encode)
+    }
+
+    /// Says whether these packets are skipped, together, for the peers that lag.
+    pub fn set_expendable(&mut self, expendable: bool) {
+        self.expendable = expendable;
+    }
+
+    /// Makes it as it is by default, with no packets and not expendable, but keeps its memory.
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.expendable = false;
+    }
+
+    /// Whether it holds no bytes.
+    pub fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// The packets as they go on the wire, headers included.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(super) fn priority(&self) -> Priority {
+        if self.expendable { Priority::Expendable } else { Priority::Essential }
+    }
+}
+
+impl<Out> Default for Encoded<Out> {
+    fn default() -> Self {
+        Self { bytes: Vec::new(), expendable: false, packet: PhantomData }
+    }
+}
+
+impl<Out> Clone for Encoded<Out> {
+    fn clone(&self) -> Self {
+        Self { bytes: self.bytes.clone(), ..*self }
+    }
+}
+
+impl<Out> fmt::Debug for Encoded<Out> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Encoded")
+            .field("len", &self.bytes.len())
+            .field("expendable", &self.expendable)
+            .finish()
+    }
+}

@@ -1,0 +1,119 @@
+//! The receiving half of a connection that has an outbox.
+
+use std::future::poll_fn;
+use std::io::ErrorKind;
+use std::sync::Arc;
+use std::task::{self, Poll};
+
+use miaonet_schema::DecodeWith;
+use tokio::io::AsyncRead;
+use tokio::net::TcpStream;
+use tokio::task::{JoinHandle, coop};
+use tokio_util::task::AbortOnDropHandle;
+
+use super::queue::{Queue, Stop};
+use crate::linger::linger;
+use crate::{Error, Reader};
+
+/// Receives from a peer that has an [`Outbox`](crate::Outbox), and owns the connection.
+///
+/// Dropping it cuts the connection at once, whatever is queued: [`close`](Self::close) is the
+/// orderly way out.
+#[derive(Debug)]
+#[must_use = "dropping the inbox cuts the connection"]
+pub struct Inbox<In, Io = TcpStream, Context = ()> {
+    reader: Reader<In, Io, Context>,
+    queue: CloseOnDrop,
+    writing: AbortOnDropHandle<Result<(), ErrorKind>>,
+}
+
+/// Keeps the outboxes that outlive a connection from holding or taking packets for it.
+#[derive(Debug)]
+struct CloseOnDrop(Arc<Queue>);
+
+impl Drop for CloseOnDrop {
+    fn drop(&mut self) {
+        self.0.abandon(ErrorKind::NotConnected.into());
+    }
+}
+
+impl<In, Io, Context> Inbox<In, Io, Context> {
+    pub(super) fn new(
+        reader: Reader<In, Io, Context>,
+        queue: Arc<Queue>,
+        writing: JoinHandle<Result<(), ErrorKind>>,
+    ) -> Self {
+        Self { reader, queue: CloseOnDrop(queue), writing: AbortOnDropHandle::new(writing) }
+    }
+
+    pub(crate) fn queue(&self) -> &Arc<Queue> {
+        &self.queue.0
+    }
+
+    /// The size of all the packets received so far.
+    pub fn bytes_received(&self) -> u64 {
+        self.reader.bytes_received()
+    }
+
+    /// The incoming context.
+    pub fn context_mut(&mut self) -> &mut Context {
+        self.reader.contexts_mut().0
+    }
+
+    /// Waits, without reading, until the outbox overflows, fails or is closed. Cancel-safe.
+    pub async fn stopped(&mut self) -> Error {
+        let queue = self.queue();
+        poll_fn(|cx| queue.poll_stop(cx)).await;
+        queue.take_fault()
+    }
+}
+
+impl<In, Io: AsyncRead + Unpin, Context> Inbox<In, Io, Context> {
+    /// Closes the outbox, waits for what is queued to be written, and lets the peer read it.
+    ///
+    /// Takes [`close_timeout`](crate::OutboxConfig::close_timeout) at most, and fails if the
+    /// writing did not finish.
+    pub async fn close(self) -> Result<(), Error> {
+        let Self { reader, queue, writing } = self;
+        queue.0.close();
+        let writing = async {
+            writing.await.map_err(|_| Error::Closed)?.map_err(|kind| Error::Io(kind.into()))
+        };
+        linger(writing, reader.into_parts().0, queue.0.config.close_timeout).await
+    }
+}
+
+impl<In, Io, Context> Inbox<In, Io, Context>
+where
+    In: for<'de> DecodeWith<'de, Context>,
+    Io: AsyncRead + Unpin,
+{
+    /// The next packet, or `None` if the peer closed between packets. Cancel-safe.
+    ///
+    /// Also reports the end of the sending half: [`Error::Overflow`] or [`Error::Closed`] at once,
+    /// and a failed write after the packets that had already arrived.
+    pub fn recv(&mut self) -> impl Future<Output = Result<Option<In>, Error>> {
+        poll_fn(|cx| match self.queue().poll_stop(cx) {
+            Poll::Pending => self.reader.poll_recv(cx),
+            Poll::Ready(Stop::Dismissed) => Poll::Ready(Err(self.queue().take_fault())),
+            Poll::Ready(Stop::Broken) => self.poll_remains(cx),
+        })
+    }
+
+    /// Reads on after a failed write, since the peer may have said why it left.
+    #[cold]
+    fn poll_remains(&mut self, cx: &mut task::Context<'_>) -> Poll<Result<Option<In>, Error>> {
+        match self.reader.poll_recv(cx) {
+            Poll::Pending if coop::has_budget_remaining() => {
+                Poll::Ready(Err(self.queue().take_fault()))
+            }
+            // A socket reports its error once, so a read after the failed write looks clean.
+            // Only a broken pipe means that the peer did close first.
+            Poll::Ready(Ok(None)) => Poll::Ready(match self.queue().take_fault() {
+                Error::Io(error) if error.kind() == ErrorKind::BrokenPipe => Ok(None),
+                fault => Err(fault),
+            }),
+            other => other,
+        }
+    }
+}

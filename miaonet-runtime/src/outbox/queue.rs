@@ -1,0 +1,205 @@
+//! The bytes that wait for one peer, and the rules for admitting more.
+//!
+//! They lie in one buffer, which the writer swaps for an empty one. So a packet costs each recipient
+//! a lock and a copy: no allocation, no message, and no wake-up while the writer rests.
+
+use std::sync::Mutex;
+use std::task::{Context, Poll, Waker};
+use std::{fmt, io, mem};
+
+use super::{OutboxConfig, Sent};
+use crate::{Error, lock};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Priority {
+    /// Skipped when the peer lags.
+    Expendable,
+    /// Overflows the queue when the peer lags too far.
+    Essential,
+    /// Always admitted, and closes the queue.
+    Last,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Phase {
+    Open,
+    /// Admits only last words.
+    Overflowed,
+    /// Admits nothing. The writer finishes what waits.
+    Closed,
+    /// Admits nothing. The writer has failed.
+    Broken,
+}
+
+/// Why a queue is no longer open.
+pub(super) enum Stop {
+    /// It overflowed or was closed.
+    Dismissed,
+    /// The transport failed.
+    Broken,
+}
+
+pub(crate) struct Queue {
+    pub(super) config: OutboxConfig,
+    /// Never held across I/O or encoding.
+    state: Mutex<State>,
+}
+
+struct State {
+    phase: Phase,
+    waiting: Vec<u8>,
+    /// How much of `waiting` is essential.
+    waiting_essential: usize,
+    /// The size of the writer's batch, and how much of that is essential.
+    writing: usize,
+    writing_essential: usize,
+    writer: Option<Waker>,
+    /// The size of `waiting` for which the writer wants to be woken.
+    wake_at: usize,
+    owner: Option<Waker>,
+    /// What the owner has yet to be told.
+    fault: Option<Error>,
+}
+
+impl State {
+    fn backlog(&self) -> usize {
+        self.waiting.len() + self.writing
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        self.phase = phase;
+        self.writer.take().into_iter().chain(self.owner.take()).for_each(Waker::wake);
+    }
+
+    #[cold]
+    fn fail(&mut self, phase: Phase, fault: Error) {
+        (self.waiting, self.waiting_essential) = (Vec::new(), 0);
+        self.fault.get_or_insert(fault);
+        self.enter(phase);
+    }
+}
+
+fn register(slot: &mut Option<Waker>, cx: &Context<'_>) {
+    match slot {
+        Some(waker) => waker.clone_from(cx.waker()),
+        None => *slot = Some(cx.waker().clone()),
+    }
+}
+
+impl Queue {
+    pub(super) fn new(config: OutboxConfig, unsent: &[u8]) -> Self {
+        let state = State {
+            phase: Phase::Open,
+            waiting: unsent.to_vec(),
+            waiting_essential: unsent.len(),
+            writing: 0,
+            writing_essential: 0,
+            writer: None,
+            wake_at: 0,
+            owner: None,
+            fault: None,
+        };
+        Self { config, state: Mutex::new(state) }
+    }
+
+    /// Admits `bytes`, which are whole packets, entirely or not at all.
+    #[inline]
+    pub(super) fn push(&self, bytes: &[u8], priority: Priority) -> Result<Sent, Error> {
+        let OutboxConfig { limit, lag, .. } = self.config;
+        let mut state = lock(&self.state);
+        match (priority, state.phase) {
+            (Priority::Expendable, Phase::Open) => {
+                if state.backlog() > lag || state.backlog() + bytes.len() > limit {
+                    return Ok(Sent::Skipped);
+                }
+            }
+            (Priority::Essential, Phase::Open) => {
+                state.waiting_essential += bytes.len();
+                if state.waiting_essential + state.writing_essential > limit {
+                    state.fail(Phase::Overflowed, Error::Overflow { limit });
+                    return Err(Error::Overflow { limit });
+                }
+            }
+            (Priority::Last, Phase::Open | Phase::Overflowed) => state.enter(Phase::Closed),
+            _ => return Err(Error::Closed),
+        }
+        state.waiting.extend_from_slice(bytes);
+        if state.waiting.len() >= state.wake_at
+            && let Some(writer) = state.writer.take()
+        {
+            drop(state);
+            writer.wake();
+        }
+        Ok(Sent::Queued)
+    }
+
+    pub(crate) fn close(&self) {
+        // Refused only if it is closed already.
+        let _ = self.push(&[], Priority::Last);
+    }
+
+    /// The writer has given up, so nothing that waits will go out.
+    pub(super) fn abandon(&self, error: io::Error) {
+        let mut state = lock(&self.state);
+        (state.writing, state.writing_essential) = (0, 0);
+        state.fail(Phase::Broken, error.into());
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        lock(&self.state).phase == Phase::Open
+    }
+
+    pub(super) fn backlog(&self) -> usize {
+        lock(&self.state).backlog()
+    }
+
+    /// For the writer, whose last batch is out: swaps the empty `batch` for what waits, once that
+    /// is `at_least` bytes or the queue is closed. Gives `false` when nothing more will come.
+    pub(super) fn poll_batch(
+        &self,
+        cx: &Context<'_>,
+        at_least: usize,
+        batch: &mut Vec<u8>,
+    ) -> Poll<bool> {
+        let mut state = lock(&self.state);
+        (state.writing, state.writing_essential) = (0, 0);
+        if state.waiting.len() < at_least && matches!(state.phase, Phase::Open | Phase::Overflowed)
+        {
+            state.wake_at = at_least;
+            register(&mut state.writer, cx);
+            return Poll::Pending;
+        }
+        mem::swap(&mut state.waiting, batch);
+        state.writing = batch.len();
+        state.writing_essential = mem::take(&mut state.waiting_essential);
+        Poll::Ready(!batch.is_empty())
+    }
+
+    /// For the owner: ready once the queue is no longer open.
+    pub(super) fn poll_stop(&self, cx: &Context<'_>) -> Poll<Stop> {
+        let mut state = lock(&self.state);
+        match state.phase {
+            Phase::Open => {
+                register(&mut state.owner, cx);
+                Poll::Pending
+            }
+            Phase::Broken if matches!(state.fault, Some(Error::Io(_))) => Poll::Ready(Stop::Broken),
+            _ => Poll::Ready(Stop::Dismissed),
+        }
+    }
+
+    /// For the owner: what stopped the queue. An error is reported once.
+    pub(super) fn take_fault(&self) -> Error {
+        lock(&self.state).fault.take().unwrap_or(Error::Closed)
+    }
+}
+
+impl fmt::Debug for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let state = lock(&self.state);
+        f.debug_struct("Outbox")
+            .field("phase", &state.phase)
+            .field("backlog", &state.backlog())
+            .finish_non_exhaustive()
+    }
+}
