@@ -1,5 +1,7 @@
 //! Complete protocols, each behind the feature of its name and declared with the public API alone.
 
+#[cfg(feature = "blockoffensive")]
+pub mod blockoffensive;
 #[cfg(feature = "serde")]
 pub mod json;
 #[cfg(feature = "miaonet")]
