@@ -1,3 +1,18 @@
 //! A MiaoNet server and client, and a packet inspector.
+//!
+//! MiaoNet 0.1.0 is a multiplayer protocol for the game Celeste. The [`server`] and the [`client`]
+//! are each a state machine with no I/O, and a thin layer that joins it to a socket. The packets are
+//! in [`protocol`].
 
 #![forbid(unsafe_code)]
+
+pub mod bots;
+pub mod client;
+mod command;
+pub mod server;
+mod text;
+
+pub use miaonet_schema::protocols::miaonet as protocol;
+
+pub use self::command::{Command, CommandError, Target};
+pub use self::text::{Place, Plain};
