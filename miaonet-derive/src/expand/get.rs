@@ -178,7 +178,9 @@ impl Expander<'_> {
                 let (value, reference) =
                     (local("value", *index), Binding::Field(*index).ident(Span::call_site()));
                 let borrow = has_expressions.then(|| code!(let #reference = &#value;));
-                code!(at field.ty.span() => #prepare let #value = #ty::get_named(__io, __scope, #args, #label)?; #borrow)
+                let got = code!(at field.ty.span() => #ty::get_named(__io, __scope, #args, #label));
+                let got = code!(__p::lean_try!(#got));
+                code!(at field.ty.span() => #prepare let #value = #got; #borrow)
             }
         };
         shape.body.steps.iter().map(step).collect()

@@ -104,21 +104,27 @@ impl<'de, T: Get<'de, N::Item>, N: Node> Sequence<T, N> {
         if const { Self::BYTES.is_some() } {
             return Self::get_bytes(r, scope.slots);
         }
-        let mut list = List::<Self>::open_read(r, scope.slots)?;
-        let mut items = if const { Self::IS_BULK }
-            && let Some(items) = Self::get_bulk(r, &mut list)
+        let mut list = lean_try!(List::<Self>::open_read(r, scope.slots));
+        let mut items = Self::first_items(r, &mut list);
+        while lean_try!(list.more(r)) {
+            let start = r.offset();
+            let item = Field::<T, N::Item>::get(r, scope, args);
+            items.push(lean_try!(list.end(r, start, item)));
+        }
+        lean_try!(list.close(r));
+        Ok(items)
+    }
+
+    /// The items that can be read in bulk, or else room for them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn first_items<M: Mode>(r: &mut Reader<'de, M>, list: &mut Reading<'de, Self>) -> Vec<T> {
+        if const { Self::IS_BULK }
+            && let Some(items) = Self::get_bulk(r, list)
         {
             items
         } else {
             Vec::with_capacity(list.capacity(r))
-        };
-        while list.more(r)? {
-            let start = r.offset();
-            let item = Field::<T, N::Item>::get(r, scope, args);
-            items.push(list.end(r, start, item)?);
         }
-        list.close(r)?;
-        Ok(items)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

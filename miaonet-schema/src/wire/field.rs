@@ -1,6 +1,7 @@
 //! What any value can have around it: `magic`, a `len` region, and another `repr`.
 
 use super::*;
+use crate::Format;
 use crate::layout::{Int, Magic, Origin, Shape, Source};
 use alloc::boxed::Box;
 use alloc::format;
@@ -15,6 +16,12 @@ impl<T: Put<N>, N: Node> Field<T, N> {
     const REGION: Option<Frame> =
         if Self::FORWARDS || T::INFO.takes.has(Takes::LEN) { None } else { N::ATTRS.region() };
     const IS_WRAPPED: bool = Self::MAGIC.is_some() || Self::REGION.is_some();
+
+    /// Whether the type brings a `max_depth` that its holder has not already set.
+    const LIMITS_DEPTH: bool = match (T::INFO.max_depth, N::Format::DEFAULTS.max_depth) {
+        (Some(own), Some(holder)) => own < holder,
+        (own, _) => own.is_some(),
+    };
 
     /// The integer to store the value as, if that is not simply what the type would do.
     const REPR: Option<Int> = N::ATTRS.override_int(T::INTEGER);
@@ -92,7 +99,7 @@ impl<T: Put<N>, N: Node> Field<T, N> {
         scope: &mut ScopeOf<'_, N>,
         args: Option<T::Args<'_>>,
     ) -> Done<M> {
-        if const { Self::IS_WRAPPED || Self::REPR.is_some() || T::INFO.max_depth.is_some() } {
+        if const { Self::IS_WRAPPED || Self::REPR.is_some() || Self::LIMITS_DEPTH } {
             return Self::put_wrapped(value, w, scope, args);
         }
         if const { T::INFO.takes.has(Takes::DERIVED) && !M::MEASURES } {
@@ -170,7 +177,7 @@ impl<'de, T: Get<'de, N>, N: Node> Field<T, N> {
         scope: &mut ScopeOf<'_, N>,
         args: Option<T::Args<'_>>,
     ) -> Got<T, M> {
-        if const { Self::IS_WRAPPED || Self::REPR.is_some() || T::INFO.max_depth.is_some() } {
+        if const { Self::IS_WRAPPED || Self::REPR.is_some() || Self::LIMITS_DEPTH } {
             return Self::get_wrapped(r, scope, args);
         }
         if const { T::INFO.takes.has(Takes::DERIVED) && !M::TRACED } {

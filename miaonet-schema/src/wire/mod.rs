@@ -35,7 +35,7 @@ pub use derived::{
 pub use field::Field;
 pub(crate) use field::{at_index, within_item};
 pub use int::Hole;
-pub use mode::{Done, Failed, Fast, Got, Measure, Mode, Traced};
+pub use mode::{Done, Failed, Fast, Got, Measure, Mode, Traced, lean_try};
 pub use node::*;
 pub use reader::Reader;
 pub use region::{Frame, OpenRead, OpenWrite};
