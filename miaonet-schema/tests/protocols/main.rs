@@ -1,5 +1,7 @@
 //! The bundled protocols, against bytes from other implementations.
 
+#[cfg(feature = "blockoffensive")]
+mod blockoffensive;
 mod json;
 #[cfg(feature = "miaonet")]
 mod miaonet;
