@@ -132,14 +132,20 @@ impl Case {
 }
 
 impl Cases {
-    pub fn add(&mut self, operation: &'static str, contender: &'static str, messages: usize, pass: impl FnMut() + 'static) {
+    pub fn add(
+        &mut self,
+        operation: &'static str,
+        contender: &'static str,
+        messages: usize,
+        pass: impl FnMut() + 'static,
+    ) {
         self.0.push(Case { key: (operation, contender), messages, pass: Box::new(pass) });
     }
 
-    pub fn run(&mut self) -> Times {
+    pub fn run(&mut self, rounds: usize) -> Times {
         let passes: Vec<_> = self.0.iter_mut().map(Case::passes_per_sample).collect();
         let mut best: Vec<_> = self.0.iter().map(|case| (case.key, f64::MAX)).collect();
-        for _ in 0..setting("ROUNDS", 200) {
+        for _ in 0..setting("ROUNDS", rounds) {
             for ((case, &passes), (_, best)) in self.0.iter_mut().zip(&passes).zip(&mut best) {
                 (case.pass)(); // Brings this contender's data back into cache.
                 *best = best.min(case.sample(passes));
@@ -154,7 +160,8 @@ pub struct Times(Vec<((&'static str, &'static str), f64)>);
 impl Times {
     /// The best nanoseconds per message of any of `contenders`, or infinity if none ran.
     pub fn best(&self, operation: &str, contenders: &[&str]) -> f64 {
-        let theirs = self.0.iter().filter(|((op, name), _)| *op == operation && contenders.contains(name));
+        let theirs =
+            self.0.iter().filter(|((op, name), _)| *op == operation && contenders.contains(name));
         theirs.map(|(_, time)| *time).fold(f64::INFINITY, f64::min)
     }
 }

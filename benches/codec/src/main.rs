@@ -1,9 +1,12 @@
 //! Prints one table of timings, in Markdown.
 //!
 //! `cargo run --release -- TABLE [WORKLOAD…]`. In the environment, `SCALE` multiplies the batch
-//! sizes (1), `ROUNDS` sets the number of rounds (200), and `SEED` picks other messages.
+//! sizes (1), `ROUNDS` sets the number of rounds, and `SEED` picks other messages.
 
+mod compile;
+mod features;
 mod harness;
+mod interfaces;
 mod peers;
 mod rng;
 
@@ -12,8 +15,11 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     match std::env::args().nth(1).as_deref() {
         None | Some("peers") => peers::run(),
+        Some("features") => features::run(),
+        Some("interfaces") => interfaces::run(),
+        Some("compile") => compile::run(),
         Some(other) => {
-            eprintln!("there is no table {other:?}: try peers, features, interfaces or build");
+            eprintln!("there is no table {other:?}: try peers, features, interfaces or compile");
             return ExitCode::FAILURE;
         }
     }

@@ -28,7 +28,12 @@ impl Rng {
         self.range(0, 2_000_000) as f32 / 1000.0 - 1000.0
     }
 
-    pub fn list<T>(&mut self, min: usize, max: usize, mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
+    pub fn list<T>(
+        &mut self,
+        min: usize,
+        max: usize,
+        mut item: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
         (0..self.range(min, max)).map(|_| item(self)).collect()
     }
 

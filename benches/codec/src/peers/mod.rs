@@ -63,13 +63,16 @@ impl Table {
         if !is_wanted(W::NAME) {
             return;
         }
-        let times = bench().cases.run();
+        let times = bench().cases.run(200);
         for operation in ["encode", "decode"] {
             let (over_peers, of_by_hand) = row(W::NAME, operation, operation, &times);
             self.over_peers.push(over_peers);
             self.of_by_hand.push(of_by_hand);
         }
-        for strings in ["borrowed", "compact"].into_iter().filter(|op| times.best(op, &["miaonet"]).is_finite()) {
+        for strings in ["borrowed", "compact"]
+            .into_iter()
+            .filter(|op| times.best(op, &["miaonet"]).is_finite())
+        {
             row(W::NAME, strings, "decode", &times);
         }
     }
@@ -89,7 +92,9 @@ fn row(workload: &str, operation: &str, peer_operation: &str, times: &Times) -> 
 }
 
 pub fn run() {
-    println!("| ns a message | miaonet | deku | binrw | plain | tuned | limit | speed over the faster peer | time over the best by hand |");
+    println!(
+        "| ns a message | miaonet | deku | binrw | plain | tuned | limit | speed over the faster peer | time over the best by hand |"
+    );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     let mut table = Table::default();
     table.add(|| bench!(Frame));
@@ -102,6 +107,9 @@ pub fn run() {
         bench
     });
     table.add(|| bench!(Varints));
-    let (over_peers, of_by_hand) = (geometric_mean(&table.over_peers), geometric_mean(&table.of_by_hand));
-    println!("| **geometric mean of encode and decode** | | | | | | | **{over_peers:.2}×** | **{of_by_hand:.2}** |");
+    let (over_peers, of_by_hand) =
+        (geometric_mean(&table.over_peers), geometric_mean(&table.of_by_hand));
+    println!(
+        "| **geometric mean of encode and decode** | | | | | | | **{over_peers:.2}×** | **{of_by_hand:.2}** |"
+    );
 }
