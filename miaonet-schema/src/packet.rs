@@ -184,7 +184,7 @@ pub trait DecodeWith<'de, C>: Packet {
     /// As for [`Decode::decode`]. The contents of `context` are then unspecified.
     #[inline]
     fn decode_with(bytes: &'de [u8], context: &mut C) -> Result<Self, Error> {
-        decode(bytes, context, true, |value, _| value)
+        decode(bytes, context, true, &mut &[][..])
     }
 
     /// Like [`Decode::decode_prefix`]. An incomplete `frame` leaves the context untouched.
@@ -193,7 +193,8 @@ pub trait DecodeWith<'de, C>: Packet {
     /// As for [`Decode::decode_prefix`]. The contents of `context` are then unspecified.
     #[inline]
     fn decode_prefix_with(bytes: &'de [u8], context: &mut C) -> Result<(Self, &'de [u8]), Error> {
-        decode(bytes, context, false, |value, rest| (value, rest))
+        let mut rest = bytes;
+        decode(bytes, context, false, &mut rest).map(|value| (value, rest))
     }
 
     #[doc(hidden)]
@@ -208,23 +209,28 @@ impl<'de, C, T: Packet + Get<'de, Outermost<C>> + Standalone> DecodeWith<'de, C>
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn decode<'de, T: DecodeWith<'de, C>, C, R>(
+/// As the only caller of the fast decoder, it gets that inlined, with the reader in registers.
+#[inline]
+fn decode<'de, T: DecodeWith<'de, C>, C>(
     bytes: &'de [u8],
     context: &mut C,
     whole: bool,
-    finish: impl FnOnce(T, &'de [u8]) -> R,
-) -> Result<R, Error> {
+    rest: &mut &'de [u8],
+) -> Result<T, Error> {
     if const { T::HAS_CONTEXT } {
         let mut reader = Reader::new(bytes);
-        return decode_traced(&mut reader, context, whole)
-            .map(|value| finish(value, reader.rest()));
+        let value = decode_traced(&mut reader, context, whole);
+        *rest = reader.rest();
+        return value;
     }
     let mut reader = Reader::<Fast>::new(bytes);
-    match T::get_packet(&mut reader, context) {
-        Ok(value) if !whole || reader.rest().is_empty() => return Ok(finish(value, reader.rest())),
-        _ => core::hint::cold_path(),
+    if let Ok(value) = T::get_packet(&mut reader, context)
+        && (reader.rest().is_empty() || !whole)
+    {
+        *rest = reader.rest();
+        return Ok(value);
     }
+    core::hint::cold_path();
     Err(diagnose::<T, C>(bytes, context, whole))
 }
 

@@ -104,15 +104,8 @@ impl Encoding {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn verbatim(self, bytes: &[u8]) -> Option<&str> {
         match self {
-            Self::Utf8 | Self::Utf16(_) => None,
+            Self::Utf8 | Self::Utf16(_) | Self::Mutf8 => None,
             Self::Ascii | Self::Latin1 => raw::ascii(bytes),
-            // Only NUL and the characters of four bytes differ from UTF-8.
-            Self::Mutf8
-                if bytes.iter().fold(false, |any, byte| any | (byte.wrapping_sub(1) >= 0xef)) =>
-            {
-                None
-            }
-            Self::Mutf8 => raw::utf8(bytes),
             #[cfg(feature = "legacy")]
             Self::Legacy(encoding) => raw::ascii(bytes).filter(|_| encoding.is_ascii_compatible()),
         }

@@ -3,7 +3,7 @@
 use crate::layout::Endian;
 use crate::raw;
 use alloc::string::String;
-use alloc::vec;
+use core::hint::select_unpredictable;
 
 /// How many UTF-16 units `text` has.
 #[inline]
@@ -45,16 +45,43 @@ pub fn encode(text: &str, endian: Endian, out: &mut [u8]) {
 pub fn decode(bytes: &[u8], endian: Endian) -> Option<String> {
     let (pairs, []) = bytes.as_chunks() else { return None };
     let units = pairs.iter().map(|pair| from_bytes(pair, endian));
-    if units.clone().fold(0, |all, unit| all | unit) < 0x80 {
+    let (all_bits, has_surrogates) =
+        units.clone().fold((0, false), |(all, any), unit| (all | unit, any | (unit >> 11 == 0x1b)));
+    if all_bits < 0x80 {
         return raw::into_string(units.map(|unit| unit as u8).collect());
     }
-    let utf8_len = |unit: u16| {
-        1 + usize::from(unit >= 0x80) + usize::from(unit >= 0x800 && unit >> 11 != 0x1b)
-    };
-    let mut out = vec![0; units.clone().map(utf8_len).sum()];
-    let mut at = 0;
-    for c in char::decode_utf16(units) {
-        at += c.ok()?.encode_utf8(&mut out[at..]).len();
+    let mut text = String::with_capacity(3 * pairs.len());
+    if has_surrogates {
+        for c in char::decode_utf16(units) {
+            text.push(c.ok()?);
+        }
+        return Some(text);
     }
-    raw::into_string(out)
+    for batch in pairs.chunks(BATCH) {
+        let mut staged = [0; STAGE];
+        let len = transcode_batch(batch, endian, &mut staged);
+        // The zeros after a short batch make it a whole block, which is checked the fastest.
+        text.push_str(raw::utf8(&staged[..len.max(64)])?.get(..len)?);
+    }
+    Some(text)
+}
+
+const BATCH: usize = 64;
+/// Holds a batch at three bytes each, rounded up so that a `u8` can stand for a bounds check.
+const STAGE: usize = 256 + 4;
+
+/// Writes units that are not surrogates as UTF-8, with no branch on how long each is.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn transcode_batch(pairs: &[[u8; 2]], endian: Endian, out: &mut [u8; STAGE]) -> usize {
+    let mut len = 0u8;
+    for pair in pairs {
+        let unit = u32::from(from_bytes(pair, endian));
+        let two = 0x80c0 | unit >> 6 | (unit & 0x3f) << 8;
+        let three = 0x80_80e0 | unit >> 12 | (unit & 0xfc0) << 2 | (unit & 0x3f) << 16;
+        let bytes =
+            select_unpredictable(unit < 0x80, unit, select_unpredictable(unit < 0x800, two, three));
+        out[len.into()..][..4].copy_from_slice(&bytes.to_le_bytes());
+        len += 1 + u8::from(unit >= 0x80) + u8::from(unit >= 0x800);
+    }
+    len.into()
 }

@@ -178,6 +178,13 @@ impl<'b> Cursor<'b> {
         }
     }
 
+    /// Like [`put`](Self::put), for bytes whose length is a constant.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn put_fixed(&mut self, bytes: &[u8]) -> bool {
+        // SAFETY: every byte is copied.
+        unsafe { self.put_with(bytes.len(), bytes.len(), |to| _ = to.write_copy_of_slice(bytes)) }
+    }
+
     /// Writes the first `len` of `bytes`, with one store. It needs room for all of them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn put_part<const N: usize>(&mut self, bytes: [u8; N], len: usize) -> bool {
@@ -191,17 +198,32 @@ impl<'b> Cursor<'b> {
         unsafe { self.put_with(len, len, |to| to.fill(MaybeUninit::new(0))) }
     }
 
-    /// Unless `keep`, it takes them back again, with no branch.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn put_pod<T>(&mut self, pod: Pod<T>, items: &[T], swap: bool, keep: bool) -> bool {
-        let (bytes, len) = (pod.bytes(items), size_of_val(items));
-        // SAFETY: `Pod::copy` initializes as many bytes as it is given.
+    pub fn put_pod<T>(&mut self, pod: Pod<T>, items: &[T], swap: bool) -> bool {
+        let len = size_of_val(items);
+        // SAFETY: `copy_many` initializes as many bytes as it is given.
         unsafe {
             self.put_with(
                 len,
-                len * usize::from(keep),
+                len,
                 #[inline(always)]
-                |to| pod.copy(bytes, to, swap),
+                |to| pod.copy_many(pod.bytes(items), to, swap),
+            )
+        }
+    }
+
+    /// Writes `value` and, unless it is `present`, takes it back again, with no branch.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn put_pod_if<T>(&mut self, present: bool, pod: Pod<T>, value: &T, swap: bool) -> bool {
+        let (bytes, kept) =
+            (pod.bytes(slice::from_ref(value)), usize::from(present) * size_of::<T>());
+        // SAFETY: `copy_one` initializes as many bytes as it is given, and no more are kept.
+        unsafe {
+            self.put_with(
+                size_of::<T>(),
+                kept,
+                #[inline(always)]
+                |to| pod.copy_one(bytes, to, swap),
             )
         }
     }

@@ -48,9 +48,9 @@ impl<T> Pod<T> {
     pub fn read(self, bytes: &[u8], swap: bool) -> T {
         assert!(bytes.len() == size_of::<T>());
         let mut value = [MaybeUninit::<T>::uninit()];
-        self.copy(bytes, as_bytes_mut(&mut value), swap);
+        self.copy_one(bytes, as_bytes_mut(&mut value), swap);
         let [value] = value;
-        // SAFETY: `copy` initialized every byte, and any bytes are a valid `T`.
+        // SAFETY: `copy_one` initialized every byte, and any bytes are a valid `T`.
         unsafe { value.assume_init() }
     }
 
@@ -60,8 +60,8 @@ impl<T> Pod<T> {
         let count = bytes.len() / size_of::<T>();
         let mut items = Vec::with_capacity(count);
         let to = as_bytes_mut(&mut items.spare_capacity_mut()[..count]);
-        self.copy(&bytes[..to.len()], to, swap);
-        // SAFETY: `copy` initialized every byte of `count` items, and any bytes are a valid `T`.
+        self.copy_many(&bytes[..to.len()], to, swap);
+        // SAFETY: `copy_many` initialized every byte of `count` items, and any bytes are a valid `T`.
         unsafe { items.set_len(count) };
         items
     }
@@ -76,9 +76,19 @@ impl<T> Pod<T> {
         unsafe { Vec::from_raw_parts(items.as_mut_ptr().cast(), items.len(), items.capacity()) }
     }
 
+    /// Like [`copy_many`](Self::copy_many), where the length is a constant.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn copy_one(self, from: &[u8], to: &mut [MaybeUninit<u8>], swap: bool) {
+        if swap && self.word > 1 {
+            self.copy_many(from, to, swap)
+        } else {
+            _ = to.write_copy_of_slice(from)
+        }
+    }
+
     /// Initializes all of `to` from the whole values in `from`, reversing each number if `swap`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn copy(self, from: &[u8], to: &mut [MaybeUninit<u8>], swap: bool) {
+    pub(super) fn copy_many(self, from: &[u8], to: &mut [MaybeUninit<u8>], swap: bool) {
         /// Below this, choosing the vector instructions costs more than they save.
         const SHORT: usize = 64;
 
@@ -118,7 +128,16 @@ fn swap_words(from: &[u8], to: &mut [MaybeUninit<u8>], word: usize) {
         2 => swap_as!(u16),
         4 => swap_as!(u32),
         8 => swap_as!(u64),
-        16 => swap_as!(u128),
+        // As one number it would be vectorized a byte at a time.
+        16 => {
+            for (to, from) in to.as_chunks_mut::<16>().0.iter_mut().zip(from.as_chunks::<16>().0) {
+                for (to, from) in
+                    to.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0.iter().rev())
+                {
+                    *to = u64::from_le_bytes(*from).to_be_bytes().map(MaybeUninit::new);
+                }
+            }
+        }
         _ => unreachable!("no number has {word} bytes"),
     }
 }

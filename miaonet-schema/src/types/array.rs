@@ -35,8 +35,8 @@ impl<T: Put<N::Item>, N: Node, const LEN: usize> Put<Own<N>> for [T; LEN] {
         scope: &mut ScopeOf<'_, N>,
         args: Option<T::Args<'_>>,
     ) -> Done<M> {
-        if let Some(Bulk { pod, form: BulkForm::Copy { swap } }) = Field::<T, N::Item>::BULK {
-            return w.put_pod(pod, self, swap);
+        if let Some(Bulk { pod, form: BulkForm::Copy { swap } }) = <Self as Put<Own<N>>>::BULK {
+            return w.put_pod_if(true, pod, self, swap);
         }
         w.expect(const { <Self as Put<Own<N>>>::SIZE.min_len() })?;
         w.start_run();

@@ -215,7 +215,7 @@ impl Blob {
                     .for_each(|unit| unit.copy_from_slice(marker));
             }),
             Ending::Len(Source { origin: Origin::Rest, .. }, _) => w.seal(),
-            Ending::Until(_) => w.put(marker),
+            Ending::Until(_) => w.put_fixed(marker),
             _ => Ok(()),
         }
     }

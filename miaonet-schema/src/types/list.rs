@@ -191,7 +191,7 @@ impl<I: Items> Writing<I> {
         if let Ending::Until(_) = List::<I>::ENDING {
             let buffer = &mut [0; 32];
             let terminator = w.check(List::<I>::terminator(buffer))?;
-            w.put(terminator)?;
+            w.put_fixed(terminator)?;
             for mark in self.suspects {
                 if w.first_bytes(mark, terminator.len())? == terminator {
                     return Err(w.fail(ErrorKind::HoldsTerminator));

@@ -43,6 +43,11 @@ impl<T: Put<N::Item>, N: Node> Sequence<T, N> {
     const IS_BULK: bool =
         Field::<T, N::Item>::BULK.is_some() && List::<Self>::ENDING.has_plain_source();
 
+    /// Whether the items are read one by one, but all take the same whole bytes.
+    const IS_EVEN: bool = !Self::IS_BULK
+        && List::<Self>::ENDING.has_plain_source()
+        && matches!(<Self as Items>::SIZE.fixed_len(), Some(len @ 1..) if !is_bloated(size_of::<T>(), len));
+
     pub fn shape(unique: bool) -> Shape {
         let (ending, bounds) = (*List::<Self>::ENDING, *List::<Self>::BOUNDS);
         Shape::List { ending, bounds, unique, item: Box::new(Field::<T, N::Item>::shape()) }
@@ -104,6 +109,9 @@ impl<'de, T: Get<'de, N::Item>, N: Node> Sequence<T, N> {
         if const { Self::BYTES.is_some() } {
             return Self::get_bytes(r, scope.slots);
         }
+        if const { Self::IS_EVEN && !M::TRACED } {
+            return Self::get_even(r, scope, args);
+        }
         let mut list = lean_try!(List::<Self>::open_read(r, scope.slots));
         let mut items = Self::first_items(r, &mut list);
         while lean_try!(list.more(r)) {
@@ -127,6 +135,33 @@ impl<'de, T: Get<'de, N::Item>, N: Node> Sequence<T, N> {
         }
     }
 
+    /// Gives each item a slice of constant length, in which every check for the end folds away.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn get_even<M: Mode>(
+        r: &mut Reader<'de, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<T::Args<'_>>,
+    ) -> Got<Vec<T>, M> {
+        let len = const { <Self as Items>::SIZE.min_len() };
+        let mut list = List::<Self>::open_read(r, scope.slots)?;
+        let count = list.known_count(r, |bytes| Some(bytes.len() / len)).ok_or_else(M::retry)?;
+        let (bytes, after) = (r.take(count * len)?, r.rest());
+        let mut items = Vec::with_capacity(count);
+        for bytes in bytes.chunks_exact(len) {
+            r.set_rest(bytes);
+            let item = Field::<T, N::Item>::get(r, scope, args)?;
+            // It is never full. Saying so spares the loop a call that could grow it.
+            if items.len() == items.capacity() {
+                return Err(M::retry());
+            }
+            items.push(item);
+        }
+        r.set_rest(after);
+        list.index = count;
+        list.close(r)?;
+        Ok(items)
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_bytes<M: Mode>(r: &mut Reader<'de, M>, slots: &[Slot]) -> Got<Vec<T>, M> {
         let (Some(blob), Some(Bulk { pod, .. })) = (Self::BYTES, Field::<T, N::Item>::BULK) else {
@@ -145,7 +180,9 @@ impl<'de, T: Get<'de, N::Item>, N: Node> Sequence<T, N> {
                 pod.read_vec(r.take(count * size_of::<T>()).ok()?, swap)
             }
             BulkForm::Varint { zigzag } => {
-                let count = list.known_count(r, |bytes| Some(varint::count(bytes)))?;
+                let count = list
+                    .known_count(r, |bytes| Some(varint::count(bytes)))
+                    .filter(|count| *count >= varint::BLOCK)?;
                 let (values, rest) = varint::read_all(r.rest(), count, zigzag)?;
                 r.set_rest(rest);
                 Pod::<u32>::NUMBER.cast_vec(values, pod)

@@ -27,7 +27,9 @@ impl Int {
             return Err(w.fail(ErrorKind::DoesNotFit(value)));
         }
         match self.form {
-            IntForm::Fixed if self.is_aligned() => w.put(&self.fixed_bytes(value)[..self.len()]),
+            IntForm::Fixed if self.is_aligned() => {
+                w.put_fixed(&self.fixed_bytes(value)[..self.len()])
+            }
             IntForm::Fixed => self.put_bits(w, value as u128),
             IntForm::Varint | IntForm::Zigzag if self.bits <= 64 => {
                 varint::put(w, self.varint_bits(value) as u64)
@@ -134,6 +136,7 @@ impl Int {
     pub(crate) fn fixed_bytes(self, value: i128) -> [u8; 16] {
         match self.endian {
             Endian::Little => value.to_le_bytes(),
+            Endian::Big if self.bits == 16 => u128::from((value as u16).swap_bytes()).to_le_bytes(),
             Endian::Big if self.bits <= 64 => {
                 u128::from(((value as u64) << (64 - self.bits)).swap_bytes()).to_le_bytes()
             }
@@ -148,6 +151,7 @@ impl Int {
         let little = u128::from_le_bytes(word);
         match self.endian {
             Endian::Little => little,
+            Endian::Big if self.bits == 16 => (little as u16).swap_bytes().into(),
             Endian::Big if self.bits <= 64 => {
                 ((little as u64).swap_bytes() >> (64 - self.bits)).into()
             }
@@ -232,7 +236,7 @@ impl Magic {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn put<M: Mode>(&self, w: &mut Writer<'_, M>) -> Done<M> {
         match *self {
-            Self::Bytes(bytes) => w.put(bytes),
+            Self::Bytes(bytes) => w.put_fixed(bytes),
             Self::Int(int, value) => int.put(w, value),
         }
     }

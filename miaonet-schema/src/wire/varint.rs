@@ -110,6 +110,9 @@ fn gather(word: u64) -> u64 {
     halves & 0x0fff_ffff | (halves & 0x0fff_ffff_0000_0000) >> 4
 }
 
+/// The ends of varints are found in this many bytes at once.
+pub const BLOCK: usize = 64;
+
 /// Values are converted this many at a time, in loops that vectorize.
 const BATCH: usize = 128;
 
@@ -122,6 +125,15 @@ fn to_wire(word: &[u8; 4], zigzag: bool) -> u32 {
 /// Writes the 32-bit numbers whose native bytes are `words`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn put_all<M: Mode>(w: &mut Writer<'_, M>, words: &[[u8; 4]], zigzag: bool) -> Done<M> {
+    /// With fewer, setting a batch up costs more than it saves.
+    const FEW: usize = 8;
+
+    if words.len() < FEW {
+        return words.iter().try_for_each(
+            #[inline(always)]
+            |word| put(w, to_wire(word, zigzag).into()),
+        );
+    }
     if w.only_count(|| total_len(words, zigzag)) {
         return Ok(());
     }
@@ -180,8 +192,6 @@ pub fn count(bytes: &[u8]) -> usize {
 /// Finding the ends of a whole block first means that no position waits for the load before it.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn read_all(mut bytes: &[u8], count: usize, zigzag: bool) -> Option<(Vec<u32>, &[u8])> {
-    const BLOCK: usize = 64;
-
     let mut values = Vec::with_capacity(count);
     let mut words = [0u64; 256];
     while bytes.len() >= BLOCK + 8 && count - values.len() >= BLOCK {

@@ -15,8 +15,8 @@ pub struct Writer<'w, M> {
     /// Bytes that count towards the position but are not in the cursor: all of them when
     /// measuring, and otherwise those of `insertions`.
     unwritten: usize,
-    /// The bits of an unfinished byte, and their number.
-    partial: (u8, u32),
+    /// The bits of a run that have not been stored yet, and their number.
+    partial: (u64, u32),
     /// The position of the end of a `rest` field, which must also be the end of its region.
     seal: Option<usize>,
     /// Only a traced run has them.
@@ -106,7 +106,7 @@ impl<'w, M: Mode> Writer<'w, M> {
         &mut self.cursor.written()[mark..]
     }
 
-    /// How many bits of an unfinished byte there are.
+    /// How many bits there are after the [`mark`](Self::mark).
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn partial_bits(&self) -> u32 {
         self.partial.1
@@ -114,7 +114,7 @@ impl<'w, M: Mode> Writer<'w, M> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fail(&self, kind: ErrorKind) -> M::Error {
-        self.fail_at(self.position(), kind)
+        self.fail_at(self.position() + self.partial.1 as usize / 8, kind)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -174,6 +174,12 @@ impl<'w, M: Mode> Writer<'w, M> {
         )
     }
 
+    /// Like [`put`](Self::put), for bytes whose length is a constant.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put_fixed(&mut self, bytes: &[u8]) -> Done<M> {
+        self.append(bytes.len(), |cursor| cursor.put_fixed(bytes))
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put_array<const N: usize>(&mut self, bytes: [u8; N]) -> Done<M> {
         self.append(N, |cursor| cursor.put_part(bytes, N))
@@ -199,7 +205,7 @@ impl<'w, M: Mode> Writer<'w, M> {
         self.append(
             size_of_val(items),
             #[inline(always)]
-            |cursor| cursor.put_pod(pod, items, swap, true),
+            |cursor| cursor.put_pod(pod, items, swap),
         )
     }
 
@@ -212,11 +218,11 @@ impl<'w, M: Mode> Writer<'w, M> {
         value: &T,
         swap: bool,
     ) -> Done<M> {
-        let (len, items) = (usize::from(present) * size_of::<T>(), core::slice::from_ref(value));
+        let len = usize::from(present) * size_of::<T>();
         self.append(
             len,
             #[inline(always)]
-            |cursor| cursor.put_pod(pod, items, swap, present),
+            |cursor| cursor.put_pod_if(present, pod, value, swap),
         )
     }
 
@@ -249,20 +255,25 @@ impl<'w, M: Mode> Writer<'w, M> {
     /// Writes 1 to 56 bits. `value` must have no others.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn put_bits(&mut self, value: u64, width: u32, endian: Endian) -> Done<M> {
-        let (partial, held) = (u64::from(self.partial.0), self.partial.1);
-        let (whole, left) = ((held + width) / 8, (held + width) % 8);
-        let (bytes, partial) = match endian {
-            Endian::Big => {
-                let bits = partial << width | value;
-                ((bits << (64 - held - width)).to_be_bytes(), bits & ((1 << left) - 1))
-            }
-            Endian::Little => {
-                let bits = partial | value << held;
-                (bits.to_le_bytes(), bits >> (8 * whole))
-            }
+        if self.partial.1 + width > 64 {
+            self.store_whole_bytes(endian)?;
+        }
+        let (bits, held) = self.partial;
+        let bits = if endian.is_big() { bits << width | value } else { bits | value << held };
+        self.partial = (bits, held + width);
+        if self.partial.1.is_multiple_of(8) { self.store_whole_bytes(endian) } else { Ok(()) }
+    }
+
+    /// At least one byte must be held.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn store_whole_bytes(&mut self, endian: Endian) -> Done<M> {
+        let (bits, held) = self.partial;
+        let (bytes, left) = match endian {
+            Endian::Big => ((bits << (64 - held)).to_be_bytes(), bits & ((1 << (held % 8)) - 1)),
+            Endian::Little => (bits.to_le_bytes(), bits.unbounded_shr(held / 8 * 8)),
         };
-        self.partial = (partial as u8, left);
-        self.put(&bytes[..whole as usize])
+        self.partial = (left, held % 8);
+        self.put_part(bytes, held as usize / 8)
     }
 
     /// Says that nothing more may be written in this region.
@@ -310,7 +321,7 @@ impl<'w, M: Mode> Writer<'w, M> {
             }
         }
         self.moved += end - at;
-        self.put_filled(bytes.len(), |_| {})?;
+        self.put(bytes)?;
         widen(self.unsettled(at), bytes);
         Ok(())
     }
