@@ -47,7 +47,7 @@ pub fn run(Args { address, players, per_map, seconds, json }: Args) -> Result<()
         bar.set_message(stage);
     };
     let running = bots::run(server, Plan { players, per_map, seconds }, show);
-    let report = process::runtime(None)?.block_on(running);
+    let report = tokio::runtime::Runtime::new()?.block_on(running);
     let report = report.with_context(|| format!("the bots cannot join {address}"))?;
 
     let text = if json { serde_json::to_string(&report)? } else { report.to_string() };

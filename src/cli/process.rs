@@ -2,23 +2,11 @@
 
 use std::io::{self, BufRead, Read};
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
-use std::num::NonZeroUsize;
-use std::thread;
 
 use miaonet::protocol::DEFAULT_PORT;
-use tokio::runtime::{Builder, Runtime};
 
 /// Longer than any text that a packet can hold.
 const MAX_LINE: u64 = 64 << 10;
-
-/// A runtime on this many threads, or on one for each core.
-pub fn runtime(threads: Option<NonZeroUsize>) -> io::Result<Runtime> {
-    let threads = threads.or_else(|| thread::available_parallelism().ok());
-    match threads.map_or(1, NonZeroUsize::get) {
-        1 => Builder::new_current_thread().enable_all().build(),
-        threads => Builder::new_multi_thread().worker_threads(threads).enable_all().build(),
-    }
-}
 
 /// Asks to be allowed as many sockets as the system will give, and says if that is under `wanted`.
 pub fn allow_sockets(wanted: usize) -> Result<(), String> {

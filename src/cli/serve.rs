@@ -10,7 +10,7 @@ use std::thread;
 use anyhow::{Context, Result, ensure};
 use metrics_exporter_prometheus::PrometheusBuilder;
 use miaonet::server::console::{self, Outcome};
-use miaonet::server::{Config, Host};
+use miaonet::server::{Config, Host, executor};
 use tokio::sync::Notify;
 use tracing::level_filters::LevelFilter;
 use tracing::{info, warn};
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     config.check()?;
     let _flush_on_exit = start_log(args.log);
-    process::runtime(config.threads)?.block_on(serve(config))
+    executor(config.threads)?.block_on(serve(config))
 }
 
 fn load(path: &Path) -> Result<Config> {
@@ -104,6 +104,10 @@ fn start_console(host: Host) -> Arc<Notify> {
     let stop_typed = Arc::new(Notify::new());
     let stop = Arc::clone(&stop_typed);
     thread::spawn(move || {
+        // A background job that reads its terminal is stopped, server and all. With the signal
+        // blocked the read fails, which ends only the console.
+        #[cfg(unix)]
+        let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGTTIN).thread_block();
         for line in process::stdin_lines() {
             let outcome = match line {
                 Ok(line) => console::run(&mut host.server(), &line),

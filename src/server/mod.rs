@@ -19,11 +19,13 @@
 
 mod config;
 pub mod console;
+mod executor;
 mod host;
 mod metrics;
 mod rules;
 mod sizes;
 
 pub use self::config::{Config, ConfigError, Limits, Rate, Rates, Times};
+pub use self::executor::executor;
 pub use self::host::Host;
 pub use self::rules::{Admitted, Denial, Outlet, Player, Server};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use miaonet::client::{Client, Error, Event, Violation};
 use miaonet::protocol::*;
-use miaonet::server::{Config, Host};
+use miaonet::server::{Config, Host, Rate};
 use miaonet::{Command, Target};
 use miaonet_runtime::Connection;
 use miaonet_schema::prelude::*;
@@ -125,6 +125,38 @@ async fn silence_wrong_magic_or_a_broken_handshake_gets_a_close_and_no_ack() {
         stream.write_all(bytes).await.unwrap();
         assert_eq!(stream.read(&mut [0]).await.unwrap_or(0), 0);
     }
+}
+
+#[tokio::test]
+async fn past_the_pending_handshakes_a_client_waits_and_loopback_has_no_limit_per_address() {
+    let (_, address) = serve(|config| {
+        (config.limits.pending_handshakes, config.limits.connections_per_address) = (1, 1);
+        config.times.handshake = Duration::from_millis(300);
+    });
+    let silent = TcpStream::connect(address).await.unwrap().into_std().unwrap();
+    let _first = Client::connect(address, "a").await.unwrap();
+    assert_eq!(silent.peek(&mut [0]).unwrap(), 0, "the silent one has made way");
+    Client::connect(address, "b").await.unwrap();
+}
+
+#[tokio::test]
+async fn a_reader_that_stalls_is_kicked_and_its_neighbour_is_not() {
+    let (_, address) = serve(|config| {
+        config.limits.players = 2;
+        config.rates.chat = Rate::new(1, 1_000_000);
+    });
+    let mut talker = Client::connect(address, "a").await.unwrap();
+    let _stalled = raw(address, HandshakeData::new("b"), &[]).await.unwrap();
+    assert_eq!(next(&mut talker).await, Event::Joined(3));
+    for _ in 0..1000 {
+        (0..50).for_each(|_| talker.say("x".repeat(500)).unwrap());
+        for _ in 0..50 {
+            if let Event::Left(_) = next(&mut talker).await {
+                return;
+            }
+        }
+    }
+    panic!("25 MB were queued for a client that reads nothing");
 }
 
 #[tokio::test]

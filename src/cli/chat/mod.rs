@@ -3,7 +3,6 @@
 mod terminal;
 mod words;
 
-use std::num::NonZeroUsize;
 use std::pin::Pin;
 use std::time::Duration;
 
@@ -37,7 +36,7 @@ pub struct Args {
 
 pub fn run(Args { address, name, watch }: Args) -> Result<()> {
     let addresses = process::resolve(&address).with_context(|| format!("cannot find {address}"))?;
-    process::runtime(Some(NonZeroUsize::MIN))?.block_on(async {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let client = Client::connect(&addresses[..], &name).await;
         let mut client = client.with_context(|| format!("cannot join {address}"))?;
         if let Some(sid) = watch {

@@ -6,7 +6,7 @@ use tracing::info;
 use super::{Outlet, Server};
 use crate::command::{Command, CommandError, Target};
 use crate::server::sizes;
-use crate::text::{Plain, clip};
+use crate::text::{Plain, wrap};
 
 /// Room for "and 1000000 more" after a list that does not fit in its packet.
 const ROOM_FOR_REMAINDER: usize = 24;
@@ -109,22 +109,26 @@ impl<O: Outlet> Server<O> {
         Ok(())
     }
 
+    /// Texts go on lines of their own, and anything else in a list after the heading.
     fn in_words(&self, reply: &Reply) -> String {
-        let words = reply.segments.iter().map(|segment| match segment {
-            CommandSegment::Text(line) => format!("\n{line}"),
-            CommandSegment::Boolean(yes) => format!(" {yes}"),
-            &CommandSegment::Player(id) => format!(" {}", self.world[id]),
-            &CommandSegment::Channel(id) => {
-                format!(" {} ({id})", self.channels()[id as usize].name)
+        let words = reply.segments.iter().enumerate().map(|(index, segment)| {
+            let gap = if index == 0 { " " } else { ", " };
+            match *segment {
+                CommandSegment::Text(ref line) => format!("\n{line}"),
+                CommandSegment::Boolean(yes) => format!("{gap}{yes}"),
+                CommandSegment::Player(id) => format!("{gap}{}", self.world[id]),
+                CommandSegment::Channel(id) => {
+                    format!("{gap}{} ({id})", self.channels()[id as usize].name)
+                }
             }
         });
-        reply.heading.to_owned() + &words.collect::<Vec<_>>().join(",").replace(",\n", "\n")
+        reply.heading.to_owned() + &words.collect::<String>()
     }
 }
 
-/// As much of an error as fits in either kind of response.
+/// As many words of an error as fit in either kind of response. Half an ID would be another ID.
 fn brief(error: &CommandError) -> String {
-    clip(&error.0, sizes::MAX_TEXT - ROOM_FOR_REMAINDER).into()
+    wrap(&error.0, sizes::MAX_TEXT - ROOM_FOR_REMAINDER).take(1).collect()
 }
 
 /// A request has one response, so a list that does not fit ends by saying how much is missing.
