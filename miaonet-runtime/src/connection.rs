@@ -1,8 +1,11 @@
 //! Typed packets over one byte stream.
+//!
+//! It drives the [`Codec`] itself. tokio-util's `Framed` reports a clean end after an error and then
+//! reads on from mid-frame, keeps its buffers at their largest, and is slower for small packets.
 
-use std::convert::{Infallible, identity};
+use std::convert::identity;
 use std::future::poll_fn;
-use std::mem;
+use std::io::ErrorKind;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
@@ -14,11 +17,12 @@ use miaonet_schema::{Carries, DecodeWith};
 use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 use tokio::net::{TcpStream, ToSocketAddrs};
 use tokio::task::coop;
-use tokio_util::codec::{Encoder, Framed, FramedParts};
+use tokio_util::codec::Decoder;
+use tokio_util::io::{poll_read_buf, poll_write_buf};
 
-use crate::Error;
 use crate::codec::{Decoding, Encoding, buffer};
 use crate::linger::linger;
+use crate::{Codec, Error};
 
 /// Tokio makes a task yield after 128 reads, which may hold a million small packets. Charging for
 /// packets too keeps a flood from holding up other tasks; charging for each would slow it down.
@@ -29,10 +33,10 @@ const PACKETS_PER_CHARGE: u8 = 8;
 /// The two contexts are for formats that have one: see [`with_contexts`](Self::with_contexts).
 #[derive(Debug)]
 pub struct Connection<In, Out, Io = TcpStream, InContext = (), OutContext = ()> {
-    framed: Framed<Io, Decoding<In, InContext>>,
-    /// Outside `framed`, so that it can encode any member of `Out` by reference.
-    encoding: Encoding<Out, OutContext>,
-    /// `Framed` reports a clean end after an error, and then reads on from the middle of a frame.
+    io: Io,
+    codec: Codec<In, Out, InContext, OutContext>,
+    unread: BytesMut,
+    unsent: BytesMut,
     read_failed: bool,
     prepaid_packets: u8,
 }
@@ -43,15 +47,6 @@ pub type Reader<In, Io = TcpStream, Context = ()> = Connection<In, (), ReadHalf<
 /// The sending half of a [`Connection`], from [`split`](Connection::split).
 pub type Writer<Out, Io = TcpStream, Context = ()> =
     Connection<(), Out, WriteHalf<Io>, (), Context>;
-
-/// `Framed` only flushes for a codec that encodes something.
-impl<In, C> Encoder<Infallible> for Decoding<In, C> {
-    type Error = Error;
-
-    fn encode(&mut self, never: Infallible, _: &mut BytesMut) -> Result<(), Error> {
-        match never {}
-    }
-}
 
 impl<In, Out> Connection<In, Out> {
     /// Connects over TCP, with `TCP_NODELAY`.
@@ -65,21 +60,14 @@ impl<In, Out> Connection<In, Out> {
 impl<In, Out, Io> Connection<In, Out, Io> {
     /// Takes over a stream that is already connected.
     pub fn new(io: Io) -> Self {
-        Self::assemble(FramedParts::new(io, Decoding::new(())), Encoding::new(()), false)
+        Self::with_codec(io, Codec::new())
     }
 }
 
 impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext> {
-    fn assemble(
-        mut parts: FramedParts<Io, Decoding<In, InContext>>,
-        encoding: Encoding<Out, OutContext>,
-        read_failed: bool,
-    ) -> Self {
-        // `from_parts` would reserve a write buffer, also for a half that never writes.
-        let unsent = mem::take(&mut parts.write_buf);
-        let mut framed = Framed::from_parts(parts);
-        *framed.write_buffer_mut() = unsent;
-        Self { framed, encoding, read_failed, prepaid_packets: 0 }
+    fn with_codec(io: Io, codec: Codec<In, Out, InContext, OutContext>) -> Self {
+        let (unread, unsent) = Default::default();
+        Self { io, codec, unread, unsent, read_failed: false, prepaid_packets: 0 }
     }
 
     fn convert<In2, Out2, InContext2, OutContext2>(
@@ -87,11 +75,11 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
         incoming: impl FnOnce(InContext) -> InContext2,
         outgoing: impl FnOnce(OutContext) -> OutContext2,
     ) -> Connection<In2, Out2, Io, InContext2, OutContext2> {
-        // Unlike `map_codec`, this has the new codec look at buffered bytes before it reads more.
-        let old = self.framed.into_parts();
-        let mut parts = FramedParts::new(old.io, old.codec.convert(incoming));
-        (parts.read_buf, parts.write_buf) = (old.read_buf, old.write_buf);
-        Connection::assemble(parts, self.encoding.convert(outgoing), self.read_failed)
+        let Self { io, codec: Codec { decoding, encoding }, unread, unsent, read_failed, .. } =
+            self;
+        let codec =
+            Codec { decoding: decoding.convert(incoming), encoding: encoding.convert(outgoing) };
+        Connection { unread, unsent, read_failed, ..Connection::with_codec(io, codec) }
     }
 
     /// Changes the packet types, as after a handshake.
@@ -115,37 +103,35 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
     /// The default is 1 MiB for a type with a `frame`, and 64 KiB for any other.
     #[must_use]
     pub fn with_frame_limit(mut self, bytes: usize) -> Self {
-        self.framed.codec_mut().set_limit(bytes);
+        self.codec.decoding.set_limit(bytes);
         self
     }
 
     /// The incoming and the outgoing context.
     pub fn contexts_mut(&mut self) -> (&mut InContext, &mut OutContext) {
-        (&mut self.framed.codec_mut().context, &mut self.encoding.context)
+        self.codec.contexts_mut()
     }
 
     /// The size of all the packets received so far.
     pub fn bytes_received(&self) -> u64 {
-        self.framed.codec().consumed()
+        self.codec.decoding.consumed()
     }
 
     /// The stream, for its addresses and options.
     pub fn get_ref(&self) -> &Io {
-        self.framed.get_ref()
+        &self.io
     }
 
     /// The stream, and the bytes read from it but not yet decoded. [Flush](Self::flush) first.
     ///
     /// Before starting TLS on the stream, check that there are no such bytes.
     pub fn into_parts(self) -> (Io, BytesMut) {
-        let parts = self.framed.into_parts();
-        (parts.io, parts.read_buf)
+        (self.io, self.unread)
     }
 
     /// The stream, the bytes not yet written to it, and what encodes the next ones.
     pub(crate) fn into_sending_parts(self) -> (Io, BytesMut, Encoding<Out, OutContext>) {
-        let parts = self.framed.into_parts();
-        (parts.io, parts.write_buf, self.encoding)
+        (self.io, self.unsent, self.codec.encoding)
     }
 }
 
@@ -155,16 +141,13 @@ where
 {
     /// Splits into halves that different tasks can use. The stream closes when both are dropped.
     pub fn split(self) -> (Reader<In, Io, InContext>, Writer<Out, Io, OutContext>) {
-        let whole = self.framed.into_parts();
-        let (input, output) = tokio::io::split(whole.io);
-        let mut reading = FramedParts::new(input, whole.codec);
-        reading.read_buf = whole.read_buf;
-        let mut writing = FramedParts::new(output, Decoding::new(()));
-        writing.write_buf = whole.write_buf;
-        (
-            Connection::assemble(reading, Encoding::new(()), self.read_failed),
-            Connection::assemble(writing, self.encoding, true),
-        )
+        let Self { io, codec: Codec { decoding, encoding }, unread, unsent, read_failed, .. } =
+            self;
+        let (input, output) = tokio::io::split(io);
+        let reader = Connection::with_codec(input, Codec { decoding, encoding: Encoding::new(()) });
+        let writer =
+            Connection::with_codec(output, Codec { decoding: Decoding::new(()), encoding });
+        (Connection { unread, read_failed, ..reader }, Connection { unsent, ..writer })
     }
 
     /// [Shuts down](Self::shutdown), then discards input until the peer closes too.
@@ -200,10 +183,25 @@ where
             ready!(coop::poll_proceed(cx)).made_progress();
             self.prepaid_packets = PACKETS_PER_CHARGE;
         }
-        let next = ready!(Pin::new(&mut self.framed).poll_next(cx)).transpose();
-        self.prepaid_packets -= 1;
-        self.read_failed = next.is_err();
-        Poll::Ready(next)
+        loop {
+            let error = match self.codec.decode(&mut self.unread) {
+                Ok(Some(packet)) => {
+                    self.prepaid_packets -= 1;
+                    return Poll::Ready(Ok(Some(packet)));
+                }
+                Ok(None) => {
+                    match ready!(poll_read_buf(Pin::new(&mut self.io), cx, &mut self.unread)) {
+                        Ok(0) if self.unread.is_empty() => return Poll::Ready(Ok(None)),
+                        Ok(0) => Error::Truncated { received: self.unread.len() },
+                        Ok(_) => continue,
+                        Err(error) => Error::Io(error),
+                    }
+                }
+                Err(error) => error,
+            };
+            self.read_failed = true;
+            return Poll::Ready(Err(error));
+        }
     }
 }
 
@@ -230,7 +228,7 @@ where
     where
         Out: Carries<P, OutContext>,
     {
-        let queued = self.encoding.encode(packet, self.framed.write_buffer_mut());
+        let queued = self.codec.encoding.encode(packet, &mut self.unsent);
         if self.must_flush() {
             let flushed = self.flush().await;
             return queued.and(flushed);
@@ -245,24 +243,31 @@ where
 
     /// Flushes and closes the sending half, so that the peer sees a clean end. Receiving still works.
     pub async fn shutdown(&mut self) -> Result<(), Error> {
-        self.encoding.closed = true;
+        self.codec.encoding.closed = true;
         self.flush().await
     }
 
     fn must_flush(&self) -> bool {
-        self.encoding.closed || self.framed.write_buffer().len() >= buffer::BATCH
+        self.codec.encoding.closed || self.unsent.len() >= buffer::BATCH
     }
 
     /// Flushes, and closes the sending half if nothing more can follow.
     fn poll_write_out(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        let framed = Pin::new(&mut self.framed);
-        ready!(if self.encoding.closed { framed.poll_close(cx) } else { framed.poll_flush(cx) })?;
-        buffer::shrink(self.framed.write_buffer_mut());
-        Poll::Ready(Ok(()))
+        let mut io = Pin::new(&mut self.io);
+        while !self.unsent.is_empty() {
+            if ready!(poll_write_buf(io.as_mut(), cx, &mut self.unsent))? == 0 {
+                return Poll::Ready(Err(Error::Io(ErrorKind::WriteZero.into())));
+            }
+        }
+        buffer::shrink(&mut self.unsent);
+        // A shutdown implies a flush.
+        let done =
+            if self.codec.encoding.closed { io.poll_shutdown(cx) } else { io.poll_flush(cx) };
+        done.map_err(Error::Io)
     }
 }
 
-// The contexts are never pinned.
+// Nothing but the stream is ever pinned.
 impl<In, Out, Io: Unpin, InContext, OutContext> Unpin
     for Connection<In, Out, Io, InContext, OutContext>
 {
@@ -298,7 +303,7 @@ where
 
     fn start_send(self: Pin<&mut Self>, packet: Out) -> Result<(), Error> {
         let this = self.get_mut();
-        this.encoding.encode(&packet, this.framed.write_buffer_mut())
+        this.codec.encoding.encode(&packet, &mut this.unsent)
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
@@ -306,7 +311,7 @@ where
     }
 
     fn poll_close(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        self.encoding.closed = true;
+        self.codec.encoding.closed = true;
         self.poll_write_out(cx)
     }
 }

@@ -3,7 +3,7 @@
 use bytes::BytesMut;
 
 /// What a quiet connection reads at a time.
-const SMALL_READ: usize = 8 * 1024;
+const SMALL_READ: usize = 4 * 1024;
 /// What a busy connection moves in one system call.
 pub(crate) const BATCH: usize = 32 * 1024;
 /// The most that a buffer keeps once the large packet that stretched it is gone.
@@ -11,13 +11,23 @@ const RETAINED: usize = 2 * BATCH;
 
 /// Readies `input` for the next read, when it holds the start of a packet of `wanted` bytes or more.
 pub(crate) fn prepare_read(input: &mut BytesMut, wanted: usize) {
-    let last_read_filled_it = input.len() == input.capacity();
+    let (held, last_read_filled_it) =
+        (input.len(), !input.is_empty() && input.len() == input.capacity());
     if wanted <= RETAINED {
         shrink(input);
     }
-    // Beyond a batch, the reader doubles the buffer whenever it is full, which takes linear time.
-    let size = if last_read_filled_it { BATCH } else { SMALL_READ };
-    input.reserve(size.saturating_sub(input.len()));
+    // Growing by a factor keeps the copying of a large packet linear.
+    let size = if last_read_filled_it {
+        wanted.min(held.saturating_mul(4)).max(BATCH)
+    } else {
+        SMALL_READ
+    };
+    if !input.try_reclaim(size.saturating_sub(held).max(1)) {
+        // `reserve` would also double, and keep, the part that has been consumed.
+        let mut larger = BytesMut::with_capacity(size.max(held) + SMALL_READ);
+        larger.extend_from_slice(input);
+        *input = larger;
+    }
 }
 
 /// Gives back the memory of a buffer that has far more than its contents need.

@@ -4,7 +4,6 @@ use std::marker::PhantomData;
 
 use bytes::{Buf, BytesMut};
 use miaonet_schema::{DecodeWith, Packet};
-use tokio_util::codec::Decoder;
 
 use super::buffer;
 use crate::Error;
@@ -67,6 +66,7 @@ impl<In: for<'de> DecodeWith<'de, Context>, Context> Decoding<In, Context> {
     #[inline]
     fn take_first(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
         if input.len() < self.wanted {
+            buffer::prepare_read(input, self.wanted);
             return Ok(None);
         }
         let seen = input.len().min(self.limit());
@@ -78,7 +78,11 @@ impl<In: for<'de> DecodeWith<'de, Context>, Context> Decoding<In, Context> {
                 self.wanted = 1;
                 Ok(Some(packet))
             }
-            Err(error) => self.await_more(seen, error).map(|()| None),
+            Err(error) => {
+                self.await_more(seen, error)?;
+                buffer::prepare_read(input, self.wanted);
+                Ok(None)
+            }
         }
     }
 
@@ -97,14 +101,10 @@ impl<In: for<'de> DecodeWith<'de, Context>, Context> Decoding<In, Context> {
             Err(error) => self.await_more(size, error).map(|()| None),
         }
     }
-}
 
-impl<In: for<'de> DecodeWith<'de, Context>, Context> Decoder for Decoding<In, Context> {
-    type Item = In;
-    type Error = Error;
-
+    /// More may follow `input`.
     #[inline]
-    fn decode(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
+    pub(crate) fn next_in_stream(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
         const {
             assert!(
                 In::FRAMED || !In::OPEN_ENDED,
@@ -119,15 +119,11 @@ impl<In: for<'de> DecodeWith<'de, Context>, Context> Decoder for Decoding<In, Co
                 "a stream cannot carry packets of no bytes: give the type a `frame`"
             );
         }
-        let packet = self.take_first(input);
-        if let Ok(None) = packet {
-            buffer::prepare_read(input, self.wanted);
-        }
-        packet
+        self.take_first(input)
     }
 
     /// `input` is all that there will be: the end of a stream, or a datagram.
-    fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
+    pub(crate) fn next_in_whole(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
         let received = input.len();
         if received == 0 {
             return Ok(None);

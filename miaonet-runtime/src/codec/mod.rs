@@ -23,8 +23,8 @@ const MAX_DATAGRAM: usize = 65_507;
 /// other type, which may then end in `rest`. A bad datagram gives one error and the stream goes on.
 #[derive(Debug)]
 pub struct Codec<In, Out, InContext = (), OutContext = ()> {
-    decoding: Decoding<In, InContext>,
-    encoding: Encoding<Out, OutContext>,
+    pub(crate) decoding: Decoding<In, InContext>,
+    pub(crate) encoding: Encoding<Out, OutContext>,
 }
 
 impl<In, Out> Codec<In, Out> {
@@ -84,11 +84,11 @@ where
 
     #[inline]
     fn decode(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
-        self.decoding.decode(input)
+        self.decoding.next_in_stream(input)
     }
 
     fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
-        self.decoding.decode_eof(input)
+        self.decoding.next_in_whole(input)
     }
 }
 

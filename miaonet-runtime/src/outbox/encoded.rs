@@ -3,8 +3,10 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use bytes::BytesMut;
 use miaonet_schema::Carries;
 
+use super::batch::Packets;
 use super::queue::Priority;
 use crate::Error;
 
@@ -13,10 +15,11 @@ const INITIAL_CAPACITY: usize = 256;
 
 /// The bytes of one or more whole packets, which only an [`Outbox<Out>`](crate::Outbox) takes.
 ///
-/// To fan out without allocating, keep one and refill it with [`clear`](Self::clear) and
+/// It is cheap to clone, and outboxes share a large one rather than copy it. To fan out small
+/// packets without allocating, keep one and refill it with [`clear`](Self::clear) and
 /// [`push`](Self::push).
 pub struct Encoded<Out> {
-    bytes: Vec<u8>,
+    pub(super) packets: Packets,
     expendable: bool,
     packet: PhantomData<fn() -> Out>,
 }
@@ -27,7 +30,8 @@ impl<Out> Encoded<Out> {
     where
         Out: Carries<P>,
     {
-        let mut encoded = Self { bytes: Vec::with_capacity(INITIAL_CAPACITY), ..Self::default() };
+        let packets = Packets::new(BytesMut::with_capacity(INITIAL_CAPACITY));
+        let mut encoded = Self { packets, expendable: false, packet: PhantomData };
         encoded.push(packet)?;
         Ok(encoded)
     }
@@ -46,7 +50,7 @@ impl<Out> Encoded<Out> {
     where
         Out: Carries<P>,
     {
-        Out::encode_packet(packet, &mut self.bytes, &mut ()).map_err(Error::Encode)
+        Out::encode_packet(packet, self.packets.bytes_mut(), &mut ()).map_err(Error::Encode)
     }
 
     /// Says whether these packets are skipped, together, for the peers that lag.
@@ -54,20 +58,20 @@ impl<Out> Encoded<Out> {
         self.expendable = expendable;
     }
 
-    /// Makes it as it is by default, with no packets and not expendable, but keeps its memory.
+    /// Makes it as it is by default, with no packets and not expendable, but keeps a small buffer.
     pub fn clear(&mut self) {
-        self.bytes.clear();
+        self.packets.clear();
         self.expendable = false;
     }
 
     /// Whether it holds no bytes.
     pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
+        self.as_bytes().is_empty()
     }
 
     /// The packets as they go on the wire, headers included.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        self.packets.bytes()
     }
 
     pub(super) fn priority(&self) -> Priority {
@@ -77,20 +81,20 @@ impl<Out> Encoded<Out> {
 
 impl<Out> Default for Encoded<Out> {
     fn default() -> Self {
-        Self { bytes: Vec::new(), expendable: false, packet: PhantomData }
+        Self { packets: Packets::default(), expendable: false, packet: PhantomData }
     }
 }
 
 impl<Out> Clone for Encoded<Out> {
     fn clone(&self) -> Self {
-        Self { bytes: self.bytes.clone(), ..*self }
+        Self { packets: self.packets.clone(), ..*self }
     }
 }
 
 impl<Out> fmt::Debug for Encoded<Out> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Encoded")
-            .field("len", &self.bytes.len())
+            .field("len", &self.as_bytes().len())
             .field("expendable", &self.expendable)
             .finish()
     }

@@ -3,6 +3,7 @@
 //! An [`Outbox`] appends encoded packets to a `Queue`; a task of its own writes them out in batches;
 //! the [`Inbox`] reads from the peer, and owns that task.
 
+mod batch;
 mod encoded;
 mod inbox;
 mod queue;
@@ -12,19 +13,16 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fmt, slice};
 
-use bytes::BytesMut;
 use miaonet_schema::Carries;
 use tokio::io::{AsyncRead, AsyncWrite};
 
 use crate::codec::Encoding;
 use crate::{Connection, Error, lock};
+use batch::Packets;
 pub use encoded::Encoded;
 pub use inbox::Inbox;
 use queue::Priority;
 pub(crate) use queue::Queue;
-
-/// The most that each of an outbox's buffers keeps between uses. A server has thousands.
-const RETAINED: usize = 4 * 1024;
 
 /// How much an [`Outbox`] holds, and how often it writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +99,7 @@ pub struct Outbox<Out, Context = ()> {
 
 struct Encoder<Out, Context> {
     encoding: Encoding<Out, Context>,
-    scratch: BytesMut,
+    scratch: Option<Packets>,
 }
 
 impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext>
@@ -117,13 +115,13 @@ where
     ) -> (Inbox<In, Io, InContext>, Outbox<Out, OutContext>) {
         let (reader, writer) = self.split();
         let (output, unsent, encoding) = writer.into_sending_parts();
-        let queue = Arc::new(Queue::new(config, &unsent));
+        let queue = Arc::new(Queue::new(config, &Packets::new(unsent)));
         if encoding.closed {
-            queue.close();
+            queue.shutdown();
         }
         let writing = tokio::spawn(writer::run(Arc::clone(&queue), output));
         let inbox = Inbox::new(reader, Arc::clone(&queue), writing);
-        let encoder = Arc::new(Mutex::new(Encoder { encoding, scratch: BytesMut::new() }));
+        let encoder = Arc::new(Mutex::new(Encoder { encoding, scratch: None }));
         (inbox, Outbox { queue, encoder })
     }
 }
@@ -154,6 +152,11 @@ impl<Out, Context> Outbox<Out, Context> {
         self.queue.close();
     }
 
+    /// Like [`close`](Self::close), but the [`Inbox`] goes on receiving until the peer closes too.
+    pub fn shutdown(&self) {
+        self.queue.shutdown();
+    }
+
     /// Whether further packets are refused.
     pub fn is_closed(&self) -> bool {
         !self.queue.is_open()
@@ -169,19 +172,19 @@ impl<Out, Context> Outbox<Out, Context> {
         Out: Carries<P, Context>,
     {
         let Encoder { encoding, scratch } = &mut *lock(&self.encoder);
-        scratch.clear();
+        // Taken out, so that a panic in a codec cannot leave stray bytes for the next send.
+        let mut encoded = scratch.take().unwrap_or_default();
+        let bytes = encoded.bytes_mut();
         let sent = packets
             .iter()
-            .try_for_each(|packet| encoding.encode(packet, scratch))
-            .and_then(|()| self.queue.push(scratch, priority));
-        if sent.is_err() && Out::HAS_CONTEXT {
+            .try_for_each(|packet| encoding.encode(packet, bytes))
+            .and_then(|()| self.queue.push(&encoded, priority));
+        if Out::HAS_CONTEXT && sent.as_ref().is_err_and(|error| !matches!(error, Error::Closed)) {
             // The context has seen a packet that the peer never will.
             encoding.closed = true;
             self.queue.close();
         }
-        if scratch.capacity() > RETAINED {
-            *scratch = BytesMut::new();
-        }
+        scratch.insert(encoded).clear();
         sent
     }
 }
@@ -201,7 +204,7 @@ impl<Out> Outbox<Out> {
     /// Queues what was encoded once for many peers: all of it, or none.
     #[inline]
     pub fn send_encoded(&self, packet: &Encoded<Out>) -> Result<Sent, Error> {
-        self.queue.push(packet.as_bytes(), packet.priority())
+        self.queue.push(&packet.packets, packet.priority())
     }
 }
 

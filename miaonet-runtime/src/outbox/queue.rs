@@ -1,12 +1,13 @@
 //! The bytes that wait for one peer, and the rules for admitting more.
 //!
-//! They lie in one buffer, which the writer swaps for an empty one. So a packet costs each recipient
-//! a lock and a copy: no allocation, no message, and no wake-up while the writer rests.
+//! They lie in one batch, which the writer swaps for an empty one. So a small packet costs each
+//! recipient a lock and a copy: no allocation, no message, and no wake-up while the writer rests.
 
 use std::sync::Mutex;
 use std::task::{Context, Poll, Waker};
 use std::{fmt, io, mem};
 
+use super::batch::{Batch, Packets};
 use super::{OutboxConfig, Sent};
 use crate::{Error, lock};
 
@@ -25,13 +26,15 @@ enum Phase {
     Open,
     /// Admits only last words.
     Overflowed,
-    /// Admits nothing. The writer finishes what waits.
+    /// Admits nothing. The writer finishes what waits, and the owner reads on.
+    HalfClosed,
+    /// Admits nothing. The writer finishes what waits, and the owner stops reading.
     Closed,
     /// Admits nothing. The writer has failed.
     Broken,
 }
 
-/// Why a queue is no longer open.
+/// Why a queue's owner should stop reading.
 pub(super) enum Stop {
     /// It overflowed or was closed.
     Dismissed,
@@ -47,7 +50,7 @@ pub(crate) struct Queue {
 
 struct State {
     phase: Phase,
-    waiting: Vec<u8>,
+    waiting: Batch,
     /// How much of `waiting` is essential.
     waiting_essential: usize,
     /// The size of the writer's batch, and how much of that is essential.
@@ -73,7 +76,7 @@ impl State {
 
     #[cold]
     fn fail(&mut self, phase: Phase, fault: Error) {
-        (self.waiting, self.waiting_essential) = (Vec::new(), 0);
+        (self.waiting, self.waiting_essential) = (Batch::default(), 0);
         self.fault.get_or_insert(fault);
         self.enter(phase);
     }
@@ -87,11 +90,13 @@ fn register(slot: &mut Option<Waker>, cx: &Context<'_>) {
 }
 
 impl Queue {
-    pub(super) fn new(config: OutboxConfig, unsent: &[u8]) -> Self {
+    pub(super) fn new(config: OutboxConfig, unsent: &Packets) -> Self {
+        let mut waiting = Batch::default();
+        waiting.push(unsent);
         let state = State {
             phase: Phase::Open,
-            waiting: unsent.to_vec(),
-            waiting_essential: unsent.len(),
+            waiting_essential: waiting.len(),
+            waiting,
             writing: 0,
             writing_essential: 0,
             writer: None,
@@ -102,19 +107,20 @@ impl Queue {
         Self { config, state: Mutex::new(state) }
     }
 
-    /// Admits `bytes`, which are whole packets, entirely or not at all.
+    /// Admits `packets` entirely or not at all.
     #[inline]
-    pub(super) fn push(&self, bytes: &[u8], priority: Priority) -> Result<Sent, Error> {
+    pub(super) fn push(&self, packets: &Packets, priority: Priority) -> Result<Sent, Error> {
+        let size = packets.bytes().len();
         let OutboxConfig { limit, lag, .. } = self.config;
         let mut state = lock(&self.state);
         match (priority, state.phase) {
             (Priority::Expendable, Phase::Open) => {
-                if state.backlog() > lag || state.backlog() + bytes.len() > limit {
+                if state.backlog() > lag || state.backlog() + size > limit {
                     return Ok(Sent::Skipped);
                 }
             }
             (Priority::Essential, Phase::Open) => {
-                state.waiting_essential += bytes.len();
+                state.waiting_essential += size;
                 if state.waiting_essential + state.writing_essential > limit {
                     state.fail(Phase::Overflowed, Error::Overflow { limit });
                     return Err(Error::Overflow { limit });
@@ -123,7 +129,7 @@ impl Queue {
             (Priority::Last, Phase::Open | Phase::Overflowed) => state.enter(Phase::Closed),
             _ => return Err(Error::Closed),
         }
-        state.waiting.extend_from_slice(bytes);
+        state.waiting.push(packets);
         if state.waiting.len() >= state.wake_at
             && let Some(writer) = state.writer.take()
         {
@@ -134,8 +140,17 @@ impl Queue {
     }
 
     pub(crate) fn close(&self) {
-        // Refused only if it is closed already.
-        let _ = self.push(&[], Priority::Last);
+        let mut state = lock(&self.state);
+        if state.phase != Phase::Broken {
+            state.enter(Phase::Closed);
+        }
+    }
+
+    pub(super) fn shutdown(&self) {
+        let mut state = lock(&self.state);
+        if state.phase == Phase::Open {
+            state.enter(Phase::HalfClosed);
+        }
     }
 
     /// The writer has given up, so nothing that waits will go out.
@@ -159,7 +174,7 @@ impl Queue {
         &self,
         cx: &Context<'_>,
         at_least: usize,
-        batch: &mut Vec<u8>,
+        batch: &mut Batch,
     ) -> Poll<bool> {
         let mut state = lock(&self.state);
         (state.writing, state.writing_essential) = (0, 0);
@@ -172,14 +187,14 @@ impl Queue {
         mem::swap(&mut state.waiting, batch);
         state.writing = batch.len();
         state.writing_essential = mem::take(&mut state.waiting_essential);
-        Poll::Ready(!batch.is_empty())
+        Poll::Ready(batch.len() > 0)
     }
 
-    /// For the owner: ready once the queue is no longer open.
+    /// For the owner: ready once it should stop reading.
     pub(super) fn poll_stop(&self, cx: &Context<'_>) -> Poll<Stop> {
         let mut state = lock(&self.state);
         match state.phase {
-            Phase::Open => {
+            Phase::Open | Phase::HalfClosed => {
                 register(&mut state.owner, cx);
                 Poll::Pending
             }

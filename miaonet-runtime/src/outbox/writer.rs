@@ -8,7 +8,8 @@ use std::sync::Arc;
 use tokio::io::{AsyncWrite, AsyncWriteExt};
 use tokio::time::{Sleep, sleep};
 
-use super::{OutboxConfig, Queue, RETAINED};
+use super::batch::Batch;
+use super::{OutboxConfig, Queue};
 
 /// Writes until the queue is closed and empty. The queue gets an error itself; the result, its kind.
 pub(super) async fn run(
@@ -27,7 +28,7 @@ async fn write_batches(queue: &Queue, mut output: impl AsyncWrite + Unpin) -> io
     let OutboxConfig { limit, lag, interval, .. } = queue.config;
     // Resting beyond this would make a prompt peer look slow.
     let full_batch = (limit.min(lag) / 2).max(1);
-    let mut batch = Vec::new();
+    let mut batch = Batch::default();
     let mut rest = pin!(None::<Sleep>);
 
     while poll_fn(|cx| {
@@ -41,10 +42,7 @@ async fn write_batches(queue: &Queue, mut output: impl AsyncWrite + Unpin) -> io
         if !interval.is_zero() {
             rest.set(Some(sleep(interval)));
         }
-        output.write_all(&batch).await?;
-        output.flush().await?;
-        batch.clear();
-        batch.shrink_to(RETAINED);
+        batch.drain_to(&mut output).await?;
     }
     output.shutdown().await
 }

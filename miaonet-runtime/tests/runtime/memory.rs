@@ -24,7 +24,9 @@ fn measure(runtime: &Runtime, work: impl Future<Output = ()>) -> AllocationInfo 
 fn a_header_reserves_nothing_whatever_it_claims() {
     let runtime = runtime();
     for (claim, is_refused) in [(u32::MAX, true), (LARGE as u32, false)] {
-        let (mut connection, _far) = runtime.block_on(fed::<Blob>(&claim.to_be_bytes()));
+        let (mut connection, mut far) = runtime.block_on(fed::<Blob>(&[]));
+        assert!(connection.recv().now_or_never().is_none());
+        runtime.block_on(far.write_u32(claim)).unwrap();
         let used = measure(&runtime, async {
             let outcome = (connection.recv().now_or_never(), is_refused);
             assert_matches!(outcome, (Some(Err(Error::TooLarge { .. })), true) | (None, false));
@@ -76,8 +78,8 @@ fn an_outbox_shrinks_after_a_burst() {
     runtime.spawn(async move { tokio::io::copy(&mut far, &mut tokio::io::sink()).await });
     runtime.block_on(settle());
     let used = measure(&runtime, async {
-        for _ in 0..2 {
-            outbox.send(&Blob(vec![7; LARGE])).unwrap();
+        for size in [LARGE, 1000, 1000, LARGE] {
+            (0..LARGE / size).for_each(|_| outbox.send(&Blob(vec![7; size])).unwrap());
             settle().await;
         }
     });
@@ -104,6 +106,22 @@ fn a_reader_that_never_reads_holds_bounded_memory() {
         // A buffer that doubles briefly holds both its old and its new memory.
         assert!(used.bytes_max < 3 * bound as u64 + 16 * KIB, "{used:?}");
     }
+}
+
+#[test]
+fn a_large_broadcast_is_held_once() {
+    let runtime = runtime();
+    let _context = runtime.enter();
+    let peers = (0..20).map(|_| pair::<Blob, Blob>(64));
+    let peers: Vec<_> =
+        peers.map(|(near, far)| (near.split_with_outbox(OutboxConfig::default()), far)).collect();
+    let packet = Encoded::new(&Blob(vec![7; LARGE])).unwrap();
+    let used = measure(&runtime, async {
+        peers.iter().for_each(|((_, outbox), _)| _ = outbox.send_encoded(&packet).unwrap());
+        settle().await;
+    });
+    assert!(peers.iter().all(|((_, outbox), _)| outbox.backlog() == LARGE + 4));
+    assert!(used.bytes_max < 16 * KIB, "{used:?}");
 }
 
 #[test]

@@ -150,6 +150,24 @@ async fn fan_out_encodes_once() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn large_and_small_packets_keep_their_order_and_refilling_disturbs_none() {
+    let (near, far) = pair::<Blob, Blob>(1000);
+    let (_inbox, outbox) = near.split_with_outbox(OutboxConfig::default());
+    let sizes = [20_000, 1, 2, 30_000, 40_000, 3, 50_000, 60_000, 4];
+    let packets: Vec<_> = sizes.into_iter().zip(0..).map(|(size, n)| Blob(vec![n; size])).collect();
+    let mut encoded = Encoded::default();
+    for packet in &packets {
+        outbox.send(packet).unwrap();
+        encoded.clear();
+        encoded.push(packet).unwrap();
+        outbox.send_encoded(&encoded).unwrap();
+        encoded.push(&Blob(b"never sent".into())).unwrap();
+    }
+    outbox.close();
+    assert!(receive_all(far).await.iter().eq(packets.iter().flat_map(|packet| [packet; 2])));
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_encode_error_queues_nothing_and_leaves_the_outbox_open() {
     let (_inbox, outbox, far) = outbox_to_pipe(64);
     let too_long = text("x".repeat(65_536));
@@ -174,6 +192,21 @@ async fn closing_wakes_the_owner_skips_the_rest_and_ignores_further_input() {
     let (closed, received) = tokio::join!(inbox.close(), receive_all(far));
     assert_matches!(closed, Ok(()));
     assert_eq!((received, start.elapsed()), (vec![text("b")], Duration::ZERO));
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_a_shutdown_the_inbox_still_receives_until_it_is_closed() {
+    let (mut inbox, outbox, mut far) = outbox_to_pipe(64);
+    outbox.send(&text("question")).unwrap();
+    outbox.shutdown();
+    assert_matches!(outbox.send(&text("another")), Err(Error::Closed));
+    assert_eq!(far.recv().await.unwrap(), Some(text("question")));
+    assert_eq!(far.recv().await.unwrap(), None);
+    far.send(&text("answer")).await.unwrap();
+    assert_eq!(inbox.recv().await.unwrap(), Some(text("answer")));
+
+    assert_matches!(outbox.close_with(&[text("too late")]), Err(Error::Closed));
+    assert_matches!(inbox.recv().await, Err(Error::Closed));
 }
 
 #[tokio::test(start_paused = true)]

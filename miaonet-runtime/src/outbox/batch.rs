@@ -1,0 +1,84 @@
+//! Encoded packets on their way to one peer. Small ones are copied together; large ones are shared.
+
+use std::io;
+use std::sync::Arc;
+
+use bytes::BytesMut;
+use tokio::io::{AsyncWrite, AsyncWriteExt};
+
+/// From this size on, copying costs more than a write of its own.
+const WORTH_SHARING: usize = 16 * 1024;
+/// The most that each of an outbox's buffers keeps between uses. A server has thousands.
+const RETAINED: usize = 4 * 1024;
+
+/// Whole packets, in a buffer that can be refilled in place unless a batch has kept it.
+#[derive(Clone, Default)]
+pub(super) struct Packets(Arc<BytesMut>);
+
+impl Packets {
+    pub(super) fn new(bytes: BytesMut) -> Self {
+        Self(Arc::new(bytes))
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    #[inline]
+    pub(super) fn bytes_mut(&mut self) -> &mut BytesMut {
+        Arc::make_mut(&mut self.0)
+    }
+
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        match Arc::get_mut(&mut self.0) {
+            Some(bytes) if bytes.capacity() <= RETAINED => bytes.clear(),
+            _ => *self = Self::default(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Batch {
+    copied: Vec<u8>,
+    /// Each with the place in `copied` where it goes.
+    shared: Vec<(usize, Packets)>,
+    len: usize,
+}
+
+impl Batch {
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, packets: &Packets) {
+        let bytes = packets.bytes();
+        self.len += bytes.len();
+        if bytes.len() < WORTH_SHARING {
+            self.copied.extend_from_slice(bytes);
+        } else {
+            self.shared.push((self.copied.len(), packets.clone()));
+        }
+    }
+
+    /// Writes it all, and leaves it empty. Not cancel-safe.
+    pub(super) async fn drain_to(
+        &mut self,
+        output: &mut (impl AsyncWrite + Unpin),
+    ) -> io::Result<()> {
+        let mut written = 0;
+        for (place, packets) in std::mem::take(&mut self.shared) {
+            output.write_all(&self.copied[written..place]).await?;
+            output.write_all(packets.bytes()).await?;
+            written = place;
+        }
+        output.write_all(&self.copied[written..]).await?;
+        self.len = 0;
+        self.copied.clear();
+        self.copied.shrink_to(RETAINED);
+        output.flush().await
+    }
+}
