@@ -1,0 +1,63 @@
+//! Packets one way over loopback, with batched writes.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use bytes::{Bytes, BytesMut};
+use futures_util::{SinkExt, StreamExt};
+use miaonet_runtime::Connection;
+use tokio::net::{TcpListener, TcpStream};
+use tokio_util::codec::{Framed, LengthDelimitedCodec};
+
+use crate::{Message, Table};
+
+pub async fn rows(table: &Table, size: &str, message: &Message, count: usize) {
+    // tokio-util's default, and then what `Connection` uses, to leave only the codecs' difference.
+    for kibibytes in [8, 32] {
+        let name = format!("Connection, {size}; usual buffers of {kibibytes} KiB");
+        let usual = async || usual(message, count, kibibytes * 1024).await;
+        table.row(&name, count, async || ours(message, count).await, usual).await;
+    }
+}
+
+pub async fn loopback() -> [TcpStream; 2] {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let near = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+    let ends = [near, listener.accept().await.unwrap().0];
+    ends.iter().for_each(|end| end.set_nodelay(true).unwrap());
+    ends
+}
+
+async fn ours(message: &Message, count: usize) -> Duration {
+    let [mut near, mut far] = loopback().await.map(Connection::<Message, Message>::new);
+    let start = Instant::now();
+    let receiving = tokio::spawn(async move {
+        for _ in 0..count {
+            black_box(far.recv().await.unwrap().unwrap());
+        }
+    });
+    for _ in 0..count {
+        near.feed(black_box(message)).await.unwrap();
+    }
+    near.flush().await.unwrap();
+    receiving.await.unwrap();
+    start.elapsed()
+}
+
+async fn usual(message: &Message, count: usize, buffer: usize) -> Duration {
+    let frame = |end| Framed::with_capacity(end, LengthDelimitedCodec::new(), buffer);
+    let [mut near, mut far] = loopback().await.map(frame);
+    let start = Instant::now();
+    let receiving = tokio::spawn(async move {
+        for _ in 0..count {
+            black_box(Message::from_body(&far.next().await.unwrap().unwrap()));
+        }
+    });
+    let mut scratch = BytesMut::with_capacity(buffer);
+    for _ in 0..count {
+        near.feed(black_box(message).to_body(&mut scratch)).await.unwrap();
+    }
+    SinkExt::<Bytes>::flush(&mut near).await.unwrap();
+    receiving.await.unwrap();
+    start.elapsed()
+}
