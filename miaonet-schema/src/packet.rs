@@ -126,7 +126,7 @@ pub type Outermost<C> = Own<Plain<Root<C>>>;
 impl<C, T: Packet + Put<Outermost<C>> + Standalone> Carries<T, C> for T {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_packet<M: Mode>(packet: &T, w: &mut Writer<'_, M>, context: &mut C) -> Done<M> {
-        Field::<T, Outermost<C>>::put(packet, w, &mut Scope::new(&[], context), None)
+        Field::<T, Outermost<C>>::put_outermost(packet, w, context)
     }
 }
 
@@ -205,7 +205,7 @@ pub trait DecodeWith<'de, C>: Packet {
 impl<'de, C, T: Packet + Get<'de, Outermost<C>> + Standalone> DecodeWith<'de, C> for T {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_packet<M: Mode>(r: &mut Reader<'de, M>, context: &mut C) -> Result<T, M::Error> {
-        Field::<T, Outermost<C>>::get(r, &mut Scope::new(&[], context), None)
+        Field::<T, Outermost<C>>::get_outermost(r, context)
     }
 }
 

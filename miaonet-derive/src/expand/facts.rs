@@ -103,6 +103,14 @@ impl Expander<'_> {
         code!(__p::Size::any_of(&[#(#variants),*]))
     }
 
+    /// One check for the least that a variant of several steps takes, in place of one for each.
+    pub fn expect(&self, variant: &crate::model::Variant) -> Option<TokenStream> {
+        let sizes =
+            variant.body.steps.iter().filter_map(|step| self.step_size(Shape::of(variant), step));
+        (variant.body.steps.len() > 1)
+            .then(|| code!(__io.expect(const { __p::Size::sum(&[#(#sizes),*]).min_len() })?;))
+    }
+
     fn step_size(&self, shape: Shape<'_>, step: &Step) -> Option<TokenStream> {
         let sized = match step {
             Step::Magic(magic, _) => self.magic(magic),

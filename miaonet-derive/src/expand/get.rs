@@ -37,7 +37,7 @@ impl Expander<'_> {
         code! {
             #[automatically_derived]
             impl #params __p::Get<'__de, __p::Own<__N>> for #ty #clause {
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn get<__M: __p::Mode>(
                     __io: &mut __p::Reader<'__de, __M>,
                     __outer: &mut __p::ScopeOf<'_, __N>,
@@ -109,7 +109,8 @@ impl Expander<'_> {
             if let Some(id) = &variant.id {
                 let (name, id) = (local("ID", index), self.without_self(enumeration::id(id)));
                 ids.push(code!(const #name: __p::i128 = #id;));
-                arms.push(code!(#name => { #steps #value }));
+                let expect = self.expect(variant);
+                arms.push(code!(#name => { #expect #steps #value }));
             } else {
                 let (id, reference) =
                     (local("value", 0), Binding::Field(0).ident(Span::call_site()));

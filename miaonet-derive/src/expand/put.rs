@@ -31,7 +31,7 @@ impl Expander<'_> {
                 const SIZE: __p::Size = <Self as __p::Packet>::FACTS.size(<Self as __p::Packet>::BODY, &__N::ATTRS);
                 const FAULT: __p::Fault = __p::fault_of::<Self, __N>(#ordered);
 
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn put<__M: __p::Mode>(
                     &self,
                     __io: &mut __p::Writer<'_, __M>,
@@ -153,7 +153,8 @@ impl Expander<'_> {
             code!(__M::within(#tags.check_other(__io, __id), #label)?;)
         });
         let steps = self.put_steps(Shape::of(variant), TokenStream::new());
-        code!(#check #steps)
+        let expect = self.expect(variant);
+        code!(#check #expect #steps)
     }
 
     /// What comes before and after all steps.

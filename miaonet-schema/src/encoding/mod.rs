@@ -62,7 +62,7 @@ impl Encoding {
         let bytes = text.as_bytes();
         let encoded = match self {
             Self::Utf16(endian) => Ok(Encoded::Utf16(text, endian, 2 * utf16_len(text))),
-            _ if self.is_verbatim(bytes) => Ok(Encoded::Bytes(bytes.into())),
+            _ if self.has_ascii_shortcut() && text.is_ascii() => Ok(Encoded::Bytes(bytes.into())),
             Self::Utf8 => Ok(Encoded::Bytes(bytes.into())),
             Self::Ascii => Err(first_above(text, '\x7f')),
             Self::Latin1 => latin1::len(text)
@@ -79,7 +79,9 @@ impl Encoding {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn decode(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
-        if let Some(text) = self.verbatim(bytes) {
+        if self.has_ascii_shortcut()
+            && let Some(text) = raw::ascii(bytes)
+        {
             return Some(text.into());
         }
         match self {
@@ -95,19 +97,14 @@ impl Encoding {
         }
     }
 
+    /// Whether ASCII is its own encoding, and worth looking for before transcoding.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is_verbatim(self, bytes: &[u8]) -> bool {
-        self.verbatim(bytes).is_some()
-    }
-
-    /// `bytes` as text, if a quick look shows that they need no transcoding either way.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn verbatim(self, bytes: &[u8]) -> Option<&str> {
+    fn has_ascii_shortcut(self) -> bool {
         match self {
-            Self::Utf8 | Self::Utf16(_) | Self::Mutf8 => None,
-            Self::Ascii | Self::Latin1 => raw::ascii(bytes),
+            Self::Ascii | Self::Latin1 => true,
+            Self::Utf8 | Self::Utf16(_) | Self::Mutf8 => false,
             #[cfg(feature = "legacy")]
-            Self::Legacy(encoding) => raw::ascii(bytes).filter(|_| encoding.is_ascii_compatible()),
+            Self::Legacy(encoding) => encoding.is_ascii_compatible(),
         }
     }
 

@@ -136,6 +136,11 @@ impl Int {
     /// Whether `value` is in range. A `u128` travels as the `i128` with the same bits.
     #[inline]
     pub(crate) const fn holds(self, value: i128) -> bool {
+        // In 64 bits where that will do, since the optimizer does not narrow a signed check.
+        if self.signed && self.bits < 64 {
+            let (narrow, unused) = (value as i64, 64 - self.bits);
+            return narrow as i128 == value && narrow << unused >> unused == narrow;
+        }
         self.wrap(value as u128) == value
     }
 

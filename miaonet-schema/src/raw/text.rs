@@ -11,7 +11,10 @@ const BLOCK: usize = 64;
 /// `bytes` as text, if they are ASCII.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn ascii(bytes: &[u8]) -> Option<&str> {
-    let valid = if bytes.len() > BLOCK { bytes.is_ascii() } else { is_short_ascii(bytes) };
+    let valid = match bytes.last_chunk::<BLOCK>() {
+        Some(last) => bytes.as_chunks().0.iter().chain([last]).all(|block| is_short_ascii(block)),
+        None => is_short_ascii(bytes),
+    };
     // SAFETY: ASCII is valid UTF-8.
     valid.then(|| unsafe { str::from_utf8_unchecked(bytes) })
 }
@@ -51,21 +54,24 @@ pub fn into_string(bytes: Vec<u8>) -> Option<String> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn is_short_ascii(bytes: &[u8]) -> bool {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn pieces<const N: usize>(bytes: &[u8]) -> bool {
-        let mut all = [0; N];
-        for at in piece_offsets::<N>(bytes.len()) {
-            // SAFETY: `at + N` is at most `bytes.len()`, and an array of bytes needs no alignment.
-            let piece = unsafe { bytes.as_ptr().add(at).cast::<[u8; N]>().read() };
-            all = core::array::from_fn(|i| all[i] | piece[i]);
-        }
-        all.iter().fold(true, |ascii, byte| ascii & byte.is_ascii())
+    fn pieces<const N: usize>(bytes: &[u8]) -> [[u8; N]; 4] {
+        // SAFETY: `at + N` is at most `bytes.len()`, and an array of bytes needs no alignment.
+        let piece = |at: usize| unsafe { bytes.as_ptr().add(at).cast::<[u8; N]>().read() };
+        let [a, b, c, d] = piece_offsets::<N>(bytes.len());
+        [piece(a), piece(b), piece(c), piece(d)]
     }
 
     match bytes.len() {
         0 => true,
-        1..4 => pieces::<1>(bytes),
-        4..16 => pieces::<4>(bytes),
-        _ => pieces::<16>(bytes),
+        1..4 => pieces(bytes).iter().fold(0, |all, [byte]| all | byte).is_ascii(),
+        4..16 => {
+            pieces(bytes).iter().fold(0, |all, word| all | u32::from_ne_bytes(*word)) & 0x8080_8080
+                == 0
+        }
+        _ => {
+            let all = pieces(bytes).iter().fold(0, |all, words| all | u128::from_ne_bytes(*words));
+            (all as u64 | (all >> 64) as u64) & 0x8080_8080_8080_8080 == 0
+        }
     }
 }
 

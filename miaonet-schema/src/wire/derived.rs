@@ -90,7 +90,7 @@ impl Facts {
 
     pub const fn info(&self, attrs: &Attrs) -> Info {
         let mut info = Info::taking(Takes::DERIVED.and_if(!self.args.is_empty(), Takes::ARGS));
-        info.max_depth = self.defaults.max_depth;
+        (info.max_depth, info.is_derived) = (self.defaults.max_depth, true);
         if let Some(Tags { replaceable: true, bare, .. }) = self.tags {
             let replaced = self.replaced_tag(attrs);
             info.lead = Some(self.tag(attrs));

@@ -23,6 +23,11 @@ impl<T: Put<N>, N: Node> Field<T, N> {
         (own, _) => own.is_some(),
     };
 
+    /// A derived type's code is always inlined into its caller. For the outermost type that keeps
+    /// the cursor in registers. For any other the caller is a function that the optimizer may
+    /// inline or not, so that code does not grow without bound.
+    const IS_CALLED: bool = T::INFO.is_derived && !cfg!(debug_assertions);
+
     /// The integer to store the value as, if that is not simply what the type would do.
     const REPR: Option<Int> = N::ATTRS.override_int(T::INTEGER);
 
@@ -102,10 +107,11 @@ impl<T: Put<N>, N: Node> Field<T, N> {
         if const { Self::IS_WRAPPED || Self::REPR.is_some() || Self::LIMITS_DEPTH } {
             return Self::put_wrapped(value, w, scope, args);
         }
-        if const { T::INFO.takes.has(Takes::DERIVED) && !M::MEASURES } {
-            w.expect(const { Self::SIZE.min_len() })?;
+        if const { Self::IS_CALLED } {
+            Self::put_called(value, w, scope, args)
+        } else {
+            value.put(w, scope, args)
         }
-        value.put(w, scope, args)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -130,13 +136,43 @@ impl<T: Put<N>, N: Node> Field<T, N> {
             value.put_int(w, int, const { N::ATTRS.reserved })?;
         } else {
             w.expect(const { T::SIZE.min_len() })?;
-            value.put(w, scope, args)?;
+            if const { Self::IS_CALLED } {
+                Self::put_called(value, w, scope, args)
+            } else {
+                value.put(w, scope, args)
+            }?;
         }
         w.limits.depth = depth;
         match open {
             Some((region, hole, open)) => region.close_write(w, scope.slots, hole, open, 0),
             None => Ok(()),
         }
+    }
+
+    #[inline]
+    fn put_called<M: Mode>(
+        value: &T,
+        w: &mut Writer<'_, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<T::Args<'_>>,
+    ) -> Done<M> {
+        w.expect(const { T::SIZE.min_len() })?;
+        value.put(w, scope, args)
+    }
+
+    /// Encodes a whole message, whose node has no attributes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put_outermost<M: Mode>(
+        value: &T,
+        w: &mut Writer<'_, M>,
+        context: &mut Context<N>,
+    ) -> Done<M> {
+        let depth = w.limits.depth;
+        w.limit_depth(const { T::INFO.max_depth });
+        w.expect(const { T::SIZE.min_len() })?;
+        value.put(w, &mut Scope::new(&[], context), None)?;
+        w.limits.depth = depth;
+        Ok(())
     }
 
     /// Like [`put`](Self::put), for the field `name`.
@@ -180,10 +216,11 @@ impl<'de, T: Get<'de, N>, N: Node> Field<T, N> {
         if const { Self::IS_WRAPPED || Self::REPR.is_some() || Self::LIMITS_DEPTH } {
             return Self::get_wrapped(r, scope, args);
         }
-        if const { T::INFO.takes.has(Takes::DERIVED) && !M::TRACED } {
-            r.expect(const { Self::SIZE.min_len() })?;
+        if const { Self::IS_CALLED } {
+            Self::get_called(r, scope, args)
+        } else {
+            T::get(r, scope, args)
         }
-        T::get(r, scope, args)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -210,13 +247,41 @@ impl<'de, T: Get<'de, N>, N: Node> Field<T, N> {
             T::get_int(r, int)?
         } else {
             r.expect(const { T::SIZE.min_len() })?;
-            T::get(r, scope, args)?
+            if const { Self::IS_CALLED } {
+                Self::get_called(r, scope, args)
+            } else {
+                T::get(r, scope, args)
+            }?
         };
         r.limits.depth = depth;
         if let Some((region, open)) = open {
             region.close_read(r, open)?;
         }
         Ok(value)
+    }
+
+    #[inline]
+    fn get_called<M: Mode>(
+        r: &mut Reader<'de, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<T::Args<'_>>,
+    ) -> Got<T, M> {
+        lean_try!(r.expect(const { T::SIZE.min_len() }));
+        T::get(r, scope, args)
+    }
+
+    /// Decodes a whole message, whose node has no attributes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn get_outermost<M: Mode>(
+        r: &mut Reader<'de, M>,
+        context: &mut Context<N>,
+    ) -> Got<T, M> {
+        let depth = r.limits.depth;
+        r.limits.limit_depth(const { T::INFO.max_depth });
+        r.expect(const { T::SIZE.min_len() })?;
+        let value = T::get(r, &mut Scope::new(&[], context), None);
+        r.limits.depth = depth;
+        value
     }
 
     /// Like [`get`](Self::get), for the field `name`.

@@ -71,11 +71,13 @@ pub struct Info {
     /// The prefix or tag that it starts with, for `none`.
     pub lead: Option<Source>,
     pub max_depth: Option<u32>,
+    /// Whether it is itself a derived type.
+    pub is_derived: bool,
 }
 
 impl Info {
     pub const fn taking(takes: Takes) -> Self {
-        Self { takes, lead: None, max_depth: None }
+        Self { takes, lead: None, max_depth: None, is_derived: false }
     }
 }
 

@@ -107,7 +107,7 @@ impl<'de, M: Mode> Reader<'de, M> {
     /// Checks once for the next `len` bytes, which lets the optimizer drop the checks within them.
     /// A traced run goes on, to find the field that is cut.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn expect(&self, len: usize) -> Done<M> {
+    pub fn expect(&self, len: usize) -> Done<M> {
         if !M::TRACED && self.rest.len() < len { Err(M::retry()) } else { Ok(()) }
     }
 

@@ -147,14 +147,21 @@ pub fn put_all<M: Mode>(w: &mut Writer<'_, M>, words: &[[u8; 4]], zigzag: bool) 
 
 #[multiversion(targets("x86_64+avx2"))]
 fn total_len(words: &[[u8; 4]], zigzag: bool) -> usize {
-    let batch_len =
-        |batch: &[_]| batch.iter().map(|word| len_of_u32(to_wire(word, zigzag))).sum::<u32>();
-    words.chunks(1 << 16).map(|batch| batch_len(batch) as usize).sum()
+    let mut total = 0;
+    for batch in words.chunks(BATCH) {
+        let mut len = 0;
+        for word in batch {
+            len += len_of_u32(to_wire(word, zigzag));
+        }
+        total += len as usize;
+    }
+    total
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn len_of_u32(value: u32) -> u32 {
-    [7, 14, 21, 28].iter().fold(1, |len, bit| len + u32::from(value >> bit != 0))
+    let exceeds = |bits: u32| u32::from(value >> bits != 0);
+    1 + exceeds(7) + exceeds(14) + exceeds(21) + exceeds(28)
 }
 
 /// Holds a batch at five bytes each, rounded up so that a mask can stand for a bounds check.

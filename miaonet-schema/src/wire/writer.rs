@@ -143,7 +143,7 @@ impl<'w, M: Mode> Writer<'w, M> {
 
     /// Checks once for room for `len` bytes, which lets the optimizer drop the checks within them.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn expect(&mut self, len: usize) -> Done<M> {
+    pub fn expect(&mut self, len: usize) -> Done<M> {
         if !M::MEASURES && self.cursor.room() < len {
             if !M::TRACED {
                 return Err(M::retry());
