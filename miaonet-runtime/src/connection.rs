@@ -31,6 +31,22 @@ const PACKETS_PER_CHARGE: u8 = 8;
 /// Receives `In` and sends `Out` over any byte stream. Also a [`Stream`] and a [`Sink`].
 ///
 /// The two contexts are for formats that have one: see [`with_contexts`](Self::with_contexts).
+///
+/// A stream must be able to tell where an `In` ends. One with no `frame` that ends in `rest` or
+/// `remaining`, has a context, or takes no bytes is refused when the program is built:
+///
+/// ```compile_fail,E0080
+/// # use miaonet_runtime::Connection;
+/// # use miaonet_schema::prelude::*;
+/// #[derive(Packet)]
+/// struct Endless(#[packet(len = rest)] String);
+///
+/// # #[tokio::main(flavor = "current_thread")]
+/// # async fn main() {
+/// let mut connection: Connection<Endless, (), _> = Connection::new(tokio::io::empty());
+/// let _ = connection.recv().await;
+/// # }
+/// ```
 #[derive(Debug)]
 pub struct Connection<In, Out, Io = TcpStream, InContext = (), OutContext = ()> {
     io: Io,

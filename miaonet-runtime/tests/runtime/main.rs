@@ -4,6 +4,7 @@ mod accept;
 mod connection;
 mod context;
 mod datagrams;
+mod envelope;
 mod memory;
 mod outbox;
 mod requests;

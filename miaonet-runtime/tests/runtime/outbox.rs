@@ -179,6 +179,24 @@ async fn an_encode_error_queues_nothing_and_leaves_the_outbox_open() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_panic_while_encoding_leaves_no_bytes_and_no_poison() {
+    fn explode_on_zero(packet: &Fragile) -> Result<(), &'static str> {
+        assert_ne!(packet.0, 0);
+        Ok(())
+    }
+
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(validate = explode_on_zero)]
+    struct Fragile(u8);
+
+    let (near, far) = pair::<Fragile, Fragile>(64);
+    let (_inbox, outbox) = near.split_with_outbox(SMALL);
+    std::panic::catch_unwind(|| outbox.close_with(&[Fragile(1), Fragile(0)])).unwrap_err();
+    outbox.close_with(&[Fragile(2)]).unwrap();
+    assert_eq!(receive_all(far).await, [Fragile(2)]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn closing_wakes_the_owner_skips_the_rest_and_ignores_further_input() {
     let (mut inbox, outbox, mut far) = outbox_to_pipe(64);
     let start = Instant::now();

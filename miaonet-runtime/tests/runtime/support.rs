@@ -116,7 +116,9 @@ pub struct Tap {
     wiretap: Arc<Mutex<Wiretap>>,
 }
 
-pub fn tapped<P>(capacity: usize) -> (Connection<P, P, Tap>, Pipe<P>, Arc<Mutex<Wiretap>>) {
+type Tapped<P> = Connection<P, P, Tap>;
+
+pub fn tapped<P>(capacity: usize) -> (Tapped<P>, Pipe<P>, Arc<Mutex<Wiretap>>) {
     let (pipe, far) = duplex(capacity);
     let wiretap = Arc::default();
     let tap = Tap { pipe, start: Instant::now(), wiretap: Arc::clone(&wiretap) };
