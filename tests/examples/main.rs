@@ -11,9 +11,10 @@ static PRINTED: Mutex<Vec<(&str, String)>> = Mutex::new(Vec::new());
 
 /// Stands in for the standard macro in the modules below.
 macro_rules! println {
-    ($($argument:tt)*) => {
-        crate::PRINTED.lock().unwrap().push((module_path!(), format!($($argument)*)))
-    };
+    ($($argument:tt)*) => {{
+        let line = format!($($argument)*);
+        crate::PRINTED.lock().unwrap().push((module_path!(), line));
+    }};
 }
 
 #[expect(dead_code, reason = "`main` takes a fixed port and standard input")]
