@@ -49,8 +49,8 @@ fn defaults(defaults: &Defaults, base: &TokenStream) -> TokenStream {
         __p::Defaults {
             stated: true,
             #(endian: #endian, order_stated: true,)*
-            #(text: &#text.over(#base.text),)*
-            #(list: &#list.over(#base.list),)*
+            #(text: const { &#text.over(#base.text) },)*
+            #(list: const { &#list.over(#base.list) },)*
             #(max_depth: __p::Some(#max_depth),)*
             #(max_memory: #max_memory,)*
             ..#base

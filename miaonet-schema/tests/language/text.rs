@@ -76,3 +76,16 @@ fn a_legacy_character_must_map_both_ways() {
     unencodable(Text("a¥".into()), "Text", "Shift_JIS cannot hold '¥'");
     unencodable(Text("😀".into()), "Text", "Shift_JIS cannot hold '😀'");
 }
+
+#[test]
+fn a_format_can_end_text_and_lists_with_bytes() {
+    #[derive(Format)]
+    #[format(text(until = b"\r\n"), list(until = b"."))]
+    struct Lines;
+
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Lines)]
+    struct Mail(Vec<String>);
+
+    wire(Mail(vec!["a".into()]), "61 0d0a 2e");
+}
