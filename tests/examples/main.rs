@@ -20,6 +20,8 @@ macro_rules! println {
 #[expect(dead_code, reason = "`main` takes a fixed port and standard input")]
 #[path = "../../examples/chat.rs"]
 mod chat;
+#[path = "../../examples/context.rs"]
+mod context;
 #[expect(dead_code, reason = "`main` takes its address from the command line")]
 #[path = "../../examples/postgres.rs"]
 mod postgres;
@@ -46,6 +48,20 @@ fn quickstart_prints_what_arrived() {
         "server got #2 Move(Move { position: (1.5, -2.0), dashing: true, direction: Some(3) })",
     ];
     assert_eq!(printed_by("quickstart"), expected);
+}
+
+#[test]
+fn a_context_sends_a_string_once_and_a_field_from_its_version_on() {
+    context::main().unwrap();
+    let expected = [
+        r#"v1, 17 bytes: Entered { map: "Forsaken City", deaths: None }"#,
+        r#"v1, 12 bytes: Entered { map: "Old Site", deaths: None }"#,
+        r#"v1, 4 bytes: Entered { map: "Forsaken City", deaths: None }"#,
+        r#"v2, 19 bytes: Entered { map: "Forsaken City", deaths: Some(7) }"#,
+        r#"v2, 14 bytes: Entered { map: "Old Site", deaths: Some(7) }"#,
+        r#"v2, 6 bytes: Entered { map: "Forsaken City", deaths: Some(7) }"#,
+    ];
+    assert_eq!(printed_by("context"), expected);
 }
 
 #[test]
