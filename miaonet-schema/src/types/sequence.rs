@@ -182,7 +182,7 @@ impl<'de, T: Get<'de, N::Item>, N: Node> Sequence<T, N> {
             BulkForm::Varint { zigzag } => {
                 let count = list
                     .known_count(r, |bytes| Some(varint::count(bytes)))
-                    .filter(|count| *count >= varint::BLOCK)?;
+                    .filter(|count| *count >= varint::FEW)?;
                 let (values, rest) = varint::read_all(r.rest(), count, zigzag)?;
                 r.set_rest(rest);
                 Pod::<u32>::NUMBER.cast_vec(values, pod)

@@ -111,7 +111,10 @@ fn gather(word: u64) -> u64 {
 }
 
 /// The ends of varints are found in this many bytes at once.
-pub const BLOCK: usize = 64;
+const BLOCK: usize = 64;
+
+/// With fewer values, setting a batch up costs more than it saves.
+pub const FEW: usize = 12;
 
 /// Values are converted this many at a time, in loops that vectorize.
 const BATCH: usize = 128;
@@ -125,9 +128,6 @@ fn to_wire(word: &[u8; 4], zigzag: bool) -> u32 {
 /// Writes the 32-bit numbers whose native bytes are `words`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn put_all<M: Mode>(w: &mut Writer<'_, M>, words: &[[u8; 4]], zigzag: bool) -> Done<M> {
-    /// With fewer, setting a batch up costs more than it saves.
-    const FEW: usize = 8;
-
     if words.len() < FEW {
         return words.iter().try_for_each(
             #[inline(always)]
@@ -200,15 +200,21 @@ pub fn count(bytes: &[u8]) -> usize {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn read_all(mut bytes: &[u8], count: usize, zigzag: bool) -> Option<(Vec<u32>, &[u8])> {
     let mut values = Vec::with_capacity(count);
-    let mut words = [0u64; 256];
-    while bytes.len() >= BLOCK + 8 && count - values.len() >= BLOCK {
-        let (mut held, most) = (0, (count - values.len() - BLOCK).min(BATCH));
-        while let Some(block) = bytes.first_chunk::<{ BLOCK + 8 }>().filter(|_| held <= most) {
+    let (mut words, mut padded) = ([0u64; BATCH + BLOCK + 8], [0; BLOCK + 8]);
+    while values.len() < count {
+        let (mut held, wanted) = (0, count - values.len());
+        while held < wanted.min(BATCH) {
+            let block = bytes.first_chunk().unwrap_or_else(|| {
+                // Padding that ends no varint.
+                padded.fill(0x80);
+                padded[..bytes.len()].copy_from_slice(bytes);
+                &padded
+            });
             let mut ends = ends_in(block);
-            if ends == 0 {
-                return None;
+            for _ in wanted - held..ends.count_ones() as usize {
+                ends ^= 1 << ends.ilog2();
             }
-            bytes = &bytes[BLOCK - ends.leading_zeros() as usize..];
+            bytes = &bytes[ends.checked_ilog2()? as usize + 1..];
             let (mut start, mut next) = (0, held);
             held += ends.count_ones() as usize;
             // Eight at a time, past the end if need be, since an exact count would mispredict.
@@ -235,14 +241,10 @@ pub fn read_all(mut bytes: &[u8], count: usize, zigzag: bool) -> Option<(Vec<u32
             return None;
         }
     }
-    let mut tail = Reader::<super::Fast>::new(bytes);
-    while values.len() < count {
-        values.push(get(&mut tail, 32).ok()? as u32);
-    }
     if zigzag {
         values.iter_mut().for_each(|value| *value = *value >> 1 ^ (*value & 1).wrapping_neg());
     }
-    Some((values, tail.rest()))
+    Some((values, bytes))
 }
 
 /// A bit for each of the first 64 bytes, set if it ends a varint.
