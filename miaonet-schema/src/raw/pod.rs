@@ -43,13 +43,6 @@ impl<T> Pod<T> {
         unsafe { slice::from_raw_parts(items.as_ptr().cast(), size_of_val(items)) }
     }
 
-    /// `value.unwrap_or(0)`. Copying the whole `Option` first lets it choose with no branch.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn or_zeros(self, value: &Option<T>) -> T {
-        // SAFETY: `T` is `Copy` in all but name, and any bytes are a valid `T`.
-        unsafe { core::ptr::read(value).unwrap_or(core::mem::zeroed()) }
-    }
-
     /// The value in `bytes`, which must be as long as a `T`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read(self, bytes: &[u8], swap: bool) -> T {

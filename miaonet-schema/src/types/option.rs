@@ -85,7 +85,8 @@ impl<T: Put<I>, N: Node, I: Node<Format = N::Format>> Optional<T, N, I> {
         if const { Self::BRANCHLESS.is_some() && !M::TRACED }
             && let Some((pod, swap)) = Self::BRANCHLESS
         {
-            return w.put_pod_if(present, pod, &pod.or_zeros(value), swap);
+            let zeros = pod.read(&[0; SMALL][..size_of::<T>()], false);
+            return w.put_pod_if(present, pod, value.as_ref().unwrap_or(&zeros), swap);
         }
         let Some(value) = value else { return Ok(()) };
         let start = w.position();
