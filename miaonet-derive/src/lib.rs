@@ -31,6 +31,7 @@ use syn::{DeriveInput, parse_macro_input};
 /// The `attributes` module of `miaonet-schema` lists what `#[packet(…)]` takes.
 #[proc_macro_derive(Packet, attributes(packet))]
 pub fn derive_packet(input: TokenStream) -> TokenStream {
+    let input = syntax::parenthesize_fragments(input.into()).into();
     let input = parse_macro_input!(input as DeriveInput);
     let errors = Errors::default();
     let packet = model::Packet::new(&input, &errors);
@@ -44,6 +45,7 @@ pub fn derive_packet(input: TokenStream) -> TokenStream {
 /// Derives a protocol's defaults, from `#[format(…)]`.
 #[proc_macro_derive(Format, attributes(format))]
 pub fn derive_format(input: TokenStream) -> TokenStream {
+    let input = syntax::parenthesize_fragments(input.into()).into();
     let input = parse_macro_input!(input as DeriveInput);
     let errors = Errors::default();
     let format = expand::format(&model::Format::new(&input, &errors));

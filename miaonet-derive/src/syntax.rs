@@ -1,10 +1,10 @@
 //! Small tools for Rust syntax.
 
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, Lit, Macro, Meta, Pat, Token, UnOp};
+use syn::{Attribute, BinOp, Expr, ExprBinary, GenericParam, Lit, Macro, Meta, Pat, Token, UnOp};
 
 /// `expr` without parentheses, or the invisible ones that `macro_rules!` adds.
 pub fn bare(expr: &Expr) -> &Expr {
@@ -13,6 +13,25 @@ pub fn bare(expr: &Expr) -> &Expr {
         Expr::Group(inner) => bare(&inner.expr),
         _ => expr,
     }
+}
+
+/// `tokens` with real parentheses around each operation that `macro_rules!` passed as a whole. The
+/// compiler ignores the invisible ones in a derive's output, and would take `$sum * 2` apart.
+pub fn parenthesize_fragments(tokens: TokenStream) -> TokenStream {
+    let visit = |token| {
+        let TokenTree::Group(group) = token else { return token };
+        let is_operation = group.delimiter() == Delimiter::None
+            && matches!(syn::parse2(group.stream()), Ok(Expr::Binary(_) | Expr::Cast(_)));
+        let (delimiter, span) = if is_operation {
+            (Delimiter::Parenthesis, Span::mixed_site().located_at(group.span()))
+        } else {
+            (group.delimiter(), group.span())
+        };
+        let mut group = Group::new(delimiter, parenthesize_fragments(group.stream()));
+        group.set_span(span);
+        group.into()
+    };
+    tokens.into_iter().map(visit).collect()
 }
 
 /// The identifier that `expr` is, if it is just one.
@@ -36,6 +55,35 @@ pub fn literal(expr: &Expr) -> Option<i128> {
             literal(&unary.expr).map(|value| -value)
         }
         _ => None,
+    }
+}
+
+/// Whether only integer literals decide the type of `expr`, which would then be `i32`.
+pub fn is_untyped(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Lit(literal) => matches!(&literal.lit, Lit::Int(int) if int.suffix().is_empty()),
+        Expr::Unary(unary) => is_untyped(&unary.expr),
+        Expr::Binary(ExprBinary { left, op, right, .. }) => match op {
+            BinOp::Shl(_) | BinOp::Shr(_) => is_untyped(left),
+            BinOp::Add(_)
+            | BinOp::Sub(_)
+            | BinOp::Mul(_)
+            | BinOp::Div(_)
+            | BinOp::Rem(_)
+            | BinOp::BitAnd(_)
+            | BinOp::BitOr(_)
+            | BinOp::BitXor(_) => is_untyped(left) && is_untyped(right),
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
+pub fn param_name(param: &GenericParam) -> &Ident {
+    match param {
+        GenericParam::Lifetime(param) => &param.lifetime.ident,
+        GenericParam::Type(param) => &param.ident,
+        GenericParam::Const(param) => &param.ident,
     }
 }
 

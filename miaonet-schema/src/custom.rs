@@ -124,7 +124,7 @@ impl Output<'_> {
         context: &mut C,
     ) -> Result<(), Error> {
         let w = &mut self.0;
-        w.descend()?;
+        w.descend(size_of::<T>())?;
         T::put_packet(value, w, context)?;
         w.limits.ascend();
         Ok(())
@@ -180,7 +180,7 @@ impl<'de> Input<'de> {
     pub fn read_with<T: DecodeWith<'de, C>, C>(&mut self, context: &mut C) -> Result<T, Error> {
         let r = &mut self.0;
         // A codec can recurse through a derived type with no container between.
-        r.descend()?;
+        r.descend(size_of::<T>())?;
         let value = T::get_packet(r, context)?;
         r.limits.ascend();
         Ok(value)

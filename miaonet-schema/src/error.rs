@@ -155,6 +155,8 @@ pub enum ErrorKind {
     Remainder(i128),
     /// Arithmetic in an attribute overflows or divides by zero.
     Overflow,
+    /// An attribute indexes past the end of a sequence, or with a key that a map lacks.
+    BadIndex,
     /// A value is below its `min`.
     BelowMin {
         /// The value.
@@ -268,6 +270,7 @@ impl Display for ErrorKind {
             Self::BadLength(value) => write!(f, "{value} gives no valid length"),
             Self::Remainder(value) => write!(f, "a length of {value} leaves a remainder"),
             Self::Overflow => write!(f, "arithmetic in an attribute overflows or divides by zero"),
+            Self::BadIndex => write!(f, "an attribute indexes an item that is not there"),
             Self::BelowMin { found, min, unit } => {
                 write!(f, "{}{found} is below the minimum of {min}", unit.prefix())
             }

@@ -29,6 +29,23 @@ pub trait Uses<C>: Format {
     fn narrow(context: &mut C) -> &mut Self::Context;
 }
 
+/// The integer type with this width and sign.
+pub type IntegerOf<const BITS: u32, const SIGNED: bool> = <() as Integers<BITS, SIGNED>>::Type;
+
+pub trait Integers<const BITS: u32, const SIGNED: bool> {
+    type Type;
+}
+
+macro_rules! integers {
+    ($($type:ty)*) => {$(
+        impl Integers<{ <$type>::BITS }, { <$type>::MIN != 0 }> for () {
+            type Type = $type;
+        }
+    )*};
+}
+
+integers!(u8 u16 u32 u64 u128 i8 i16 i32 i64 i128);
+
 /// What a format says.
 #[doc(hidden)]
 #[derive(Clone, Copy)]

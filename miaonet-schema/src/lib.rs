@@ -40,7 +40,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::custom::With;
-    pub use crate::format::{Defaults, Root, Unstated, Uses};
+    pub use crate::format::{Defaults, IntegerOf, Root, Unstated, Uses};
     pub use crate::layout::probe as probing;
     pub use crate::layout::*;
     pub use crate::wire::*;
@@ -51,12 +51,12 @@ pub mod __private {
         Carries, Direction, Error, ErrorKind, Format, Holds, Packet, PacketInfo, Registry,
     };
     pub use alloc::{boxed::Box, vec, vec::Vec};
-    pub use core::convert::{From, TryFrom};
+    pub use core::convert::{From, TryFrom, identity};
     pub use core::default::Default;
-    pub use core::marker::PhantomData;
+    pub use core::marker::{Copy, PhantomData};
     pub use core::option::Option::{self, None, Some};
     pub use core::primitive::{
-        bool, f64, i8, i16, i32, i64, i128, str, u8, u16, u32, u64, u128, usize,
+        bool, f64, i8, i16, i32, i64, i128, isize, str, u8, u16, u32, u64, u128, usize,
     };
     pub use core::result::Result::{self, Err, Ok};
     #[cfg(feature = "legacy")]

@@ -1,8 +1,10 @@
 //! The attributes as they are written, before any is checked against another.
 
+mod keys;
 mod value;
 mod wrapper;
 
+pub use keys::unknown;
 pub use value::{Arg, Encoding, Endian, Int, IntKind, Magic, Named, Until, constant_bytes};
 pub use wrapper::{List, Nested, Value};
 
@@ -10,12 +12,13 @@ use crate::Errors;
 use darling::FromMeta;
 use darling::ast::NestedMeta;
 use darling::util::Flag;
+use keys::Keys;
 use syn::{Attribute, Expr, Ident, Meta, Path, Type};
 
 /// Parses all the attributes called `name`, as one list.
 ///
 /// An entry with a mistake is reported and left out, so that the others still take effect.
-pub fn parse<T: FromMeta + Default>(attrs: &[Attribute], name: &str, errors: &Errors) -> T {
+pub fn parse<T: FromMeta + Keys + Default>(attrs: &[Attribute], name: &str, errors: &Errors) -> T {
     let mut entries = Vec::new();
     for attr in attrs.iter().filter(|attr| attr.path().is_ident(name)) {
         match &attr.meta {
@@ -30,10 +33,28 @@ pub fn parse<T: FromMeta + Default>(attrs: &[Attribute], name: &str, errors: &Er
             _ => errors.on(attr, format!("write this as `#[{name}(…)]`")),
         }
     }
-    errors.handle(T::from_list(&entries)).unwrap_or_else(|| {
-        entries.retain(|entry| T::from_list(std::slice::from_ref(entry)).is_ok());
-        T::from_list(&entries).unwrap_or_default()
+    errors.handle(from_list(&entries)).unwrap_or_else(|| {
+        let mut sound = Vec::new();
+        for entry in entries {
+            sound.push(entry);
+            if from_list::<T>(&sound).is_err() {
+                sound.pop();
+            }
+        }
+        T::from_list(&sound).unwrap_or_default()
     })
+}
+
+/// `T::from_list`, with better words for an unknown or a repeated key.
+fn from_list<T: FromMeta + Keys>(entries: &[NestedMeta]) -> darling::Result<T> {
+    let (mut errors, mut known) = (darling::Error::accumulator(), Vec::new());
+    for entry in entries {
+        if errors.handle(keys::check::<T>(entry, &known).map_err(Into::into)).is_some() {
+            known.push(entry.clone());
+        }
+    }
+    let parsed = errors.handle(T::from_list(&known));
+    errors.finish().map(|()| parsed.expect("there was no error"))
 }
 
 /// `#[format(…)]`.
@@ -78,8 +99,8 @@ pub struct TypeAttrs {
 
 #[derive(FromMeta)]
 pub struct ChecksumAttrs {
-    pub repr: Value<Int>,
-    pub with: Value<Expr>,
+    pub repr: Option<Value<Int>>,
+    pub with: Option<Value<Expr>>,
     pub endian: Option<Value<Endian>>,
 }
 

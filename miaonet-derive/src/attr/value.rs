@@ -1,6 +1,6 @@
 //! The small vocabularies that attributes share.
 
-use crate::syntax::{bare, word};
+use crate::syntax::{bare, literal, word};
 use proc_macro2::Span;
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
@@ -8,11 +8,13 @@ use syn::spanned::Spanned;
 use syn::{Error, Expr, Ident, Lit, Result, Token, Type};
 
 /// Parses one of `names`, suggesting the nearest if it is another word.
-fn one_of<'n>(input: ParseStream<'_>, names: &[&'n str]) -> Result<&'n str> {
+fn one_of<'n>(input: ParseStream<'_>, what: &str, names: &[&'n str]) -> Result<&'n str> {
     let found: Ident = input.parse()?;
-    names.iter().copied().find(|name| found == name).ok_or_else(|| {
-        darling::Error::unknown_value_with_alts(&found.to_string(), names).with_span(&found).into()
-    })
+    names
+        .iter()
+        .copied()
+        .find(|name| found == name)
+        .ok_or_else(|| Error::new(found.span(), super::unknown(what, &found.to_string(), names)))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +25,11 @@ pub enum Endian {
 
 impl Parse for Endian {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        Ok(if one_of(input, &["little", "big"])? == "big" { Self::Big } else { Self::Little })
+        Ok(if one_of(input, "byte order", &["little", "big"])? == "big" {
+            Self::Big
+        } else {
+            Self::Little
+        })
     }
 }
 
@@ -115,7 +121,7 @@ impl Parse for Magic {
         {
             return Ok(Self::Int(int?, syn::parse2(call.args.to_token_stream())?));
         }
-        if matches!(bare(&expr), Expr::Lit(_)) && !constant_bytes(&expr) {
+        if literal(&expr).is_some() {
             let value = expr.to_token_stream();
             return Err(Error::new_spanned(
                 &expr,
@@ -163,7 +169,7 @@ const ENCODINGS: &[&str] = &[
 impl Parse for Encoding {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let span = input.span();
-        Ok(match one_of(input, ENCODINGS)? {
+        Ok(match one_of(input, "encoding", ENCODINGS)? {
             "utf8" => Self::Simple("Utf8"),
             "ascii" => Self::Simple("Ascii"),
             "latin1" => Self::Simple("Latin1"),

@@ -1,5 +1,6 @@
 //! The three forms of an attribute, each of which remembers its key for errors to point at.
 
+use super::{Keys, from_list};
 use darling::ast::{MetaNameValueInvalidExpr, NestedMeta};
 use darling::{Error, FromMeta, Result};
 use proc_macro2::TokenStream;
@@ -76,9 +77,9 @@ impl<T: Parse> FromMeta for List<T> {
     }
 }
 
-impl<T: FromMeta> FromMeta for Nested<T> {
+impl<T: FromMeta + Keys> FromMeta for Nested<T> {
     fn from_meta(meta: &Meta) -> Result<Self> {
         let (key, tokens) = parenthesized(meta)?;
-        Ok(Self { key, attrs: Box::new(T::from_list(&NestedMeta::parse_meta_list(tokens)?)?) })
+        Ok(Self { key, attrs: Box::new(from_list(&NestedMeta::parse_meta_list(tokens)?)?) })
     }
 }

@@ -5,7 +5,7 @@ use crate::model::{Field, Node, Role};
 use crate::syntax::mentions;
 use proc_macro2::TokenStream;
 use syn::visit::{self, Visit};
-use syn::{Generics, Ident, PathArguments, TypePath, parse_quote};
+use syn::{Generics, Ident, Lifetime, PathArguments, PathSegment, TypePath, parse_quote};
 
 /// Types through which another can hold itself.
 const INDIRECT: &[&str] = &[
@@ -25,12 +25,13 @@ impl Expander<'_> {
         let mut generics = self.packet.generics.clone();
         let mut bounds = Vec::new();
         for field in self.fields().filter(|field| self.is_generic(field)) {
+            let ty = &field.ty;
+            // A packed field is copied out to be encoded.
+            bounds
+                .extend(field.node().filter(|_| self.packet.packed).map(|_| code!(#ty: __p::Copy)));
             match &field.role {
                 Role::Wire(node) => bounds.extend(self.field_bounds(field, node, needs)),
-                Role::Skipped if needs == Needs::Get => {
-                    let ty = &field.ty;
-                    bounds.push(code!(#ty: __p::Default));
-                }
+                Role::Skipped if needs == Needs::Get => bounds.push(code!(#ty: __p::Default)),
                 Role::Skipped | Role::UnknownId => {}
             }
         }
@@ -39,7 +40,12 @@ impl Expander<'_> {
             .predicates
             .extend(bounds.iter().map(|bound| -> syn::WherePredicate { parse_quote!(#bound) }));
         if needs == Needs::Get {
-            let borrowed = self.packet.generics.lifetimes().map(|param| &param.lifetime);
+            let mut finder = FindStatic(None);
+            let plain =
+                self.fields().filter(|field| field.node().is_some_and(|node| !has_codec(node)));
+            plain.for_each(|field| finder.visit_type(&field.ty));
+            let borrowed =
+                self.packet.generics.lifetimes().map(|param| &param.lifetime).chain(&finder.0);
             generics.params.insert(0, parse_quote!('__de: #(#borrowed)+*));
         }
         generics
@@ -75,11 +81,33 @@ impl Expander<'_> {
         let mut parts =
             Parts { expander: self, params: Vec::new(), is_indirect: false, may_recurse: false };
         parts.visit_type(ty);
-        if node.with.is_none() && (parts.may_recurse || super::expr::has_args(node)) {
+        if node.with.is_none() && (parts.may_recurse || node.has_args()) {
             let plain = Node::default();
             parts.params.iter().map(|param| bound(code!(#param), &plain)).collect()
         } else {
             vec![bound(code!(#ty), node)]
+        }
+    }
+}
+
+/// A codec may make a `'static` value out of any input.
+fn has_codec(node: &Node) -> bool {
+    node.with.is_some() || node.item.iter().chain(&node.key).any(|child| has_codec(child))
+}
+
+/// Finds a `'static` that a field may borrow for, and that the input must then have too.
+struct FindStatic(Option<Lifetime>);
+
+impl Visit<'_> for FindStatic {
+    fn visit_lifetime(&mut self, lifetime: &Lifetime) {
+        if lifetime.ident == "static" {
+            self.0 = Some(lifetime.clone());
+        }
+    }
+
+    fn visit_path_segment(&mut self, segment: &PathSegment) {
+        if segment.ident != "PhantomData" {
+            visit::visit_path_segment(self, segment);
         }
     }
 }

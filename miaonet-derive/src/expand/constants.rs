@@ -3,7 +3,7 @@
 use super::Expander;
 use crate::attr::{Encoding, Endian, IntKind, Until};
 use crate::model::{Int, Magic, Operation, Origin, Place, Presence, Source};
-use crate::syntax::literal;
+use crate::syntax::{bare, is_untyped, literal};
 use proc_macro2::{Literal, Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{Expr, Ident};
@@ -12,6 +12,7 @@ use syn::{Expr, Ident};
 pub fn wide(expr: &Expr) -> TokenStream {
     match literal(expr).map(Literal::i128_suffixed) {
         Some(value) => code!(#value),
+        None if is_untyped(expr) => code!(at expr.span() => __p::identity::<__p::i128>(#expr)),
         None => code!(at expr.span() => ((#expr) as __p::i128)),
     }
 }
@@ -117,6 +118,10 @@ pub fn presence(presence: &Presence) -> TokenStream {
 
 pub fn until(until: &Until) -> TokenStream {
     let (variant, value) = match until {
+        // Only its type says which a named constant is.
+        Until::Unit(name) if matches!(bare(name), Expr::Path(_)) => {
+            return code!(at name.span() => __p::Terminator(&#name).until());
+        }
         Until::Unit(unit) => (code!(Unit), wide(unit)),
         Until::Bytes(expr) => (code!(Bytes), bytes(expr)),
     };
@@ -142,8 +147,10 @@ pub fn encoding(encoding: &Encoding) -> TokenStream {
 
 pub fn bounds(min: Option<&Expr>, max: Option<&Expr>) -> TokenStream {
     let bound = |expr: &Expr| {
-        let (int, float) =
-            (wide(expr), if literal(expr).is_some() { wide(expr) } else { code!((#expr)) });
+        let (int, float) = (
+            wide(expr),
+            if literal(expr).is_some() || is_untyped(expr) { wide(expr) } else { code!((#expr)) },
+        );
         code!(at expr.span() => __p::Bound::new(#int, #float as __p::f64))
     };
     let (min, max) = (option(min.map(bound)), option(max.map(bound)));

@@ -2,8 +2,9 @@
 
 use super::{Expander, Shape, constants};
 use crate::model::{Enum, Id, Role, Step, Variant};
-use crate::syntax::text;
+use crate::syntax::{mentions, param_name};
 use proc_macro2::{Literal, Span, TokenStream};
+use syn::ext::IdentExt;
 use syn::{Ident, Type, parse_quote};
 
 /// An ID, as an `i128`.
@@ -32,7 +33,7 @@ impl Enum {
         let negative = self.variants.iter().flat_map(|variant| &variant.id).any(|id| id.offset < 0);
         (self.unknown_id_type().map(|ty| code!(#ty)))
             .or_else(|| self.tag.as_ref().map(|tag| constants::rust_int(tag, negative)))
-            .or_else(|| self.repr.as_ref().map(|repr| code!(#repr)))
+            .or_else(|| self.repr.as_ref().map(|repr| code!(__p::#repr)))
     }
 }
 
@@ -83,11 +84,19 @@ impl Expander<'_> {
 
     /// What `id()` returns.
     fn id_type(&self, enumeration: &Enum) -> TokenStream {
-        let base = &self.base;
+        let (base, generics) = (&self.base, &self.packet.generics);
+        let id = code!(<#base as __p::Format>::Id);
         match enumeration.integer() {
             _ if enumeration.registry.is_some() => code!(__p::u32),
             Some(integer) => integer,
-            None => code!(<#base as __p::Format>::Id),
+            None if mentions(base, &|ident| {
+                generics.params.iter().any(|param| param_name(param) == ident)
+            }) =>
+            {
+                id
+            }
+            // A private format cannot be named in a public signature, except inside a constant.
+            None => code!(__p::IntegerOf<{ <#id>::BITS }, { <#id>::MIN != 0 }>),
         }
     }
 
@@ -101,7 +110,7 @@ impl Expander<'_> {
         let checks = known.enumerate().map(|(index, (variant, id))| {
             code!(at variant.syntax.ident.span() => __tags.check_id(#index, #id as #id_type as __p::i128 == #id);)
         });
-        code!(let __tags = Self::FACTS.tags(); #(#checks)*)
+        code!(let __tags = <Self as __p::Packet>::FACTS.tags(); #(#checks)*)
     }
 
     pub fn enum_impls(&self) -> TokenStream {
@@ -188,7 +197,7 @@ impl Expander<'_> {
                 (None, member) => catch_all = Some(code!(#path { #member: __integer })),
             }
         }
-        let name = text(&self.packet.ident);
+        let name = self.packet.ident.unraw().to_string();
         let from_integer = match catch_all {
             Some(other) => code! {
                 impl #params __p::From<#integer> for #ty #clause {

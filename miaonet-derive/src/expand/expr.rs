@@ -1,9 +1,9 @@
 //! The user's expressions, as code that is the same for encoding and decoding.
 
-use super::constants::option;
+use super::constants::{self, option};
 use crate::model::{Binding, Field, Let, Node};
 use crate::syntax::{bare, literal, substitute, visit_macro};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, ExprClosure, Macro, UnOp};
@@ -12,10 +12,10 @@ use syn::{BinOp, Expr, ExprClosure, Macro, UnOp};
 pub fn prepare(
     field: &Field,
     node: &Node,
-    node_type: &TokenStream,
+    args_type: &TokenStream,
     label: &str,
 ) -> (TokenStream, TokenStream) {
-    if field.guard.is_none() && field.lets.is_empty() && !has_args(node) {
+    if field.guard.is_none() && field.lets.is_empty() && !node.has_args() {
         return (TokenStream::new(), code!(__p::None));
     }
     let lets = field.lets.iter().map(|binding| bind(binding, label));
@@ -30,11 +30,7 @@ pub fn prepare(
         });
     }
     // Naming the type lets each arg coerce, as in a call.
-    let ty = &field.ty;
-    (
-        code!(let __args: __p::Option<<#ty as __p::Put<#node_type>>::Args<'_>> = #value;),
-        code!(__args),
-    )
+    (code!(let __args: __p::Option<#args_type> = #value;), code!(__args))
 }
 
 pub fn bind(Let { cell, expr, is_condition }: &Let, label: &str) -> TokenStream {
@@ -45,10 +41,6 @@ pub fn bind(Let { cell, expr, is_condition }: &Let, label: &str) -> TokenStream 
         wide(expr, label)
     };
     code!(__slots[#cell].set(#value);)
-}
-
-pub fn has_args(node: &Node) -> bool {
-    node.args.is_some() || node.item.iter().chain(&node.key).any(|child| has_args(child))
 }
 
 /// A container hands its args to its items, and a map one set to its keys and one to its values.
@@ -89,13 +81,11 @@ fn wide(expr: &Expr, label: &str) -> TokenStream {
         let (left, right) = (wide(&binary.left, label), wide(&binary.right, label));
         return code!(#left.apply(#right, #operator));
     }
-    let value = literal(expr)
-        .map(Literal::i128_suffixed)
-        .map_or_else(|| checked(expr, label), |value| code!(#value));
+    let value = if literal(expr).is_some() { constants::wide(expr) } else { checked(expr, label) };
     code!(at expr.span() => __p::Operand::wide(#value))
 }
 
-/// `expr`, in which an overflow is an error of the field `label`.
+/// `expr`, in which an overflow or a bad index is an error of the field `label`.
 fn checked(expr: &Expr, label: &str) -> TokenStream {
     let mut expr = expr.clone();
     CheckArithmetic { label }.visit_expr_mut(&mut expr);
@@ -116,22 +106,25 @@ impl VisitMut for CheckArithmetic<'_> {
             return;
         }
         visit_mut::visit_expr_mut(self, expr);
-        let outcome = match &*expr {
+        let (outcome, kind) = match &*expr {
+            Expr::Index(syn::ExprIndex { expr, index, .. }) => {
+                (code!(at index.span() => #expr.get(#index)), code!(BadIndex))
+            }
             Expr::Binary(syn::ExprBinary { left, op, right, .. }) => {
                 let Some(operator) = operator(*op) else { return };
                 let (left, right) = (bare(left), bare(right));
-                code!(at op.span() => #operator(#left, #right))
+                (code!(at op.span() => #operator(#left, #right)), code!(Overflow))
             }
             Expr::Unary(syn::ExprUnary { op: UnOp::Neg(_), expr, .. }) => {
-                code!(__p::Checked::neg(#expr))
+                (code!(__p::Checked::neg(#expr)), code!(Overflow))
             }
             _ => return,
         };
-        let label = self.label;
+        let (label, deref) = (self.label, matches!(expr, Expr::Index(_)).then(|| code!(*)));
         *expr = Expr::Verbatim(code! {
-            (match #outcome {
+            (#deref match #outcome {
                 __p::Some(__value) => __value,
-                __p::None => return __M::within(__p::Err(__io.fail(__p::ErrorKind::Overflow)), #label),
+                __p::None => return __M::within(__p::Err(__io.fail(__p::ErrorKind::#kind)), #label),
             })
         });
     }

@@ -2,7 +2,7 @@
 
 use super::bounds::Needs;
 use super::{Expander, Shape, constants};
-use crate::model::{Origin, Step};
+use crate::model::{Field, Origin, Presence, Source, Step};
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -54,11 +54,15 @@ impl Expander<'_> {
             defaults = code!(__p::Defaults { stated: true, ..#defaults });
         }
         let args = self.packet.args.iter().map(|arg| arg.name.unraw().to_string());
-        let framed = self
-            .packet
-            .frame
-            .as_ref()
-            .is_some_and(|frame| !matches!(frame.len.origin, Origin::Rest));
+        let is_rest = |len: &Source| matches!(len.origin, Origin::Rest);
+        let open = match &self.packet.frame {
+            Some(frame) => is_rest(&frame.len),
+            None => self.fields().filter_map(Field::node).any(|node| {
+                node.len.as_ref().is_some_and(is_rest)
+                    || matches!(node.presence, Some(Presence::Remaining))
+            }),
+        };
+        let framed = self.packet.frame.is_some() && !open;
         let registry = enumeration.is_some_and(|enumeration| enumeration.registry.is_some());
         let tags = constants::option(enumeration.map(|enumeration| self.tags(enumeration)));
         code! {
@@ -68,6 +72,7 @@ impl Expander<'_> {
                 tags: #tags,
                 args: &[#(#args),*],
                 framed: #framed,
+                open: #open,
                 registry: #registry,
             }
         }

@@ -38,7 +38,7 @@ pub fn format(format: &Format) -> TokenStream {
             }
         }
     };
-    wrap(krate, false, impls)
+    wrap(krate, format.deprecated, impls)
 }
 
 fn defaults(defaults: &Defaults, base: &TokenStream) -> TokenStream {

@@ -2,8 +2,9 @@
 
 use super::bounds::Needs;
 use super::{Expander, Shape, enumeration, expr, local};
-use crate::model::{Binding, Role, Step};
-use proc_macro2::{Span, TokenStream};
+use crate::model::{Binding, Node, Role, Step};
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
@@ -77,10 +78,14 @@ impl Expander<'_> {
 
     fn get_integer(&self) -> Option<TokenStream> {
         let field = self.newtype()?;
-        let (ty, node, label) =
-            (&field.ty, self.node_type(field.node()?), self.own_shape().field_label(field));
+        let (ty, node, label) = (
+            self.value_type(field, field.node()?),
+            self.node_type(field.node()?),
+            self.own_shape().field_label(field),
+        );
         let (member, mark, finish) = (&field.member, self.mark_for_validate(), self.finish());
-        let get = code!(at ty.span() => <#ty as __p::Get<'__de, #node>>::get_int(__io, __int));
+        let get =
+            code!(at field.ty.span() => <#ty as __p::Get<'__de, #node>>::get_int(__io, __int));
         Some(code! {
             #[inline]
             fn get_int<__M: __p::Mode>(__io: &mut __p::Reader<'__de, __M>, __int: __p::Int) -> __p::Got<Self, __M> {
@@ -102,15 +107,20 @@ impl Expander<'_> {
     fn get_variant(&self) -> TokenStream {
         let tags = self.tags_constant();
         let unknown = code!(return __p::Err(#tags.unknown::<__M>(__id, __tag_offset)));
-        let (mut ids, mut arms, mut otherwise) = (Vec::new(), Vec::new(), unknown.clone());
-        for (index, variant) in self.variants().iter().enumerate() {
+        let (mut arms, mut otherwise) = (Vec::new(), unknown.clone());
+        for variant in self.variants() {
             let (steps, value) =
                 (self.get_steps(Shape::of(variant)), construct(Shape::of(variant)));
             if let Some(id) = &variant.id {
-                let (name, id) = (local("ID", index), self.without_self(enumeration::id(id)));
-                ids.push(code!(const #name: __p::i128 = #id;));
+                // An ID may depend on the type's parameters, which a pattern cannot.
+                let pattern = if id.base.is_some() {
+                    let id = enumeration::id(id);
+                    code!(_ if __id == const { #id })
+                } else {
+                    Literal::i128_suffixed(id.offset).into_token_stream()
+                };
                 let expect = self.expect(variant);
-                arms.push(code!(#name => { #expect #steps #value }));
+                arms.push(code!(#pattern => { #expect #steps #value }));
             } else {
                 let (id, reference) =
                     (local("value", 0), Binding::Field(0).ident(Span::call_site()));
@@ -123,7 +133,7 @@ impl Expander<'_> {
                 });
             }
         }
-        code!({ #(#ids)* match __id { #(#arms)* _ => #otherwise, } })
+        code!(match __id { #(#arms)* _ => #otherwise, })
     }
 
     fn get_steps(&self, shape: Shape<'_>) -> TokenStream {
@@ -131,7 +141,7 @@ impl Expander<'_> {
         let has_expressions = shape.body.fields.iter().any(|field| {
             field.guard.is_some()
                 || !field.lets.is_empty()
-                || field.node().is_some_and(expr::has_args)
+                || field.node().is_some_and(Node::has_args)
         });
         let step = |step: &Step| match step {
             Step::Magic(magic, name) => {
@@ -175,7 +185,8 @@ impl Expander<'_> {
                 let field = &shape.body.fields[*index];
                 let Some(node) = field.node() else { return TokenStream::new() };
                 let (ty, label) = (self.field_type(field, node), shape.field_label(field));
-                let (prepare, args) = expr::prepare(field, node, &self.node_type(node), &label);
+                let (prepare, args) =
+                    expr::prepare(field, node, &self.field_args(field, node), &label);
                 let (value, reference) =
                     (local("value", *index), Binding::Field(*index).ident(Span::call_site()));
                 let borrow = has_expressions.then(|| code!(let #reference = &#value;));

@@ -77,7 +77,7 @@ impl Expander<'_> {
                 code!(#checksum.step(#name, #function))
             }));
         }
-        code!(__p::Vec::from([#(#steps),*]))
+        code!(__p::vec![#(#steps),*])
     }
 }
 

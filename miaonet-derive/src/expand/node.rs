@@ -142,7 +142,19 @@ impl Expander<'_> {
 
     /// `Field::<Type, Node>`, whose constants and functions do all that the field needs.
     pub fn field_type(&self, field: &Field, node: &Node) -> TokenStream {
+        let (ty, node) = (self.value_type(field, node), self.node_type(node));
+        code!(at field.ty.span() => __p::Field::<#ty, #node>)
+    }
+
+    /// The field's type, named so that it is reported only once if it has no wire format.
+    pub fn value_type(&self, field: &Field, node: &Node) -> TokenStream {
         let (ty, node) = (&field.ty, self.node_type(node));
-        code!(at ty.span() => __p::Field::<#ty, #node>)
+        code!(at ty.span() => <#ty as __p::Wire<#node>>::Value)
+    }
+
+    /// The type of the `args` that the field takes.
+    pub fn field_args(&self, field: &Field, node: &Node) -> TokenStream {
+        let (ty, node) = (self.value_type(field, node), self.node_type(node));
+        code!(<#ty as __p::Put<#node>>::Args<'_>)
     }
 }

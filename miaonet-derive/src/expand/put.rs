@@ -36,7 +36,7 @@ impl Expander<'_> {
                     &self,
                     __io: &mut __p::Writer<'_, __M>,
                     __outer: &mut __p::ScopeOf<'_, __N>,
-                    __args: __p::Option<Self::Args<'_>>,
+                    __args: __p::Option<<Self as __p::Put<__p::Own<__N>>>::Args<'_>>,
                 ) -> __p::Done<__M> {
                     #scope
                     #validate
@@ -84,12 +84,12 @@ impl Expander<'_> {
     /// What lets a holder's `repr` reach the integer in a newtype.
     fn put_integer(&self) -> Option<TokenStream> {
         let field = self.newtype()?;
-        let (ty, node) = (&field.ty, self.node_type(field.node()?));
+        let (ty, node) = (self.value_type(field, field.node()?), self.node_type(field.node()?));
         let (wire, bind, validate) =
             (self.field_type(field, field.node()?), self.bind_struct(), self.validate_put());
         let (value, label) =
             (Binding::Field(0).ident(Span::call_site()), self.own_shape().field_label(field));
-        let put = code!(at ty.span() => <#ty as __p::Put<#node>>::put_int(#value, __io, __int, __reserved));
+        let put = code!(at field.ty.span() => <#ty as __p::Put<#node>>::put_int(#value, __io, __int, __reserved));
         Some(code! {
             const INTEGER: __p::Option<__p::Int> = #wire::INTEGER;
 
@@ -200,7 +200,7 @@ impl Expander<'_> {
                     let field = &shape.body.fields[*index];
                     let Some(node) = field.node() else { continue };
                     let (ty, label) = (self.field_type(field, node), shape.field_label(field));
-                    let (prepare, args) = expr::prepare(field, node, &self.node_type(node), &label);
+                    let (prepare, args) = expr::prepare(field, node, &self.field_args(field, node), &label);
                     let value = Binding::Field(*index).ident(Span::call_site());
                     code!(at field.ty.span() => #prepare #ty::put_named(#value, __io, __scope, #args, #label)?;)
                 }

@@ -100,7 +100,6 @@ impl Expander<'_> {
             }
 
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
             impl #carrying_params __p::Carries<#member, __C> for #ty #carrying_clause {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn put_packet<__M: __p::Mode>(

@@ -42,7 +42,7 @@ fn impls(packet: &Packet) -> TokenStream {
                 &self,
                 _: &mut __p::Writer<'_, __M>,
                 _: &mut __p::ScopeOf<'_, __N>,
-                _: __p::Option<Self::Args<'_>>,
+                _: __p::Option<<Self as __p::Put<__p::Own<__N>>>::Args<'_>>,
             ) -> __p::Done<__M> {
                 ::core::unreachable!()
             }
@@ -56,7 +56,7 @@ fn impls(packet: &Packet) -> TokenStream {
             fn get<__M: __p::Mode>(
                 _: &mut __p::Reader<'__de, __M>,
                 _: &mut __p::ScopeOf<'_, __N>,
-                _: __p::Option<Self::Args<'_>>,
+                _: __p::Option<<Self as __p::Put<__p::Own<__N>>>::Args<'_>>,
             ) -> __p::Got<Self, __M> {
                 ::core::unreachable!()
             }

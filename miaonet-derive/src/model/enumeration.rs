@@ -4,9 +4,9 @@ use super::body::Builder;
 use super::{Direction, Enum, Id, Int, Packet, Registry, Step, Variant};
 use crate::Errors;
 use crate::attr::{self, TypeAttrs, VariantAttrs};
-use crate::syntax::{literal, mentions, text};
+use crate::syntax::{literal, mentions, param_name, text};
 use std::collections::HashMap;
-use syn::{DataEnum, DeriveInput, Fields, GenericParam, Generics, Ident, Type};
+use syn::{DataEnum, DeriveInput, Fields, Generics, Ident, Type};
 
 impl Builder<'_> {
     pub fn enumeration(
@@ -208,19 +208,15 @@ impl Packet {
 
 /// An enum may not declare a parameter that none of its variants uses.
 fn used_generics(generics: &Generics, variants: &[Variant]) -> Generics {
-    let name = |param: &GenericParam| match param {
-        GenericParam::Lifetime(param) => param.lifetime.ident.clone(),
-        GenericParam::Type(param) => param.ident.clone(),
-        GenericParam::Const(param) => param.ident.clone(),
-    };
     let is_used = |param: &Ident| {
         variants.iter().any(|variant| mentions(&variant.syntax.fields, &|ident| ident == param))
     };
-    let unused: Vec<_> = generics.params.iter().map(name).filter(|param| !is_used(param)).collect();
-    let is_unused = |ident: &Ident| unused.contains(ident);
+    let unused: Vec<_> =
+        generics.params.iter().map(param_name).filter(|param| !is_used(param)).collect();
+    let is_unused = |ident: &Ident| unused.contains(&ident);
 
     let mut used = generics.clone();
-    used.params = used.params.into_iter().filter(|param| !is_unused(&name(param))).collect();
+    used.params = used.params.into_iter().filter(|param| !is_unused(param_name(param))).collect();
     for param in used.type_params_mut() {
         param.bounds =
             param.bounds.iter().filter(|bound| !mentions(bound, &is_unused)).cloned().collect();

@@ -6,6 +6,7 @@ use super::run::Run;
 use super::{Int, Node, Origin};
 use crate::Errors;
 use crate::attr::{self, DefaultsAttrs, Endian, FieldAttrs, FormatAttrs, Nested};
+use crate::syntax::mentions;
 use syn::{DeriveInput, Expr, Generics, Ident, Path, Type};
 
 pub struct Format {
@@ -15,6 +16,7 @@ pub struct Format {
     pub context: Option<Type>,
     pub defaults: Defaults,
     pub tag: Option<Int>,
+    pub deprecated: bool,
 }
 
 /// All of a format that fields see, which leaves out `tag`.
@@ -41,6 +43,7 @@ impl Format {
             context: attrs.context.map(|context| context.value),
             defaults: Defaults::new(&attrs.defaults, errors),
             tag: tag.map(|tag| Run::new(errors).place(tag, None)),
+            deprecated: mentions(input, &|ident| ident == "deprecated"),
         }
     }
 }

@@ -239,6 +239,13 @@ pub enum Place {
 
 pub type Magic = attr::Magic<Int>;
 
+impl Node {
+    /// Whether it, or anything that it holds, is handed `args`.
+    pub fn has_args(&self) -> bool {
+        self.args.is_some() || self.item.iter().chain(&self.key).any(|child| child.has_args())
+    }
+}
+
 impl Field {
     pub fn node(&self) -> Option<&Node> {
         match &self.role {

@@ -74,11 +74,13 @@ impl<'e> Names<'e> {
         self.slots.iter().position(|slot| slot.name.unraw() == name.unraw())
     }
 
-    /// Whether `expr` is the word `keyword`, and no earlier field has that name.
+    /// Whether `expr` is the word `keyword`, and no earlier field, slot or arg has that name.
     pub fn is_keyword(&self, expr: &Expr, keyword: &str) -> bool {
-        let is_field =
-            self.fields.iter().any(|(name, seen)| name == keyword && *seen == Visibility::Earlier);
-        word(expr).is_some_and(|word| word == keyword) && !is_field
+        word(expr).is_some_and(|word| {
+            word == keyword
+                && self.slot_index(word).is_none()
+                && !matches!(self.lookup(word), Ok(Some(_)))
+        })
     }
 
     pub fn is_taken(&self, name: &Ident) -> bool {
@@ -132,6 +134,12 @@ impl<'e> Names<'e> {
                  (with constant arithmetic), or `when = {name}` or `when = {name}.bit(n)`: make it a field to use it here"
             )),
             _ if name == "self" => Err("write the name of the field alone, without `self.`".into()),
+            _ if name == "rest" => {
+                Err("`rest` stands alone, and only as a length: `len = rest`".into())
+            }
+            _ if name == "remaining" => {
+                Err("`remaining` stands alone, and only as a condition: `when = remaining`".into())
+            }
             _ => Ok(None),
         }
     }

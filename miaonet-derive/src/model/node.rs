@@ -76,6 +76,11 @@ impl Builder<'_> {
         self.check_padding_and_bounds(attrs, &node);
         node.key = attrs.key.as_ref().map(|key| self.nested(key));
         node.item = attrs.item.as_ref().or(attrs.value.as_ref()).map(|item| self.nested(item));
+        if let Some(args) = &attrs.args
+            && node.item.iter().chain(&node.key).any(|child| child.has_args())
+        {
+            self.errors.at(args.key.span(), "`args` are given here and to the items too: keep one");
+        }
         let is_own = |key: &&Ident| !["slot", "magic"].iter().any(|step| key == step);
         if keys.iter().any(is_own) || node.starts_mid_byte {
             node.number = Some(self.next_node());
@@ -130,7 +135,8 @@ impl Builder<'_> {
             );
         }
         let outer = mem::replace(&mut self.run, Run::new(self.errors));
-        let magic = attrs.magic.as_ref().map(|magic| self.run.place_magic(magic, None));
+        let endian = attrs.endian.as_ref().map(|endian| endian.value);
+        let magic = attrs.magic.as_ref().map(|magic| self.run.place_magic(magic, endian));
         let mut node = self.node(attrs, key.span());
         node.number.get_or_insert_with(|| self.next_node());
         // An item that is just a few bits goes on from the one before it.

@@ -4,7 +4,7 @@ use super::body::Builder;
 use super::run::Run;
 use super::{Body, Checksum, Defaults, Frame, Int, Packet, Step};
 use crate::Errors;
-use crate::attr::{self, List, Named, TypeAttrs, Value};
+use crate::attr::{self, Arg, List, Named, Nested, TypeAttrs, Value};
 use crate::syntax::mentions;
 use std::mem;
 use syn::ext::IdentExt;
@@ -25,7 +25,12 @@ impl Packet {
         let mut attrs: TypeAttrs = attr::parse(&input.attrs, "packet", errors);
         let args = attrs.args.as_ref().map(|args| args.items.clone()).unwrap_or_default();
         let mut builder = Builder::new(errors);
-        builder.names.args = args.iter().map(|arg| arg.name.unraw().to_string()).collect();
+        for Arg { name, .. } in &args {
+            if builder.names.is_taken(name) {
+                errors.at(name.span(), format!("another arg is called `{name}`: rename one"));
+            }
+            builder.names.args.push(name.unraw().to_string());
+        }
         let Header { frame, tag } = builder.header(&attrs, matches!(input.data, Data::Enum(_)));
 
         let (body, enumeration) = match &input.data {
@@ -86,13 +91,19 @@ fn refuse_enum_attrs(attrs: &TypeAttrs, errors: &Errors) {
 }
 
 fn checksum(attrs: &TypeAttrs, errors: &Errors) -> Option<Checksum> {
-    let checksum = &attrs.checksum.as_ref()?.attrs;
-    let int = &checksum.repr.value;
+    let Nested { key, attrs: checksum } = attrs.checksum.as_ref()?;
+    let (Some(Value { value: int, .. }), Some(function)) = (&checksum.repr, &checksum.with) else {
+        errors.at(
+            key.span(),
+            "a checksum needs a width and a function, as in `checksum(repr = u32, with = crc32)`",
+        );
+        return None;
+    };
     if int.bits().is_none() || !int.is_whole_bytes() {
         errors.at(int.span, "a checksum must be a fixed number of whole bytes, such as `u32`");
     }
     let int = Run::new(errors).place(int, checksum.endian.as_ref().map(|endian| endian.value));
-    Some(Checksum { int, function: checksum.with.value.clone() })
+    Some(Checksum { int, function: function.value.clone() })
 }
 
 impl Builder<'_> {
@@ -132,7 +143,7 @@ impl Builder<'_> {
             prefix_bits(&item.value).filter(|_| item.name == "len" || item.name == "tag")
         };
         let header_bits = self.run.offset() + frame.items.iter().filter_map(bits).sum::<u32>();
-        let mut waits = false;
+        let (mut waits, errors_before) = (false, self.errors.count());
 
         for (index, Named { name, value }) in frame.items.iter().enumerate() {
             match name.to_string().as_str() {
@@ -160,15 +171,12 @@ impl Builder<'_> {
                     .at(name.span(), "a struct has no tag: for a constant there, use `magic`"),
                 "min" | "max" => {}
                 other => {
-                    let unknown = darling::Error::unknown_field_with_alts(
-                        other,
-                        &["len", "tag", "min", "max"],
-                    );
-                    self.errors.handle(Err::<(), _>(unknown.with_span(name)));
+                    let known = ["len", "tag", "min", "max"];
+                    self.errors.at(name.span(), attr::unknown("part of a frame", other, &known));
                 }
             }
         }
-        if header.frame.is_none() {
+        if header.frame.is_none() && self.errors.count() == errors_before {
             self.errors.at(frame.key.span(), "a frame needs a length, as in `frame(len = u16)`");
         }
         if waits {

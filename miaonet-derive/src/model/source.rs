@@ -4,16 +4,12 @@ use super::body::Builder;
 use super::{Binding, Let, Operation, Origin, Presence, Source};
 use crate::attr::{self, Endian};
 use crate::syntax::{bare, word};
-use syn::visit::Visit;
 use syn::{BinOp, Expr, Ident, UnOp};
 
 impl Builder<'_> {
     /// The source that `key = expr` names. A prefix is placed in the current run.
     pub fn source(&mut self, key: &Ident, expr: &Expr, endian: Option<Endian>) -> Source {
-        let origin = if self.names.is_keyword(expr, "rest") {
-            if key != "len" {
-                self.errors.on(expr, "only a length can be `rest`: write `len = rest`");
-            }
+        let origin = if key == "len" && self.names.is_keyword(expr, "rest") {
             Origin::Rest
         } else if self.is_stored(expr) {
             return self.stored(key, expr, endian);
@@ -79,12 +75,6 @@ impl Builder<'_> {
         }
         self.slot_bit(expr, true).unwrap_or_else(|| {
             let resolved = self.names.resolve(expr);
-            let mut remaining = Remaining(None);
-            remaining.visit_expr(&resolved);
-            if let Some(word) = remaining.0 {
-                self.errors
-                    .at(word.span(), "`remaining` must be the whole condition: `when = remaining`");
-            }
             Presence::Let(self.bind(resolved, true))
         })
     }
@@ -112,16 +102,5 @@ impl Builder<'_> {
         let cell = self.next_cell();
         self.lets.push(Let { cell, expr, is_condition });
         cell
-    }
-}
-
-/// Finds the keyword `remaining` where it is not a keyword.
-struct Remaining(Option<Ident>);
-
-impl Visit<'_> for Remaining {
-    fn visit_expr_path(&mut self, path: &syn::ExprPath) {
-        if path.path.is_ident("remaining") {
-            self.0 = path.path.get_ident().cloned();
-        }
     }
 }

@@ -121,11 +121,13 @@ impl<'b> Cursor<'b> {
         /// Spares a new buffer several tiny allocations.
         const LEAST: usize = 64;
 
-        if let Some(buffer) = &mut self.buffer {
+        // If growing panics and a custom codec catches that, no stale cursor may be left.
+        if let Self { len, buffer: Some(buffer), .. } = core::mem::take(self) {
             // SAFETY: the first `len` bytes are initialized.
-            unsafe { buffer.grow(self.len, more.max(LEAST)) };
+            unsafe { buffer.grow(len, more.max(LEAST)) };
             let spare = NonNull::from(buffer.spare());
-            (self.start, self.room) = (spare.cast(), spare.len() - self.len);
+            *self =
+                Self { start: spare.cast(), len, room: spare.len() - len, buffer: Some(buffer) };
         }
     }
 

@@ -10,6 +10,8 @@
 
 mod cursor;
 mod pod;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use cursor::{Buffer, Cursor};

@@ -13,7 +13,9 @@ impl<T: Put<N::Item>, N: Node, const LEN: usize> Put<Own<N>> for [T; LEN] {
     const SIZE: Size = Field::<T, N::Item>::SIZE.times(LEN);
     const FAULT: Fault = or(
         Field::<T, N::Item>::FAULT,
-        if Field::<T, N::Item>::SIZE.times(LEN).min_bits % 8 == 0 {
+        if LEN > 1 && Field::<T, N::Item>::SIZE.open && Field::<T, N::Item>::SIZE.min_bits > 0 {
+            Size::fault_in(&[Field::<T, N::Item>::SIZE; 2])
+        } else if Field::<T, N::Item>::SIZE.times(LEN).min_bits % 8 == 0 {
             None
         } else {
             Some(

@@ -75,7 +75,7 @@ impl<I: Items> List<I> {
     ) -> Got<Writing<I>, M> {
         w.check(Self::BOUNDS.check(count as i128, Unit::Items))?;
         if Self::IS_DERIVED {
-            w.descend()?;
+            w.descend(I::MEMORY)?;
         }
         if let Ending::Count(source) = Self::ENDING {
             source.put(w, slots, count as i128)?;
@@ -98,7 +98,7 @@ impl<I: Items> List<I> {
     ) -> Got<Reading<'de, I>, M> {
         let start = r.offset();
         if Self::IS_DERIVED {
-            r.descend()?;
+            r.descend(I::MEMORY)?;
         }
         let mut list =
             Reading { start, index: 0, count: 0, padding: 0, region: None, items: PhantomData };

@@ -66,7 +66,7 @@ fn put_integer<T: Integer, M: Mode>(
     bounds: &Bounds,
     reserved: Option<i128>,
 ) -> Done<M> {
-    let (bits, int) = (value.to_bits(), int.storing(T::OWN.bits, T::OWN.signed));
+    let bits = value.to_bits();
     w.check(check_bounds::<T>(bounds, bits))?;
     if Some(bits) == reserved {
         return Err(w.fail(ErrorKind::ReservedValue(bits)));
@@ -79,7 +79,7 @@ fn put_integer<T: Integer, M: Mode>(
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn get_integer<T: Integer, M: Mode>(r: &mut Reader<'_, M>, int: Int, bounds: &Bounds) -> Got<T, M> {
-    let (start, int) = (r.offset(), int.storing(T::OWN.bits, T::OWN.signed));
+    let start = r.offset();
     let bits = int.get(r)?;
     if changes_sign::<T>(bits, int) {
         return Err(r.fail_at(start, ErrorKind::DoesNotFit(bits)));

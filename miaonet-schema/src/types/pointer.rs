@@ -1,7 +1,7 @@
 //! `Box`, `Rc` and `Arc`, which are transparent but for the limits on depth and memory.
 
 use crate::Format;
-use crate::layout::Shape;
+use crate::layout::{Origin, Presence, Shape, Source};
 use crate::wire::*;
 use alloc::boxed::Box;
 
@@ -13,9 +13,15 @@ macro_rules! pointer {
                 lead: Field::<T, Own<N>>::LEAD,
                 ..Info::taking(Field::<T, Own<N>>::TAKES.and(Takes::FORWARDS))
             };
-            // `T` may hold this very pointer, and a constant cannot depend on itself.
-            const SIZE: Size = Size::UNKNOWN;
-            const FAULT: Fault = Field::<T, Own<N>>::FAULT;
+            const SIZE: Size = size::<T, N>();
+            const FAULT: Fault = or(
+                Field::<T, Own<N>>::FAULT,
+                if Field::<T, Own<N>>::SIZE.open && !size::<T, N>().open {
+                    Some("a pointer hides that this type runs to the end: write `len = rest` here too")
+                } else {
+                    None
+                },
+            );
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn put<M: Mode>(
@@ -25,7 +31,7 @@ macro_rules! pointer {
                 args: Option<T::Args<'_>>,
             ) -> Done<M> {
                 if is_derived::<T, N>() {
-                    w.descend()?;
+                    w.descend(size_of::<T>())?;
                 }
                 Field::<T, Own<N>>::put(self, w, scope, args)?;
                 let position = w.position();
@@ -46,7 +52,7 @@ macro_rules! pointer {
                 args: Option<T::Args<'_>>,
             ) -> Got<Self, M> {
                 if is_derived::<T, N>() {
-                    r.descend()?;
+                    r.descend(size_of::<T>())?;
                 }
                 let value = Field::<T, Own<N>>::get(r, scope, args)?;
                 let offset = r.offset();
@@ -56,6 +62,20 @@ macro_rules! pointer {
             }
         }
     };
+}
+
+/// What is known without the size of `T`, which may hold this very pointer.
+const fn size<T: Put<Own<N>>, N: Node>() -> Size {
+    let lead = Field::<T, Own<N>>::LEAD;
+    let open = match or(N::ATTRS.len, lead) {
+        Some(Source { origin: Origin::Rest, .. }) => true,
+        _ => N::ATTRS.len.is_none() && T::INFO.takes.has(Takes::OPEN),
+    };
+    Size {
+        min_bits: if let Some(lead) = lead { lead.size().min_bits } else { 0 },
+        fixed: false,
+        open: open || matches!(N::ATTRS.presence, Some(Presence::Remaining)),
+    }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

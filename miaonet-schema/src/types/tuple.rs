@@ -14,8 +14,8 @@ macro_rules! tuple {
             );
             const SIZE: Size = Size::sum(&[$(Field::<$member, N::Item>::SIZE),+]);
             const FAULT: Fault = {
-                let fault = None;
-                $(let fault = or(fault, Field::<$member, N::Item>::FAULT);)+
+                let fault = Size::fault_in(&[$(Field::<$member, N::Item>::SIZE),+]);
+                $(let fault = or(Field::<$member, N::Item>::FAULT, fault);)+
                 fault
             };
 

@@ -24,6 +24,28 @@ pub struct Attrs {
     pub reserved: Option<i128>,
 }
 
+/// A named constant in an `until`, which may be a code unit or bytes.
+pub struct Terminator<T: 'static>(pub &'static T);
+
+macro_rules! terminators {
+    ($variant:ident as $held:ty: $($type:ty $(| $len:ident)?),*) => {$(
+        impl$(<const $len: usize>)? Terminator<$type> {
+            pub const fn until(self) -> Until {
+                Until::$variant(*self.0 as $held)
+            }
+        }
+    )*};
+}
+
+terminators!(Unit as i128: u8, u16, u32, u64, usize, i8, i16, i32, i64, char);
+terminators!(Bytes as &[u8]: &'static [u8], &'static [u8; N] | N);
+
+impl<const N: usize> Terminator<[u8; N]> {
+    pub const fn until(self) -> Until {
+        Until::Bytes(self.0)
+    }
+}
+
 /// `Option::or`, in a constant.
 pub const fn or<T: Copy>(first: Option<T>, second: Option<T>) -> Option<T> {
     if first.is_some() { first } else { second }

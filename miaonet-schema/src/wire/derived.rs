@@ -26,6 +26,8 @@ pub struct Facts {
     pub tags: Option<Tags>,
     pub args: &'static [&'static str],
     pub framed: bool,
+    /// Whether its own attributes make it run to the end.
+    pub open: bool,
     pub registry: bool,
 }
 
@@ -54,6 +56,7 @@ impl Facts {
         tags: None,
         args: &[],
         framed: false,
+        open: false,
         registry: false,
     };
 
@@ -89,7 +92,8 @@ impl Facts {
     }
 
     pub const fn info(&self, attrs: &Attrs) -> Info {
-        let mut info = Info::taking(Takes::DERIVED.and_if(!self.args.is_empty(), Takes::ARGS));
+        let takes = Takes::DERIVED.and_if(!self.args.is_empty(), Takes::ARGS);
+        let mut info = Info::taking(takes.and_if(self.open, Takes::OPEN));
         (info.max_depth, info.is_derived) = (self.defaults.max_depth, true);
         if let Some(Tags { replaceable: true, bare, .. }) = self.tags {
             let replaced = self.replaced_tag(attrs);
@@ -252,13 +256,9 @@ fn name_in(ids: &[(i128, &'static str)], id: i128) -> Option<&'static str> {
 /// Fails to evaluate if a field is at fault, or cannot follow what is `before` it.
 #[track_caller]
 pub const fn check(before: Size, size: Size, fault: Fault) -> Size {
-    if let Some(message) = fault {
+    if let Some(message) = or(fault, Size::fault_in(&[before, size])) {
         panic!("{}", message);
     }
-    assert!(
-        !before.open || size.min_bits == 0,
-        "nothing may follow a field that runs to the end (`len = rest` or `when = remaining`): move this before it, or give that field a `len`"
-    );
     before.then(size)
 }
 

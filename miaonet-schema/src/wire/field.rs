@@ -61,14 +61,15 @@ impl<T: Put<N>, N: Node> Field<T, N> {
         )
         .and_if(Self::REGION.is_some(), Takes::BIT_PREFIX);
 
+    const VALUE_SIZE: Size = match Self::REPR {
+        Some(int) => int.size(),
+        None => T::SIZE,
+    };
+
     pub const SIZE: Size = {
-        let value = match Self::REPR {
-            Some(int) => int.size(),
-            None => T::SIZE,
-        };
         let sized = match Self::REGION {
-            Some(region) => region.size(value),
-            None => value,
+            Some(region) => region.size(Self::VALUE_SIZE),
+            None => Self::VALUE_SIZE,
         };
         match Self::MAGIC {
             Some(magic) => magic.size().then(sized),
@@ -85,9 +86,11 @@ impl<T: Put<N>, N: Node> Field<T, N> {
             (Some(Frame { pad: Some(pad), .. }), _) if pad < 0 || pad > 0xff => {
                 Some("`pad` must be a byte here")
             }
-            (Some(Frame { len: Source { origin: Origin::Const(len), .. }, pad, .. }), None)
-                if len < T::SIZE.min_len() as i128
-                    || (T::SIZE.fixed && pad.is_none() && len != T::SIZE.min_len() as i128) =>
+            (Some(Frame { len: Source { origin: Origin::Const(len), .. }, pad, .. }), _)
+                if len < Self::VALUE_SIZE.min_len() as i128
+                    || (Self::VALUE_SIZE.fixed
+                        && pad.is_none()
+                        && len != Self::VALUE_SIZE.min_len() as i128) =>
             {
                 Some(
                     "no value of this type has this `len`: change it, or fill the rest with `pad = 0`",

@@ -7,6 +7,9 @@ const DEFAULT_MAX_DEPTH: u32 = 128;
 /// The stack that nested values may use. The rest of a 2 MiB thread is left to the caller.
 const MAX_STACK: usize = 3 << 19;
 
+/// The most copies of a value that one level of nesting keeps on the stack, in a debug build.
+const COPIES_PER_LEVEL: usize = 16;
+
 /// The memory that one byte on the wire may always become.
 const MEMORY_PER_BYTE: usize = 64;
 
@@ -45,9 +48,9 @@ impl Limits {
         }
     }
 
-    /// Opens a heap container of derived types.
+    /// Opens a heap container of derived types, which take `size` in memory.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn descend(&mut self) -> Result<(), ErrorKind> {
+    pub fn descend(&mut self, size: usize) -> Result<(), ErrorKind> {
         let Depth { left, stated } = self.depth;
         if left == 0 {
             return Err(ErrorKind::TooDeep(if stated == 0 { DEFAULT_MAX_DEPTH } else { stated }));
@@ -59,7 +62,11 @@ impl Limits {
         if self.stack_base == 0 {
             self.stack_base = here;
         }
-        if self.stack_base.abs_diff(here) > MAX_STACK { Err(ErrorKind::StackLimit) } else { Ok(()) }
+        // Leave room for the next level, and for the outermost, which lies above the base. Neither
+        // takes more than all those in between.
+        let used = self.stack_base.abs_diff(here);
+        let expected = used + size.saturating_mul(2 * COPIES_PER_LEVEL).min(2 * used);
+        if expected > MAX_STACK { Err(ErrorKind::StackLimit) } else { Ok(()) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -27,7 +27,7 @@ mod writer;
 
 pub use crate::packet::Outermost;
 pub use arithmetic::{Checked, Operand, Wide};
-pub use attrs::{Attrs, or};
+pub use attrs::{Attrs, Terminator, or};
 pub use checksum::Checksum;
 pub use derived::{
     Facts, Identified, Standalone, Tags, check, fault_of, shape_of, unknown_id, validate,

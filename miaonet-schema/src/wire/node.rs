@@ -132,6 +132,16 @@ pub trait Put<N: Node>: Sized {
     fn shape() -> Shape;
 }
 
+/// The type itself, if it has a wire format. Generated code names a field's type only through this,
+/// so that the compiler reports one that has none once, and not for every use.
+pub trait Wire<N> {
+    type Value;
+}
+
+impl<T: Put<N>, N: Node> Wire<N> for T {
+    type Value = T;
+}
+
 /// Decoding under the attributes `N`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be decoded here",

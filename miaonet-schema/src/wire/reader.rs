@@ -120,8 +120,8 @@ impl<'de, M: Mode> Reader<'de, M> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn descend(&mut self) -> Done<M> {
-        let outcome = self.limits.descend();
+    pub(crate) fn descend(&mut self, size: usize) -> Done<M> {
+        let outcome = self.limits.descend(size);
         self.check(self.offset(), outcome)
     }
 

@@ -52,6 +52,20 @@ impl Size {
         sum
     }
 
+    /// What is wrong with `parts` in a row, if one could never follow another.
+    pub const fn fault_in(parts: &[Self]) -> Option<&'static str> {
+        let (mut open, mut index) = (false, 0);
+        while index < parts.len() {
+            if open && parts[index].min_bits > 0 {
+                return Some(
+                    "nothing may follow a value that runs to the end (`len = rest` or `when = remaining`): put that value last, or give it a `len`",
+                );
+            }
+            (open, index) = (open || parts[index].open, index + 1);
+        }
+        None
+    }
+
     pub const fn any_of(choices: &[Self]) -> Self {
         let [first, ..] = choices else { return Self::ZERO };
         let (mut any, mut index) = (*first, 1);

@@ -27,7 +27,7 @@ takes! {
     ENDIAN => "`endian` does nothing here: a derived type or a custom codec keeps its own byte order, so set it there",
     REPR => "`repr` needs an integer, a `bool` or a newtype of one; an enum takes `tag` instead",
     TAG => "`tag` needs a derived enum with no `frame`, `checksum` or type-level `magic`, and whose own tag is whole bytes",
-    ARGS => "this type takes no `args`: declare them on it with `#[packet(args(name: Type))]`",
+    ARGS => "this type takes no `args`: declare them on it with `#[packet(args(name: Type))]`; for a map, write `key(args(…))` or `value(args(…))`",
     ENCODING => "`encoding` needs text; it does not reach into a derived type, so set it there",
     MAX_UTF16 => "`max_utf16` needs text; for anything else use `max`",
     BOUNDS => "`min` and `max` need a number, text or a sequence; bound an array's items with `item(…)`, and a derived type on its own fields",
@@ -46,11 +46,13 @@ takes! {
     DERIVED,
     /// Byte order changes its bytes.
     ORDERED,
+    /// It is a derived type that plainly runs to the end of its region.
+    OPEN,
 }
 
 impl Takes {
     pub const NOTHING: Self = Self(0);
-    pub const ANYTHING: Self = Self(!0);
+    pub const ANYTHING: Self = Self(!0).without(Self::OPEN);
     pub const MID_BYTE: Self = Self::STARTS_MID_BYTE.and(Self::ENDS_MID_BYTE);
 
     /// What a container takes because its items do.

@@ -131,8 +131,8 @@ impl<'w, M: Mode> Writer<'w, M> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn descend(&mut self) -> Done<M> {
-        let outcome = self.limits.descend();
+    pub(crate) fn descend(&mut self, size: usize) -> Done<M> {
+        let outcome = self.limits.descend(size);
         self.check(outcome)
     }
 
