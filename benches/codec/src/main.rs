@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -- TABLE [WORKLOAD…]`. In the environment, `SCALE` multiplies the batch
 //! sizes (1), `ROUNDS` sets the number of rounds, and `SEED` picks other messages.
+//! `CHART` names a file for a chart of the `peers` table.
 
 mod compile;
 mod features;

@@ -1,6 +1,7 @@
 //! Five workloads: the derive beside deku, binrw, and hand-written code at three levels of effort.
 
 mod binrw;
+mod chart;
 mod deku;
 #[cfg(target_arch = "x86_64")]
 mod limit;
@@ -54,7 +55,7 @@ macro_rules! bench_strings {
 
 #[derive(Default)]
 struct Table {
-    over_peers: Vec<f64>,
+    over_peers: Vec<(String, f64)>,
     of_by_hand: Vec<f64>,
 }
 
@@ -66,7 +67,7 @@ impl Table {
         let times = bench().cases.run(200);
         for operation in ["encode", "decode"] {
             let (over_peers, of_by_hand) = row(W::NAME, operation, operation, &times);
-            self.over_peers.push(over_peers);
+            self.over_peers.push((format!("{} {operation}", W::NAME), over_peers));
             self.of_by_hand.push(of_by_hand);
         }
         for strings in ["borrowed", "compact"]
@@ -107,8 +108,11 @@ pub fn run() {
         bench
     });
     table.add(|| bench!(Varints));
-    let (over_peers, of_by_hand) =
-        (geometric_mean(&table.over_peers), geometric_mean(&table.of_by_hand));
+    if let Some(path) = std::env::var_os("CHART") {
+        std::fs::write(path, chart::svg(&table.over_peers)).expect("CHART");
+    }
+    let over_peers: Vec<_> = table.over_peers.iter().map(|cell| cell.1).collect();
+    let (over_peers, of_by_hand) = (geometric_mean(&over_peers), geometric_mean(&table.of_by_hand));
     println!(
         "| **geometric mean of encode and decode** | | | | | | | **{over_peers:.2}×** | **{of_by_hand:.2}** |"
     );
