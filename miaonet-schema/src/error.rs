@@ -88,16 +88,8 @@ impl From<ErrorKind> for Error {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        /// How much of each end to show of a path through deep recursion.
-        const SHOWN: usize = 80;
-
         let path = self.path();
-        if path.len() > 3 * SHOWN {
-            let head = &path[..path.floor_char_boundary(SHOWN)];
-            write!(f, "{head}…{}", &path[path.ceil_char_boundary(path.len() - SHOWN)..])?;
-        } else {
-            f.write_str(path)?;
-        }
+        Abridged(path).fmt(f)?;
         match (self.0.offset, path) {
             (Some(offset), "") => write!(f, "at byte {offset}: ")?,
             (Some(offset), _) => write!(f, " at byte {offset}: ")?,
@@ -105,6 +97,22 @@ impl Display for Error {
             (None, _) => f.write_str(": ")?,
         }
         self.0.kind.fmt(f)
+    }
+}
+
+/// A path, without its middle if it goes through deep recursion.
+pub(crate) struct Abridged<'a>(pub &'a str);
+
+impl Display for Abridged<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const EACH_END: usize = 80;
+
+        let Self(path) = self;
+        if path.len() <= 3 * EACH_END {
+            return f.write_str(path);
+        }
+        let head = &path[..path.floor_char_boundary(EACH_END)];
+        write!(f, "{head}…{}", &path[path.ceil_char_boundary(path.len() - EACH_END)..])
     }
 }
 

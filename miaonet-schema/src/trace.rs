@@ -1,10 +1,12 @@
 //! A record of what the decoder read, span by span.
 
+use crate::error::Abridged;
+use crate::layout::Endian;
 use crate::packet::decode_traced;
 use crate::wire::Reader;
 use crate::{DecodeWith, Error};
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -44,10 +46,13 @@ impl Trace {
 /// One thing that the decoder read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Span {
-    /// Its place, in bits from the start of the input and in the order of reading. A big-endian
-    /// run is read from the top of each byte, a little-endian one from the bottom.
+    /// Its place, in bits from the start of the input and in the order of reading.
     pub bits: Range<usize>,
-    /// The field that it belongs to, such as `players[3].name`. It is empty for the outermost type.
+    /// If it shares a byte, the order of its run: big-endian is read from the top of each byte,
+    /// little-endian from the bottom.
+    pub bit_order: Option<Endian>,
+    /// The field that it belongs to, such as `players[3].name`. It is empty for the outermost type,
+    /// and loses its middle if it is longer than 240 bytes.
     pub path: String,
     /// What it is to that field.
     pub role: Role,
@@ -85,6 +90,8 @@ pub enum Role {
 #[derive(Default)]
 pub(crate) struct Recorder {
     pub(crate) spans: Vec<Span>,
+    /// The order of the latest bit run.
+    pub(crate) bit_order: Option<Endian>,
     path: String,
     /// The length of `path` before each open segment.
     outer_paths: Vec<usize>,
@@ -105,7 +112,9 @@ impl Recorder {
 
     pub(crate) fn note(&mut self, end: usize, role: Role, value: String) {
         let start = self.spans.last().map_or(0, |span| span.bits.end);
-        self.spans.push(Span { bits: start..end, path: self.path.clone(), role, value });
+        let bit_order = self.bit_order.filter(|_| !(start | end).is_multiple_of(8));
+        let path = Abridged(&self.path).to_string();
+        self.spans.push(Span { bits: start..end, bit_order, path, role, value });
     }
 
     /// Rewrites the number just noted as the names of its flags.

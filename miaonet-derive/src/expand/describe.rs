@@ -2,12 +2,13 @@
 
 use crate::attr::Arg;
 use crate::model::{Binding, Field};
-use crate::syntax::{Matches, bare, literal, substitute, text, word};
-use proc_macro2::TokenStream;
+use crate::syntax::{Matches, bare, literal, substitute, text, visit_macro, word};
+use proc_macro2::{Literal, TokenStream};
 use quote::ToTokens;
 use std::cell::RefCell;
 use syn::ext::IdentExt;
-use syn::{Expr, Ident, Lit, Pat};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Ident, Lit, Macro, Pat};
 
 pub struct Describer<'a> {
     pub fields: &'a [Field],
@@ -41,17 +42,6 @@ impl Describer<'_> {
                 let (receiver, name) = (self.boxed(&call.receiver), call.method.to_string());
                 let args = call.args.iter().map(|arg| self.expr(arg));
                 code!(Method(#receiver, #name, __p::vec![#(#args),*]))
-            }
-            Expr::Call(call) => {
-                let holes: Vec<_> = (0..call.args.len()).map(|index| format!("${index}")).collect();
-                let template = format!("{}({})", text(&call.func), holes.join(", "));
-                let args = call.args.iter().map(|arg| self.expr(arg));
-                code!(Other(#template, __p::vec![#(#args),*]))
-            }
-            Expr::Cast(cast) => {
-                let (template, value) =
-                    (format!("($0 as {})", text(&cast.ty)), self.expr(&cast.expr));
-                code!(Other(#template, __p::vec![#value]))
             }
             Expr::Macro(call)
                 if let Some(Matches { value, pattern, guard: None }) = Matches::of(&call.mac) =>
@@ -96,32 +86,83 @@ impl Describer<'_> {
             return code!(__p::Expr::Binary(#op, #start, #end));
         }
         let as_expr = syn::parse2(pattern.to_token_stream()).ok();
-        as_expr.as_ref().and_then(constant).unwrap_or_else(|| self.other(pattern))
+        as_expr.as_ref().and_then(constant).unwrap_or_else(|| {
+            let (mut pattern, holes) = (pattern.clone(), Holes::default());
+            (&holes).visit_pat_mut(&mut pattern);
+            self.template(pattern, holes)
+        })
     }
 
-    fn other(&self, tokens: impl ToTokens) -> TokenStream {
-        let parts = RefCell::new(Vec::new());
-        let hole = |ident: &Ident| {
-            parts.borrow_mut().push(self.binding(Binding::of(ident)?));
-            Some(quote::format_ident!("__hole{}", parts.borrow().len() - 1).into_token_stream())
-        };
-        let template = text(substitute(tokens, &hole)).replace("__hole", "$");
-        let parts = parts.into_inner();
+    fn other(&self, expr: &Expr) -> TokenStream {
+        let (mut expr, holes) = (expr.clone(), Holes::default());
+        (&holes).visit_expr_mut(&mut expr);
+        self.template(expr, holes)
+    }
+
+    /// Text, with a hole for each binding and named constant, since either may be renamed.
+    fn template(&self, tokens: impl ToTokens, holes: Holes) -> TokenStream {
+        let binding = |ident: &Ident| Some(holes.add(self.binding(Binding::of(ident)?)));
+        let template = text(substitute(tokens, &binding)).replace("__hole", "$");
+        let parts = holes.0.into_inner();
         code!(__p::Expr::Other(#template, __p::vec![#(#parts),*]))
+    }
+}
+
+/// What has been cut out of an expression. As a visitor, it cuts out the named constants.
+#[derive(Default)]
+struct Holes(RefCell<Vec<TokenStream>>);
+
+impl Holes {
+    fn add(&self, part: TokenStream) -> TokenStream {
+        let mut parts = self.0.borrow_mut();
+        parts.push(part);
+        quote::format_ident!("__hole{}", parts.len() - 1).into_token_stream()
+    }
+}
+
+impl VisitMut for &Holes {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        match expr {
+            // What is called may be named like a constant, as `Some` is.
+            Expr::Call(call) => call.args.iter_mut().for_each(|arg| self.visit_expr_mut(arg)),
+            Expr::Path(_) if let Some(constant) = constant(expr) => {
+                *expr = Expr::Verbatim(self.add(constant));
+            }
+            _ => visit_mut::visit_expr_mut(self, expr),
+        }
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut Macro) {
+        visit_macro(call, |expr, _| self.visit_expr_mut(expr));
+    }
+
+    fn visit_pat_mut(&mut self, pattern: &mut Pat) {
+        let as_expr = syn::parse2(pattern.to_token_stream()).ok();
+        match as_expr.as_ref().and_then(constant) {
+            Some(constant) => *pattern = Pat::Verbatim(self.add(constant)),
+            None => visit_mut::visit_pat_mut(self, pattern),
+        }
     }
 }
 
 /// A literal, or a path that is named like a constant or a variant.
 fn constant(expr: &Expr) -> Option<TokenStream> {
     let value = match (bare(expr), literal(expr)) {
-        (_, Some(value)) => code!(__p::Some(#value)),
+        (_, Some(value)) => code!(__p::Constant::Int(#value)),
         (Expr::Lit(syn::ExprLit { lit: Lit::Bool(flag), .. }), _) => {
-            code!(__p::Some(#flag as __p::i128))
+            code!(__p::Constant::Int(#flag as __p::i128))
         }
-        (Expr::Lit(_), _) => code!(__p::None),
-        (Expr::Path(path), _) => match path.path.segments.last()?.ident.to_string() {
-            // Alone, it would have no type.
-            name if name == "None" => code!(__p::None),
+        // A float literal has no type yet for a probe to see.
+        (Expr::Lit(syn::ExprLit { lit: Lit::Float(float), .. }), _) => {
+            let float = Literal::f64_suffixed(
+                float.base10_parse().ok().filter(|float: &f64| float.is_finite())?,
+            );
+            code!(__p::constant_of!(#float))
+        }
+        (Expr::Lit(literal), _) => code!(__p::constant_of!(#literal)),
+        (Expr::Path(path), _) => match path.path.segments.last()?.ident.to_string().as_str() {
+            // Alone, these would have no type.
+            "None" | "Some" | "Ok" | "Err" => code!(__p::Constant::Unknown),
             name if name.starts_with(char::is_uppercase) => code!(__p::constant_of!(#path)),
             _ => return None,
         },

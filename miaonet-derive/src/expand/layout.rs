@@ -66,7 +66,7 @@ impl Expander<'_> {
                     let (name, doc) = (option(name.map(|name| code!(#name))), &field.docs);
                     let args = all_args(node).into_iter().map(|arg| describer.expr(arg));
                     let ty = self.field_type(field, node);
-                    code!(__p::Step::field(#index, #name, &[#(#doc),*], [#(#args),*], #ty::shape))
+                    code!(__p::Step::field(#index, #name, &[#(#doc),*], [#(#args),*], #ty::shape, #ty::SIZE))
                 }
             };
             steps.push(step);

@@ -1,6 +1,7 @@
 //! Expressions in attributes, as data.
 
 use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 /// An expression from a `when`, a source or `args`.
@@ -12,9 +13,8 @@ pub enum Expr {
     Arg(usize, &'static str),
     /// The context.
     Context,
-    /// A literal or a named constant as written, and its value if it is an integer, a `bool`, a
-    /// `char`, a set of flags or a variant of a derived enum.
-    Const(&'static str, Option<i128>),
+    /// A literal or a named constant as written, and its value.
+    Const(&'static str, Constant),
     /// `!` or `-`, and its operand.
     Unary(&'static str, Box<Expr>),
     /// An operator such as `&`, `==` or `&&`, and its operands. A range in a pattern is one too.
@@ -27,4 +27,15 @@ pub enum Expr {
     Matches(Box<Expr>, Vec<Expr>),
     /// Anything else: its text, in which `$0`, `$1`… stand for the listed parts.
     Other(&'static str, Vec<Expr>),
+}
+
+/// The value of an [`Expr::Const`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Constant {
+    /// An integer, a `bool`, a `char`, a set of flags or a variant of a derived enum.
+    Int(i128),
+    /// Anything else that implements `Debug`, as that prints it.
+    Debug(String),
+    /// A value known only by its name.
+    Unknown,
 }

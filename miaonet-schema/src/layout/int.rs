@@ -2,6 +2,7 @@
 
 use crate::{CustomInt, Error, Input};
 use core::fmt;
+use core::ops::RangeInclusive;
 
 /// A byte order. In a bit run it is also the order of the bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,6 +132,16 @@ impl Int {
     /// Whether byte order changes its bytes.
     pub(crate) const fn is_ordered(self) -> bool {
         self.is_fixed() && !(self.bits == 8 && self.is_aligned())
+    }
+
+    /// The values that it holds, as far as an `i128` goes.
+    pub(crate) fn range(self) -> RangeInclusive<i128> {
+        let unused = 128 - self.bits;
+        if self.signed {
+            i128::MIN >> unused..=i128::MAX >> unused
+        } else {
+            0..=i128::try_from(u128::MAX >> unused).unwrap_or(i128::MAX)
+        }
     }
 
     /// Whether `value` is in range. A `u128` travels as the `i128` with the same bits.

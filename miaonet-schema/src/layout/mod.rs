@@ -10,11 +10,12 @@ pub mod probe;
 mod source;
 
 pub use crate::encoding::Encoding;
-pub use expr::Expr;
+pub use expr::{Constant, Expr};
 pub use int::{Endian, Int, IntForm, OwnInt, Place};
 pub use source::{Bound, Bounds, Ending, Magic, Origin, Presence, Scale, Source, Until};
 
 use crate::Direction;
+use crate::wire::Size;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
@@ -107,6 +108,10 @@ pub enum Step {
         args: Vec<Expr>,
         /// How it is stored.
         shape: Shape,
+        /// The least number of bits that it takes.
+        min_bits: usize,
+        /// Whether it always takes just that many.
+        fixed: bool,
     },
     /// A checksum of the type's other bytes.
     Checksum {
@@ -127,8 +132,9 @@ impl Step {
         doc: &'static [&'static str],
         args: [Expr; ARGS],
         shape: fn() -> Shape,
+        Size { min_bits, fixed, .. }: Size,
     ) -> Self {
-        Self::Field { index, name, doc, args: args.into(), shape: shape() }
+        Self::Field { index, name, doc, args: args.into(), shape: shape(), min_bits, fixed }
     }
 }
 
@@ -137,6 +143,10 @@ impl Step {
 pub enum Shape {
     /// An integer, with bounds on its value.
     Int(Int, Bounds),
+    /// An integer that is never 0.
+    NonZero(Int, Bounds),
+    /// A `char`, as the integer of its code point.
+    Char(Int, Bounds),
     /// A `bool`, as an integer that is 0 or 1.
     Bool(Int),
     /// An IEEE 754 float, with its bits stored as this integer.
@@ -198,4 +208,26 @@ pub enum Shape {
         /// What it says of itself.
         layout: fn() -> Option<Type>,
     },
+}
+
+impl Shape {
+    /// Applies a `repr`. The range of the value's own type lives on as bounds.
+    pub(crate) fn store_as(&mut self, stored: Int) {
+        match self {
+            Self::Derived { repr, .. } => *repr = Some(stored),
+            Self::Bool(int) => *int = stored,
+            Self::Int(int, bounds) | Self::NonZero(int, bounds) | Self::Char(int, bounds) => {
+                let (own, wire) = (int.range(), stored.range());
+                let bound = |value: i128| Bound::new(value, value as f64);
+                if own.start() > wire.start() {
+                    bounds.min.get_or_insert(bound(*own.start()));
+                }
+                if own.end() < wire.end() {
+                    bounds.max.get_or_insert(bound(*own.end()));
+                }
+                *int = stored;
+            }
+            _ => {}
+        }
+    }
 }

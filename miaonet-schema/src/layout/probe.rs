@@ -1,11 +1,14 @@
 //! Learns what it can of a type that the macro knows only as tokens.
 //!
-//! Method lookup prefers the impl that needs fewer derefs, so `(&&&Probe(&x)).constant()` picks
+//! Method lookup prefers the impl that needs fewer derefs, so `(&&&&Probe(&x)).constant()` picks
 //! the first trait here that applies.
 
-use crate::wire::{Identified, Operand};
+use super::Constant;
+use crate::wire::{Identified, Operand, Wide};
+use alloc::format;
 use alloc::vec::Vec;
 use bitflags::Flags;
+use core::fmt::Debug;
 use core::marker::PhantomData;
 
 pub struct Probe<'a, T: ?Sized>(pub &'a T);
@@ -13,11 +16,11 @@ pub struct Probe<'a, T: ?Sized>(pub &'a T);
 macro_rules! probes {
     ($($name:ident for $probe:ty where [$($bound:tt)*] => |$value:pat_param| $body:expr;)*) => {$(
         pub trait $name {
-            fn constant(self) -> Option<i128>;
+            fn constant(self) -> Constant;
         }
 
         impl<T: $($bound)*> $name for $probe {
-            fn constant(self) -> Option<i128> {
+            fn constant(self) -> Constant {
                 let $value = self.0;
                 $body
             }
@@ -26,10 +29,15 @@ macro_rules! probes {
 }
 
 probes! {
-    OfNumber for &&&Probe<'_, T> where [Operand] => |number| number.wide().0;
-    OfFlags for &&Probe<'_, T> where [Flags<Bits: Operand>] => |flags| flags.bits().wide().0;
-    OfEnum for &Probe<'_, T> where [Identified] => |variant| Some(variant.tag());
-    OfAnything for Probe<'_, T> where [?Sized] => |_| None;
+    OfNumber for &&&&Probe<'_, T> where [Operand] => |number| int(number.wide());
+    OfFlags for &&&Probe<'_, T> where [Flags<Bits: Operand>] => |flags| int(flags.bits().wide());
+    OfEnum for &&Probe<'_, T> where [Identified] => |variant| Constant::Int(variant.tag());
+    OfDebug for &Probe<'_, T> where [Debug + ?Sized] => |value| Constant::Debug(format!("{value:?}"));
+    OfAnything for Probe<'_, T> where [?Sized] => |_| Constant::Unknown;
+}
+
+fn int(value: Wide) -> Constant {
+    value.0.map_or(Constant::Unknown, Constant::Int)
 }
 
 /// `(&FlagsProbe::<T>::NEW).flags()` lists the named flags of `T`, if it is a bitflags set.
@@ -59,13 +67,13 @@ pub trait HasNoFlags {
 
 impl<T> HasNoFlags for &FlagsProbe<T> {}
 
-/// The value of a constant, if it is a number, a set of flags or a variant of a derived enum.
+/// The value of a constant, as far as its type tells it.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __constant_of {
     ($constant:expr) => {{
         use $crate::__private::probing::*;
-        (&&&Probe(&$constant)).constant()
+        (&&&&Probe(&$constant)).constant()
     }};
 }
 

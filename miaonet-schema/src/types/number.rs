@@ -192,7 +192,7 @@ macro_rules! primitives {
         convert!(NonZero<$type>, <$type>::OWN, |value| value.get().bits(), |bits| {
             or_misfit(NonZero::new(<$type as Integer>::from_bits(bits)?), bits)
         });
-        integer!(NonZero<$type>, |int, bounds| Shape::Int(int, bounds));
+        integer!(NonZero<$type>, |int, bounds| Shape::NonZero(int, bounds));
     )*};
 }
 
@@ -212,7 +212,7 @@ macro_rules! pointer_sized {
 pointer_sized!(usize as u64, isize as i64);
 
 convert!(char, u32::OWN, |value| value.bits(), |bits| or_misfit(Self::from_wide(bits), bits));
-integer!(char, |int, bounds| Shape::Int(int, bounds));
+integer!(char, |int, bounds| Shape::Char(int, bounds));
 
 convert!(bool, u8::OWN, |value| value.bits(), |bits| match bits {
     0 | 1 => Ok(bits == 1),

@@ -193,11 +193,7 @@ impl<T: Put<N>, N: Node> Field<T, N> {
     pub fn shape() -> Shape {
         let mut shape = T::shape();
         if let Some(stored) = Self::REPR {
-            match &mut shape {
-                Shape::Derived { repr, .. } => *repr = Some(stored),
-                Shape::Int(int, _) | Shape::Bool(int) => *int = stored,
-                _ => {}
-            }
+            shape.store_as(stored);
         }
         if let Some(Frame { len, pad, .. }) = Self::REGION {
             shape = Shape::Region { len, pad, inner: Box::new(shape) };

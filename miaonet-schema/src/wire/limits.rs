@@ -2,7 +2,7 @@
 
 use crate::ErrorKind;
 
-const DEFAULT_MAX_DEPTH: u32 = 128;
+pub(crate) const DEFAULT_MAX_DEPTH: u32 = 128;
 
 /// The stack that nested values may use. The rest of a 2 MiB thread is left to the caller.
 const MAX_STACK: usize = 3 << 19;

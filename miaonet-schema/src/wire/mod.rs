@@ -44,4 +44,4 @@ pub use slot::{Scope, ScopeOf, Slot};
 pub use takes::Takes;
 pub use writer::Writer;
 
-pub(crate) use limits::{Limits, is_bloated, reservation};
+pub(crate) use limits::{DEFAULT_MAX_DEPTH, Limits, is_bloated, reservation};

@@ -170,6 +170,7 @@ impl<'de, M: Mode> Reader<'de, M> {
         };
         self.rest = &self.rest[end as usize / 8..];
         self.bit = end % 8;
+        self.record(|recorder| recorder.bit_order = Some(endian));
         Ok(value & ((1 << width) - 1))
     }
 

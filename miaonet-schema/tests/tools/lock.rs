@@ -1,0 +1,123 @@
+//! `assert_wire_compatible!` with insta, run in a process of its own over a scratch workspace.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+use miaonet_schema::assert_wire_compatible;
+use miaonet_schema::prelude::*;
+use tempfile::TempDir;
+
+const CURRENT: &str = include_str!("snapshots/tools__lock__chat.snap");
+const LAST_PACKET: &str = "  Leave: id 1\n";
+
+#[derive(Packet)]
+#[packet(registry)]
+#[allow(dead_code, reason = "only its layout is used")]
+enum Chat {
+    Move { x: u8, y: u8 },
+    Leave,
+}
+
+#[test]
+fn chat() {
+    assert_wire_compatible!(Chat);
+}
+
+/// Where the test above finds some other record.
+struct Workspace {
+    root: TempDir,
+    record: PathBuf,
+}
+
+impl Workspace {
+    fn with(record: Option<&str>) -> Self {
+        let root = tempfile::tempdir().unwrap();
+        let path = root.path().join(file!()).with_file_name("snapshots/tools__lock__chat.snap");
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        record.inspect(|record| fs::write(&path, record).unwrap());
+        Self { root, record: path }
+    }
+
+    /// Whether the test passes, and what it prints.
+    fn run(&self, vars: &[(&str, &str)]) -> (bool, String) {
+        let mut test = Command::new(env::current_exe().unwrap());
+        for (name, _) in
+            env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("INSTA_"))
+        {
+            test.env_remove(name);
+        }
+        test.args(["--exact", "lock::chat"]).env_remove("CI").env_remove("TF_BUILD");
+        let output = test
+            .env("INSTA_WORKSPACE_ROOT", self.root.path())
+            .envs(vars.iter().copied())
+            .output()
+            .unwrap();
+        (
+            output.status.success(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
+    }
+
+    fn record(&self) -> String {
+        fs::read_to_string(&self.record).unwrap()
+    }
+
+    fn has_pending(&self) -> bool {
+        self.record.with_extension("snap.new").exists()
+    }
+}
+
+#[test]
+fn the_first_record_waits_for_review_unless_insta_is_told_to_write() {
+    let workspace = Workspace::with(None);
+    assert!(!workspace.run(&[]).0 && workspace.has_pending() && !workspace.record.exists());
+    assert!(workspace.run(&[("INSTA_UPDATE", "always")]).0);
+    assert_eq!(workspace.record(), CURRENT);
+}
+
+#[test]
+fn an_addition_passes_and_is_recorded_outside_ci() {
+    let older = CURRENT.replace(LAST_PACKET, "").replace('\n', "\r\n");
+    let workspace = Workspace::with(Some(&older));
+    for hands_off in [("CI", "true"), ("INSTA_UPDATE", "no")] {
+        assert!(workspace.run(&[hands_off]).0);
+        assert_eq!(workspace.record(), older);
+    }
+    assert!(!workspace.run(&[("CI", "true"), ("INSTA_REQUIRE_FULL_MATCH", "1")]).0);
+    assert!(workspace.run(&[]).0 && !workspace.has_pending());
+    assert_eq!(workspace.record(), CURRENT);
+}
+
+#[test]
+fn a_break_fails_with_its_place_and_effect_until_it_is_accepted() {
+    let older = CURRENT.replace("x: u8\n    y: u8", "y: u8\n    x: u8");
+    let workspace = Workspace::with(Some(&older));
+    assert!(!workspace.run(&[("CI", "true")]).0 && !workspace.has_pending());
+    let (passed, output) = workspace.run(&[]);
+    assert!(!passed && workspace.has_pending());
+    for part in
+        ["Move.y: has moved", "old peers would read `x` as `y`", "INSTA_UPDATE=always", file!()]
+    {
+        assert!(output.contains(part), "{output}");
+    }
+    assert_eq!(workspace.record(), older);
+
+    let (passed, output) = workspace.run(&[("INSTA_UPDATE", "always")]);
+    assert!(passed && output.contains("warning: the wire format of Chat"), "{output}");
+    assert_eq!(workspace.record(), CURRENT);
+}
+
+#[test]
+fn a_record_that_cannot_be_read_fails_and_is_kept() {
+    let cases = [
+        (CURRENT.replace("version 1", "version 9"), "format version 9"),
+        (CURRENT.replace(LAST_PACKET, "=======\n"), "damaged"),
+    ];
+    for (record, cause) in cases {
+        let workspace = Workspace::with(Some(&record));
+        let (passed, output) = workspace.run(&[]);
+        assert!(!passed && output.contains(cause), "{output}");
+        assert_eq!(workspace.record(), record);
+    }
+}

@@ -1,0 +1,12 @@
+//! What comes free with a declaration: `explain`, snapshots, the lock and the reference.
+
+mod breaking;
+mod changes;
+mod explain;
+mod harmless;
+mod lock;
+mod protocols;
+mod record;
+mod reference;
+mod sampler;
+mod snapshot;
