@@ -9,6 +9,7 @@
 pub mod bots;
 pub mod client;
 mod command;
+pub mod inspect;
 pub mod server;
 mod text;
 

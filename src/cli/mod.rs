@@ -2,5 +2,6 @@
 
 pub mod bots;
 pub mod chat;
+pub mod inspect;
 mod process;
 pub mod serve;

@@ -1,0 +1,144 @@
+//! Cuts a stream into JSON objects, within limits, before any is parsed.
+
+use miaonet_schema::protocols::blockoffensive::nbt;
+use serde::Deserialize;
+
+use super::{Error, Place};
+use crate::text::clip;
+
+/// The most JSON for one message. A megabyte of the smallest NBT tags takes half of it.
+pub const MAX_JSON_BYTES: usize = 64 << 20;
+
+/// How deep JSON may nest. Each level of NBT takes three: a tag, its entries, and one of those.
+pub const MAX_JSON_DEPTH: usize = 4 * nbt::MAX_DEPTH as usize;
+
+/// Serde quotes what it does not expect, which may be most of the input.
+const MAX_CAUSE: usize = 1000;
+
+/// Objects may be on a line each or pretty-printed.
+#[derive(Default)]
+pub(super) struct JsonReader {
+    object: Object,
+    depth: usize,
+    in_string: bool,
+    is_escaped: bool,
+    /// The lines that have ended, and the bytes read of the current one.
+    lines: u64,
+    column: u64,
+}
+
+/// The text of one object, which may be malformed.
+#[derive(Default)]
+pub(super) struct Object {
+    text: Vec<u8>,
+    line: u64,
+    /// The bytes before it on its first line.
+    indent: u64,
+}
+
+impl JsonReader {
+    /// Reads up to the end of an object and returns it, or reads all of `text`.
+    pub fn read(&mut self, text: &mut &[u8]) -> Result<Option<&Object>, Error> {
+        if self.depth == 0 && !self.find_start(text)? {
+            return Ok(None);
+        }
+        let end = self.find_end(text)?;
+        let (taken, rest) = text.split_at(end.unwrap_or(text.len()));
+        *text = rest;
+        if self.object.text.len() + taken.len() > MAX_JSON_BYTES {
+            return Err(Error::TooLong { place: self.object.place(), limit: MAX_JSON_BYTES });
+        }
+        self.object.text.extend_from_slice(taken);
+        Ok(end.map(|_| {
+            (self.depth, self.in_string) = (0, false);
+            &self.object
+        }))
+    }
+
+    /// The object that the input ends in the middle of, if any.
+    pub fn unfinished(&self) -> Option<&Object> {
+        (self.depth > 0).then_some(&self.object)
+    }
+
+    fn count(&mut self, byte: u8) {
+        (self.lines, self.column) =
+            if byte == b'\n' { (self.lines + 1, 0) } else { (self.lines, self.column + 1) };
+    }
+
+    fn find_start(&mut self, text: &mut &[u8]) -> Result<bool, Error> {
+        while let Some((&byte, rest)) = text.split_first() {
+            match byte {
+                b'{' => {
+                    self.object.text.clear();
+                    (self.object.line, self.object.indent) = (self.lines + 1, self.column);
+                    return Ok(true);
+                }
+                // A byte-order mark.
+                0xef | 0xbb | 0xbf => {}
+                b' ' | b'\t' | b'\r' | b'\n' => self.count(byte),
+                0xfe | 0xff => return Err(self.refuse("the text is UTF-16: save it as UTF-8")),
+                _ => {
+                    return Err(
+                        self.refuse(r#"expected an object, as in {"packet": …, "value": …}"#)
+                    );
+                }
+            }
+            *text = rest;
+        }
+        Ok(false)
+    }
+
+    /// An object that lacks its end stops at a break in a string, or at a line that starts another.
+    fn find_end(&mut self, text: &[u8]) -> Result<Option<usize>, Error> {
+        for (at, &byte) in text.iter().enumerate() {
+            match (self.in_string, byte) {
+                (true, b'\n') => return Ok(Some(at)),
+                (true, _) if self.is_escaped => self.is_escaped = false,
+                (true, b'\\') => self.is_escaped = true,
+                (_, b'"') => self.in_string = !self.in_string,
+                (false, b'{') if self.column == 0 && self.depth > 0 => return Ok(Some(at)),
+                (false, b'{' | b'[') if self.depth == MAX_JSON_DEPTH => {
+                    return Err(
+                        self.refuse(&format!("nested deeper than the limit of {MAX_JSON_DEPTH}"))
+                    );
+                }
+                (false, b'{' | b'[') => self.depth += 1,
+                (false, b'}' | b']') => self.depth -= 1,
+                _ => {}
+            }
+            self.count(byte);
+            if self.depth == 0 {
+                return Ok(Some(at + 1));
+            }
+        }
+        Ok(None)
+    }
+
+    fn refuse(&self, cause: &str) -> Error {
+        Error::Json { place: Place::Column(self.lines + 1, self.column + 1), cause: cause.into() }
+    }
+}
+
+impl Object {
+    pub fn place(&self) -> Place {
+        Place::Line(self.line)
+    }
+
+    pub fn parse<'de, T: Deserialize<'de>>(&'de self) -> Result<T, Error> {
+        let mut parser = serde_json::Deserializer::from_slice(self.text.trim_ascii_end());
+        parser.disable_recursion_limit();
+        T::deserialize(&mut parser).map_err(|error| {
+            let (line, column, message) =
+                (error.line() as u64, error.column() as u64, error.to_string());
+            let place = match line {
+                0 => self.place(),
+                1 => Place::Column(self.line, self.indent + column),
+                _ => Place::Column(self.line + line - 1, column),
+            };
+            let cause = message
+                .strip_suffix(&format!(" at line {line} column {column}"))
+                .unwrap_or(&message);
+            Error::Json { place, cause: clip(cause, MAX_CAUSE).into() }
+        })
+    }
+}
