@@ -22,8 +22,8 @@ macro_rules! places {
 }
 
 places! {
-    FieldAttrs, "a field": repr endian slot magic when none len count until pad tag encoding min max
-        max_utf16 item key value args with skip;
+    FieldAttrs, "a field": repr endian slot magic when none len count until pad align tag encoding
+        min max max_utf16 item key value args with skip;
     VariantAttrs, "a variant": id magic other to_server to_client;
     TypeAttrs, "a struct or enum": format endian tag text list max_depth max_memory magic frame
         checksum validate args registry to_server to_client derive crate;

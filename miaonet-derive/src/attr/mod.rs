@@ -127,6 +127,7 @@ pub struct FieldAttrs {
     pub count: Option<Value<Expr>>,
     pub until: Option<Value<Until>>,
     pub pad: Option<Value<Expr>>,
+    pub align: Option<Value<Expr>>,
     pub tag: Option<Value<Expr>>,
     pub encoding: Option<Value<Encoding>>,
     pub min: Option<Value<Expr>>,
@@ -147,7 +148,7 @@ impl FieldAttrs {
             ($($attr:ident)*) => { [$(self.$attr.as_ref().map(|attr| &attr.key)),*] };
         }
         let keys = keys!(
-            repr endian slot magic when none len count until pad tag encoding min max max_utf16
+            repr endian slot magic when none len count until pad align tag encoding min max max_utf16
             item key value args with
         );
         keys.into_iter().flatten().collect()

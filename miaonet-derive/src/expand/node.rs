@@ -16,6 +16,7 @@ pub fn attrs(node: &Node) -> TokenStream {
         ("presence", node.presence.as_ref().map(constants::presence)),
         ("len", node.len.as_ref().map(source)),
         ("pad", node.pad.as_ref().map(wide)),
+        ("align", node.align.as_ref().map(wide)),
         ("count", node.count.as_ref().map(source)),
         ("until", node.until.as_ref().map(constants::until)),
         ("tag", node.tag.as_ref().map(source)),

@@ -86,12 +86,6 @@ fn default_node(
         );
     }
     let node = Builder::new(errors).node(attrs, key.span());
-    if let Some(len) = attrs.len.as_ref().filter(|_| node.count.is_some() || node.until.is_some()) {
-        errors.at(
-            len.key.span(),
-            "a default ends in one way: keep one of `len`, `count` and `until`",
-        );
-    }
     if node.len.iter().chain(&node.count).any(|source| matches!(source.origin, Origin::Let(_))) {
         errors.at(key.span(), "a default cannot use `ctx`: put this on the field");
     }

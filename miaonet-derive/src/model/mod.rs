@@ -167,6 +167,7 @@ pub struct Node {
     pub presence: Option<Presence>,
     pub len: Option<Source>,
     pub pad: Option<Expr>,
+    pub align: Option<Expr>,
     pub count: Option<Source>,
     pub until: Option<Until>,
     pub tag: Option<Source>,

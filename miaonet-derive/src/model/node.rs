@@ -51,6 +51,7 @@ impl Builder<'_> {
         let mut node = Node {
             endian,
             pad: constant(&attrs.pad),
+            align: constant(&attrs.align),
             min: constant(&attrs.min),
             max: constant(&attrs.max),
             max_utf16: constant(&attrs.max_utf16),
@@ -103,6 +104,13 @@ impl Builder<'_> {
         if let Some(len) = attrs.len.as_ref().filter(|_| node.ends_mid_byte) {
             self.errors
                 .at(len.key.span(), "`len` counts whole bytes, so the field cannot end inside one");
+        }
+        let is_in_run = before != 0 || node.ends_mid_byte;
+        if let Some(align) = attrs.align.as_ref().filter(|_| is_in_run) {
+            self.errors.at(
+                align.key.span(),
+                "`align` counts whole bytes: move the bit run into a struct, and align that",
+            );
         }
         if let Some(when) = attrs.when.as_ref().filter(|_| self.run.offset() != before) {
             self.errors.at(

@@ -104,7 +104,7 @@ fn effect(key: Key) -> &'static str {
             "old and new peers would disagree on who may send it, and refuse it from the other"
         }
         Key::Optional => "old peers would expect it when it is absent, or miss it when it is there",
-        Key::Len | Key::Count | Key::Until | Key::Pad => {
+        Key::Len | Key::Count | Key::Until | Key::Pad | Key::Aligned => {
             "old peers would look for its end in the wrong place"
         }
         Key::Text => "old peers would read other characters, or refuse the text",

@@ -190,6 +190,8 @@ pub enum Shape {
         /// The value.
         inner: Box<Shape>,
     },
+    /// A value, then zeros until its size is a multiple of this many bytes.
+    Aligned(usize, Box<Shape>),
     /// A constant, then a value.
     Magic(Magic, Box<Shape>),
     /// A derived type. Its layout is behind a function because it may hold itself.

@@ -144,6 +144,9 @@ impl Builder {
                 let layer = Layer::new(Key::Region, "").with(Key::Len, Some(scope.source(len)));
                 return (layer.with(Key::Pad, pad), Some(inner));
             }
+            Shape::Aligned(multiple, ref inner) => {
+                return (Layer::new(Key::Aligned, multiple as i128), Some(inner));
+            }
             Shape::Magic(magic, ref inner) => return (magic_layer(magic), Some(inner)),
             Shape::List { ending, bounds, unique, ref item } => {
                 let (layer, item) = list(ending, bounds, item, scope);

@@ -168,6 +168,7 @@ keys! {
     Checksum = "checksum",
     // Containers.
     Optional = "optional",
+    Aligned = "align",
     Region = "region",
     List = "list",
     Tuple = "tuple",

@@ -181,7 +181,9 @@ impl Scope<'_> {
 fn derived(shape: &Shape) -> Option<Type> {
     match shape {
         Shape::Derived { layout, .. } => Some(layout()),
-        Shape::Region { inner, .. } | Shape::Magic(_, inner) => derived(inner),
+        Shape::Region { inner, .. } | Shape::Aligned(_, inner) | Shape::Magic(_, inner) => {
+            derived(inner)
+        }
         _ => None,
     }
 }

@@ -13,6 +13,7 @@ pub struct Blob {
     pub bounds: Bounds,
     /// How a code unit is stored.
     pub unit: Int,
+    pub default_region: Option<Frame>,
 }
 
 /// Bytes that can be written, perhaps without ever being in one place.
@@ -106,7 +107,7 @@ impl Ending {
         matches!(self, Self::Len(_, None) | Self::Count(_))
     }
 
-    pub(super) const fn info(&self, takes: Takes) -> Info {
+    const fn info(&self, takes: Takes) -> Info {
         let takes = takes.and(Takes::ENDIAN).and(Takes::BOUNDS).and(Takes::BIT_PREFIX);
         let takes = takes.and(Takes::COUNT).and(Takes::UNTIL);
         let lead = match self {
@@ -148,6 +149,10 @@ impl Blob {
     #[cfg_attr(not(debug_assertions), inline(always))]
     const fn unit_len(&self) -> usize {
         self.unit.bits as usize / 8
+    }
+
+    pub const fn info(&self, takes: Takes) -> Info {
+        Info { default_region: self.default_region, ..self.ending.info(takes) }
     }
 
     pub const fn size(&self) -> Size {
@@ -287,6 +292,7 @@ impl Blob {
             ending: attrs.ending(defaults),
             bounds: attrs.bounds.or(defaults.bounds),
             unit: Self::BYTE,
+            default_region: attrs.default_region(defaults),
         }
     }
 }

@@ -16,7 +16,7 @@ macro_rules! bytes {
     ($type:ty, $(borrowing $life:lifetime,)? from $from:expr) => {
         impl<$($life,)? N: Node> Put<Own<N>> for $type {
             type Args<'x> = ();
-            const INFO: Info = blob::<N>().ending.info(Takes::NOTHING);
+            const INFO: Info = blob::<N>().info(Takes::NOTHING);
             const SIZE: Size = blob::<N>().size();
             const FAULT: Fault = blob::<N>().fault();
 
@@ -26,7 +26,7 @@ macro_rules! bytes {
             }
 
             fn shape() -> Shape {
-                let Blob { ending, bounds, unit } = blob::<N>();
+                let Blob { ending, bounds, unit, .. } = blob::<N>();
                 Shape::List { ending, bounds, unique: false, item: Box::new(Shape::Int(unit, Bounds::NONE)) }
             }
         }

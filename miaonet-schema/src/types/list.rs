@@ -27,7 +27,7 @@ impl<I: Items> List<I> {
     const BLOB: Blob = Blob::of_bytes(&I::Node::ATTRS, <I::Node as Node>::Format::DEFAULTS.list);
     pub const ENDING: &'static Ending = &Self::BLOB.ending;
     pub const BOUNDS: &'static Bounds = &Self::BLOB.bounds;
-    pub const INFO: Info = Self::ENDING.info(I::TAKES.through_container());
+    pub const INFO: Info = Self::BLOB.info(I::TAKES.through_container());
 
     const IS_DERIVED: bool = I::TAKES.has(Takes::DERIVED);
     const IS_BLOATED: bool = is_bloated(I::MEMORY, I::SIZE.min_len());

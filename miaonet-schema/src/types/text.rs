@@ -74,7 +74,7 @@ macro_rules! text {
     ($type:ty, $(borrowing $life:lifetime,)? $(fault $fault:literal,)? |$text:ident| $from:expr) => {
         impl<$($life,)? N: Node> Put<Own<N>> for $type {
             type Args<'x> = ();
-            const INFO: Info = Text::<N>::BLOB.ending.info(Takes::ENCODING.and(Takes::MAX_UTF16));
+            const INFO: Info = Text::<N>::BLOB.info(Takes::ENCODING.and(Takes::MAX_UTF16));
             const SIZE: Size = Text::<N>::BLOB.size();
             const FAULT: Fault =
                 $(if !Text::<N>::IS_VERBATIM { Some($fault) } else)? { Text::<N>::BLOB.fault() };

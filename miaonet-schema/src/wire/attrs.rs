@@ -12,6 +12,7 @@ pub struct Attrs {
     pub presence: Option<Presence>,
     pub len: Option<Source>,
     pub pad: Option<i128>,
+    pub align: Option<i128>,
     pub count: Option<Source>,
     pub until: Option<Until>,
     pub tag: Option<Source>,
@@ -66,6 +67,7 @@ impl Attrs {
         presence: None,
         len: None,
         pad: None,
+        align: None,
         count: None,
         until: None,
         tag: None,
@@ -109,7 +111,13 @@ impl Attrs {
                 _ => self.reserved = Some(none),
             }
         }
-        Self { stated: self.stated.without(Takes::PRESENCE), presence: None, magic: None, ..self }
+        Self {
+            stated: self.stated.without(Takes::PRESENCE),
+            presence: None,
+            magic: None,
+            align: None,
+            ..self
+        }
     }
 
     pub const fn order(&self) -> Endian {
@@ -140,11 +148,29 @@ impl Attrs {
         }
     }
 
+    /// The region around text or a sequence that takes all of its ending from `defaults`.
+    pub const fn default_region(&self, defaults: &Self) -> Option<Frame> {
+        match (defaults.region(), self.ending(defaults)) {
+            (Some(region), Ending::Count(_) | Ending::Until(_)) if !self.has_ending() => {
+                Some(Frame {
+                    len: region.len.ordered(self.order()).reserving(self.reserved),
+                    ..region
+                })
+            }
+            _ => None,
+        }
+    }
+
+    const fn has_ending(&self) -> bool {
+        self.count.is_some() || self.until.is_some() || self.len.is_some()
+    }
+
     /// How text or a sequence ends. Beside `count` or `until`, `len` is a region around it.
     pub const fn ending(&self, defaults: &Self) -> Ending {
-        let stated = self.count.is_some() || self.until.is_some() || self.len.is_some();
-        let (attrs, order) = (if stated { self } else { defaults }, self.order());
+        let (attrs, order) = (if self.has_ending() { self } else { defaults }, self.order());
         match (attrs.count, attrs.until, attrs.len) {
+            // The region comes first, so `none` is a value of its length.
+            (Some(count), _, Some(_)) => Ending::Count(count.ordered(order)),
             (Some(count), ..) => Ending::Count(count.ordered(order).reserving(self.reserved)),
             (_, Some(until), _) => Ending::Until(until),
             (.., Some(len)) => Ending::Len(len.ordered(order).reserving(self.reserved), attrs.pad),
@@ -154,11 +180,7 @@ impl Attrs {
 
     /// A format's `text(…)` or `list(…)`, over that of the format which it overrides.
     pub const fn over(self, base: &Self) -> Self {
-        let ending = if self.count.is_some() || self.until.is_some() || self.len.is_some() {
-            &self
-        } else {
-            base
-        };
+        let ending = if self.has_ending() { &self } else { base };
         Self {
             encoding: or(self.encoding, base.encoding),
             bounds: self.bounds.or(base.bounds),

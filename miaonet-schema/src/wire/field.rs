@@ -1,5 +1,6 @@
-//! What any value can have around it: `magic`, a `len` region, and another `repr`.
+//! What any value can have around it: `magic`, `align`, a `len` region, and another `repr`.
 
+use super::align::Align;
 use super::*;
 use crate::Format;
 use crate::layout::{Int, Magic, Origin, Shape, Source};
@@ -13,9 +14,17 @@ pub struct Field<T, N>(PhantomData<(T, N)>);
 impl<T: Put<N>, N: Node> Field<T, N> {
     const FORWARDS: bool = T::INFO.takes.has(Takes::FORWARDS);
     const MAGIC: Option<Magic> = if Self::FORWARDS { None } else { N::ATTRS.magic };
-    const REGION: Option<Frame> =
-        if Self::FORWARDS || T::INFO.takes.has(Takes::LEN) { None } else { N::ATTRS.region() };
-    const IS_WRAPPED: bool = Self::MAGIC.is_some() || Self::REGION.is_some();
+    const ALIGN: Option<Align> = match N::ATTRS.align {
+        Some(multiple) if !Self::FORWARDS => Some(Align(multiple)),
+        _ => None,
+    };
+    const REGION: Option<Frame> = if Self::FORWARDS || T::INFO.takes.has(Takes::LEN) {
+        None
+    } else {
+        or(N::ATTRS.region(), T::INFO.default_region)
+    };
+    const IS_WRAPPED: bool =
+        Self::MAGIC.is_some() || Self::ALIGN.is_some() || Self::REGION.is_some();
 
     /// Whether the type brings a `max_depth` that its holder has not already set.
     const LIMITS_DEPTH: bool = match (T::INFO.max_depth, N::Format::DEFAULTS.max_depth) {
@@ -33,11 +42,12 @@ impl<T: Put<N>, N: Node> Field<T, N> {
 
     /// How the field is stored, if it is just an integer. A newtype's `INFO` depends on this, so
     /// this must not depend on `T::INFO`.
-    pub const INTEGER: Option<Int> = if N::ATTRS.magic.is_some() || N::ATTRS.len.is_some() {
-        None
-    } else {
-        or(Self::REPR, T::INTEGER)
-    };
+    pub const INTEGER: Option<Int> =
+        if N::ATTRS.magic.is_some() || N::ATTRS.align.is_some() || N::ATTRS.len.is_some() {
+            None
+        } else {
+            or(Self::REPR, T::INTEGER)
+        };
 
     pub const BULK: Option<Bulk<T>> = if Self::IS_WRAPPED { None } else { T::BULK };
 
@@ -56,7 +66,8 @@ impl<T: Put<N>, N: Node> Field<T, N> {
         )
         .and_if(
             matches!(Self::REPR, Some(int) if int.is_ordered())
-                || matches!(N::ATTRS.len, Some(len) if len.is_ordered()),
+                || matches!(N::ATTRS.len, Some(len) if len.is_ordered())
+                || matches!(Self::REGION, Some(region) if region.len.is_ordered()),
             Takes::ORDERED,
         )
         .and_if(Self::REGION.is_some(), Takes::BIT_PREFIX);
@@ -71,9 +82,13 @@ impl<T: Put<N>, N: Node> Field<T, N> {
             Some(region) => region.size(Self::VALUE_SIZE),
             None => Self::VALUE_SIZE,
         };
-        match Self::MAGIC {
-            Some(magic) => magic.size().then(sized),
+        let aligned = match Self::ALIGN {
+            Some(align) => align.size(sized),
             None => sized,
+        };
+        match Self::MAGIC {
+            Some(magic) => magic.size().then(aligned),
+            None => aligned,
         }
     };
 
@@ -96,7 +111,10 @@ impl<T: Put<N>, N: Node> Field<T, N> {
                     "no value of this type has this `len`: change it, or fill the rest with `pad = 0`",
                 )
             }
-            _ => None,
+            _ => match Self::ALIGN {
+                Some(align) => align.fault(Self::SIZE),
+                None => None,
+            },
         },
     );
 
@@ -127,6 +145,7 @@ impl<T: Put<N>, N: Node> Field<T, N> {
         if let Some(magic) = const { &Self::MAGIC } {
             magic.put(w)?;
         }
+        let start = w.position();
         let open = match const { &Self::REGION } {
             Some(region) => Some((region, region.reserve(w)?, region.open_write(w))),
             None => None,
@@ -146,8 +165,11 @@ impl<T: Put<N>, N: Node> Field<T, N> {
             }?;
         }
         w.limits.depth = depth;
-        match open {
-            Some((region, hole, open)) => region.close_write(w, scope.slots, hole, open, 0),
+        if let Some((region, hole, open)) = open {
+            region.close_write(w, scope.slots, hole, open, 0)?;
+        }
+        match const { Self::ALIGN } {
+            Some(align) => align.put(w, start),
             None => Ok(()),
         }
     }
@@ -198,6 +220,9 @@ impl<T: Put<N>, N: Node> Field<T, N> {
         if let Some(Frame { len, pad, .. }) = Self::REGION {
             shape = Shape::Region { len, pad, inner: Box::new(shape) };
         }
+        if let Some(Align(multiple)) = Self::ALIGN {
+            shape = Shape::Aligned(multiple as usize, Box::new(shape));
+        }
         match Self::MAGIC {
             Some(magic) => Shape::Magic(magic, Box::new(shape)),
             None => shape,
@@ -231,6 +256,7 @@ impl<'de, T: Get<'de, N>, N: Node> Field<T, N> {
         if let Some(magic) = const { &Self::MAGIC } {
             magic.get(r)?;
         }
+        let start = r.offset();
         let open = match const { &Self::REGION } {
             Some(region) => {
                 let len = region.get_len(r, scope.slots)?;
@@ -255,6 +281,9 @@ impl<'de, T: Get<'de, N>, N: Node> Field<T, N> {
         r.limits.depth = depth;
         if let Some((region, open)) = open {
             region.close_read(r, open)?;
+        }
+        if let Some(align) = const { Self::ALIGN } {
+            align.get(r, start)?;
         }
         Ok(value)
     }

@@ -6,6 +6,7 @@
 
 #![allow(missing_docs, reason = "hidden, and documented where a name is not enough")]
 
+mod align;
 mod arithmetic;
 mod attrs;
 mod bounds;

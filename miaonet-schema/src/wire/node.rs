@@ -1,6 +1,6 @@
 //! The traits between a field's attributes and its type.
 
-use super::{Attrs, Done, Got, Mode, Reader, ScopeOf, Size, Takes, Writer};
+use super::{Attrs, Done, Frame, Got, Mode, Reader, ScopeOf, Size, Takes, Writer};
 use crate::Format;
 use crate::layout::{Int, Shape, Source};
 use crate::raw::Pod;
@@ -70,6 +70,8 @@ pub struct Info {
     pub takes: Takes,
     /// The prefix or tag that it starts with, for `none`.
     pub lead: Option<Source>,
+    /// The region that its format puts around text or a list with no ending of its own.
+    pub default_region: Option<Frame>,
     pub max_depth: Option<u32>,
     /// Whether it is itself a derived type.
     pub is_derived: bool,
@@ -77,7 +79,7 @@ pub struct Info {
 
 impl Info {
     pub const fn taking(takes: Takes) -> Self {
-        Self { takes, lead: None, max_depth: None, is_derived: false }
+        Self { takes, lead: None, default_region: None, max_depth: None, is_derived: false }
     }
 }
 

@@ -147,3 +147,27 @@ fn items_far_bigger_in_memory_are_limited_both_ways() {
         &format!("Sparse[10] at byte 11: {cause}"),
     );
 }
+
+#[test]
+fn align_pads_a_field_wherever_it_starts() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be)]
+    struct Padded {
+        #[packet(magic = b"!", align = 4)]
+        text: String,
+        #[packet(item(align = 2))]
+        bytes: Vec<u8>,
+        #[packet(when = !bytes.is_empty(), align = 4)]
+        last: Option<u8>,
+    }
+
+    let padded = |text: &str, bytes, last| Padded { text: text.into(), bytes, last };
+    wire(padded("a", vec![1, 2], Some(3)), "21 01610000 02 0100 0200 03000000");
+    wire(padded("abc", vec![], None), "21 03616263 00");
+    malformed::<Padded>("21 01610001 00", "Padded.text at byte 4: the padding holds other bytes");
+
+    #[derive(Packet)]
+    struct Fixed(#[packet(align = 4)] [u8; 5]);
+
+    assert_eq!(Fixed::FIXED_LEN, Some(8));
+}

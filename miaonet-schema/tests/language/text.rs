@@ -89,3 +89,14 @@ fn a_format_can_end_text_and_lists_with_bytes() {
 
     wire(Mail(vec!["a".into()]), "61 0d0a 2e");
 }
+
+#[test]
+fn a_format_can_put_a_length_around_a_terminator() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(endian = big, text(len = u16, until = 0), list(len = u8, count = u8))]
+    struct Corba(Vec<String>, #[packet(none = 0)] Option<String>, #[packet(len = u8)] String);
+
+    wire(Corba(vec!["a".into()], None, "b".into()), "05 01 00026100 0000 0162");
+    wire(Corba(vec![], Some(String::new()), String::new()), "01 00 000100 00");
+    malformed::<Corba>("0100 0002 0061 00", "Corba.1 at byte 5: 1 byte is left over");
+}

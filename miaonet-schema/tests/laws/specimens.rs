@@ -128,6 +128,9 @@ specimens! { SOURCES in Le, ():
     struct Rest(#[packet(len = u16)] Tail, #[packet(magic = b"\x01")] Tail);
     struct Tail(#[packet(magic = varint(300))] u8, #[packet(len = rest)] Vec<u16>);
     struct BoxedRest(u8, #[packet(len = rest)] Box<String>);
+    struct Aligned(#[packet(len = varint, align = 4)] Box<String>, #[packet(item(align = 3))] Vec<u16>, #[packet(none = 0, align = 2)] Option<u8>);
+    #[packet(text(len = u8, until = 0), list(len = varint, count = u8))]
+    struct Wrapped(String, #[packet(none = 2)] Option<Vec<Box<str>>>, #[packet(none = 3)] Option<String>, Box<Vec<u8>>);
 }
 
 specimens! { CONTAINERS in Le, ():

@@ -46,6 +46,9 @@ changes! {
         { #[packet(magic = b"A", frame(len = u16, max = 99))] struct P(E); enum E { A } }
         => { #[packet(magic = b"B", frame(len = u16, max = 98))] struct P(E); #[packet(tag = u16)] enum E { A } },
         "P.(magic): was", "P.(len): was", "P.0: was `type E; tag u8`";
+    a_changed_alignment:
+        { struct P { #[packet(align = 2)] a: u8 } } => { struct P { #[packet(align = 4)] a: u8 } },
+        "P.a: was `align 2`, and is now `align 4`";
     a_length_that_counts_the_tag:
         { #[packet(frame(len = u8, tag = u8))] enum P { A } } => { #[packet(tag = u8, frame(len = u8))] enum P { A } },
         "P.(tag): was", "P.(body): was";
