@@ -17,3 +17,14 @@ pub use miaonet_schema::protocols::miaonet as protocol;
 
 pub use self::command::{Command, CommandError, Target};
 pub use self::text::{Place, Plain};
+
+// Runs the code in the manual. This package has all the crates and features that it uses.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/guide.md")]
+    mod guide {}
+    #[doc = include_str!("../docs/attributes.md")]
+    mod attributes {}
+    #[doc = include_str!("../docs/migrating.md")]
+    mod migrating {}
+}

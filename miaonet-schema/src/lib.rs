@@ -1,4 +1,60 @@
-//! Declare a binary protocol once, on ordinary Rust types.
+//! Declare a binary protocol once, on ordinary Rust types, and derive its encoder, its decoder and
+//! its packet IDs.
+//!
+//! ```
+//! use miaonet_schema::prelude::*;
+//!
+//! #[derive(Format)]
+//! #[format(endian = big, text(len = u8))]
+//! struct Game;
+//!
+//! #[derive(Packet, Debug, PartialEq)]
+//! #[packet(format = Game, registry, frame(len = u16, tag = u8))]
+//! enum Message<'a> {
+//!     #[packet(id = 1)]
+//!     Join { name: &'a str },
+//!     Move {
+//!         dashing: bool,
+//!         #[packet(when = dashing)]
+//!         direction: Option<u8>,
+//!     },
+//! }
+//!
+//! let join = Message::Join { name: "Theo" };
+//! assert_eq!(join.to_bytes()?, b"\0\x05\x01\x04Theo");
+//! assert_eq!(Message::decode(b"\0\x05\x01\x04Theo")?, join);
+//!
+//! let error = Message::decode(b"\0\x01\x02\x07").unwrap_err();
+//! assert_eq!(error.to_string(), "Move.dashing at byte 3: a bool must be 0 or 1, not 7");
+//! # Ok::<(), miaonet_schema::Error>(())
+//! ```
+//!
+//! Whatever encodes will decode to the same value. Any bytes give a value or an [`Error`] that says
+//! where, and never a panic. A mistake in a declaration is a compile error. This crate does no I/O:
+//! `miaonet-runtime` moves its types over tokio.
+//!
+//! | To | See |
+//! |---|---|
+//! | go from one struct to a connection | the [`guide`] |
+//! | look an attribute or a built-in type up | [`attributes`] |
+//! | encode and decode | [`Encode`] and [`Decode`]; with a context, [`EncodeWith`] and [`DecodeWith`] |
+//! | list a protocol's packets | [`Registry`] |
+//! | write a codec or an integer of your own | [`EncodeAs`], [`DecodeAs`] and [`CustomInt`] |
+//! | see what some bytes mean, field by field | [`explain()`] |
+//! | print a protocol's reference | [`reference()`] |
+//! | read a declaration, or a decoding, as data | [`layout`] and [`Trace`] |
+//! | speak MiaoNet or BlockOffensive | [`protocols`] |
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | `HashMap` and `HashSet`. Without it the crate is `no_std`, and needs `alloc` |
+//! | `uuid`, `indexmap`, `compact_str` | the types of those crates |
+//! | `legacy` | GBK, Shift-JIS and the other encodings of encoding_rs |
+//! | `insta` | `assert_wire_snapshot!` and `assert_wire_compatible!`, for tests |
+//! | `miaonet`, `blockoffensive` | those protocols |
+//! | `serde` | `Serialize` and `Deserialize` for their packets |
 
 #![no_std]
 
@@ -39,6 +95,18 @@ pub use raw::Buffer;
 pub use reference::{Reference, reference};
 pub use registry::{Direction, Holds, PacketInfo, Registry};
 pub use trace::{Role, Span, Trace};
+
+// Two pages of the manual, whose code the `miaonet` package tests. The first definition of a link
+// wins, so these replace the pages' own, which point at files.
+#[cfg(all(doc, not(doctest)))]
+#[doc = "From one struct to a connection.\n\n[attribute reference]: attributes\n"]
+#[doc = include_str!("../docs/guide.md")]
+pub mod guide {}
+
+#[cfg(all(doc, not(doctest)))]
+#[doc = "Every attribute and built-in type, with its bytes.\n\n[guide]: guide\n"]
+#[doc = include_str!("../docs/attributes.md")]
+pub mod attributes {}
 
 /// The derives, and the traits whose methods encode and decode.
 pub mod prelude {
