@@ -2,9 +2,12 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
+use std::mem;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, BinOp, Expr, ExprBinary, GenericParam, Lit, Macro, Meta, Pat, Token, UnOp};
+use syn::{
+    Attribute, BinOp, Expr, ExprBinary, GenericParam, Generics, Lit, Macro, Meta, Pat, Token, UnOp,
+};
 
 /// `expr` without parentheses, or the invisible ones that `macro_rules!` adds.
 pub fn bare(expr: &Expr) -> &Expr {
@@ -103,14 +106,41 @@ pub fn substitute(
 ) -> TokenStream {
     let replace = |token: TokenTree| match &token {
         TokenTree::Ident(ident) => with(ident).unwrap_or_else(|| token.into()),
-        TokenTree::Group(group) => {
-            let mut replaced = Group::new(group.delimiter(), substitute(group.stream(), with));
-            replaced.set_span(group.span());
-            replaced.into_token_stream()
-        }
+        TokenTree::Group(group) => regroup(group, substitute(group.stream(), with)).into(),
         _ => token.into(),
     };
     tokens.into_token_stream().into_iter().map(replace).collect()
+}
+
+/// `tokens` with `'static` for each of the lifetimes in `generics`.
+pub fn with_static_lifetimes(tokens: TokenStream, generics: &Generics) -> TokenStream {
+    let mut after_tick = false;
+    let replace = |token: TokenTree| {
+        let is_lifetime = mem::replace(
+            &mut after_tick,
+            matches!(&token, TokenTree::Punct(tick) if tick.as_char() == '\''),
+        );
+        match token {
+            TokenTree::Ident(name)
+                if is_lifetime
+                    && generics.lifetimes().any(|param| param.lifetime.ident == name) =>
+            {
+                Ident::new("static", name.span()).into()
+            }
+            TokenTree::Group(group) => {
+                regroup(&group, with_static_lifetimes(group.stream(), generics))
+            }
+            other => other,
+        }
+    };
+    tokens.into_iter().map(replace).collect()
+}
+
+/// `group`, around other tokens.
+fn regroup(group: &Group, tokens: TokenStream) -> TokenTree {
+    let mut regrouped = Group::new(group.delimiter(), tokens);
+    regrouped.set_span(group.span());
+    regrouped.into()
 }
 
 /// `tokens` as text that does not depend on how they were spaced.

@@ -63,6 +63,10 @@ pub trait EncodeAs<C = ()> {
 }
 
 /// The decoding half of a codec. See [`EncodeAs`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a decoder for the context `{C}`",
+    note = "`with` takes a type that implements `EncodeAs<{C}>` and `DecodeAs<'_, {C}>`"
+)]
 pub trait DecodeAs<'de, C = ()>: EncodeAs<C> {
     /// Reads a value.
     ///

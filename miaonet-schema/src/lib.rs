@@ -145,3 +145,7 @@ pub mod __private {
     #[cfg(feature = "insta")]
     pub use insta;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../tests/laws/declarations/crates.md")]
+struct InOtherCrates;

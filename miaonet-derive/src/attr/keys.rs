@@ -1,20 +1,23 @@
 //! Which attributes go where, and what to say about one that does not.
 
 use darling::ast::NestedMeta;
-use syn::{Error, Path};
+use syn::{Error, Meta, Path};
 
 /// A place for attributes.
 pub trait Keys {
     /// How a message names the place.
     const PLACE: &str;
     const KEYS: &[&str];
+    /// Those of the keys that take no value.
+    const FLAGS: &[&str];
 }
 
 macro_rules! places {
-    ($($attrs:ident, $place:literal: $($key:ident)*;)*) => {
+    ($($attrs:ident, $place:literal: $($key:ident)* [$($flag:ident)*];)*) => {
         $(impl Keys for super::$attrs {
             const PLACE: &str = $place;
-            const KEYS: &[&str] = &[$(stringify!($key)),*];
+            const KEYS: &[&str] = &[$(stringify!($key),)* $(stringify!($flag)),*];
+            const FLAGS: &[&str] = &[$(stringify!($flag)),*];
         })*
 
         const PLACES: &[(&str, &[&str])] = &[$((super::$attrs::PLACE, super::$attrs::KEYS)),*];
@@ -23,12 +26,12 @@ macro_rules! places {
 
 places! {
     FieldAttrs, "a field": repr endian slot magic when none len count until pad align tag encoding
-        min max max_utf16 item key value args with skip;
-    VariantAttrs, "a variant": id magic other to_server to_client;
+        min max max_utf16 item key value args with [skip];
+    VariantAttrs, "a variant": id magic [other to_server to_client];
     TypeAttrs, "a struct or enum": format endian tag text list max_depth max_memory magic frame
-        checksum validate args registry to_server to_client derive crate;
-    FormatAttrs, "a format": endian tag text list max_depth max_memory context crate;
-    ChecksumAttrs, "`checksum(…)`": repr with endian;
+        checksum validate args to_server to_client derive crate [registry];
+    FormatAttrs, "a format": endian tag text list max_depth max_memory context crate [];
+    ChecksumAttrs, "`checksum(…)`": repr with endian [];
 }
 
 /// Words that people bring from other libraries, and how each is said here.
@@ -67,6 +70,9 @@ pub fn check<T: Keys>(entry: &NestedMeta, earlier: &[NestedMeta]) -> syn::Result
         return Err(Error::new_spanned(path, format!("`{name}` is given twice: keep one")));
     }
     if T::KEYS.contains(&&*name) {
+        if T::FLAGS.contains(&&*name) && !matches!(entry, NestedMeta::Meta(Meta::Path(_))) {
+            return Err(Error::new_spanned(entry, format!("write this as just `{name}`")));
+        }
         return Ok(());
     }
     let is_allowed =
@@ -74,7 +80,9 @@ pub fn check<T: Keys>(entry: &NestedMeta, earlier: &[NestedMeta]) -> syn::Result
     let synonym = SYNONYMS.iter().find(|(words, form)| words.contains(&&*name) && is_allowed(form));
     let home = PLACES.iter().find(|(_, keys)| keys.contains(&&*name));
     let message = match (synonym, home) {
-        (Some((_, form)), _) => format!("{} has no attribute `{name}`: write `{form}`", T::PLACE),
+        (Some((_, form)), _) => {
+            format!("{} has no attribute `{name}`: say it as in `{form}`", T::PLACE)
+        }
         (None, Some((home, _))) => format!("`{name}` goes on {home}, not on {}", T::PLACE),
         (None, None) => unknown("attribute", &name, T::KEYS),
     };

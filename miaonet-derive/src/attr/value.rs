@@ -189,8 +189,10 @@ pub struct Named<T> {
 
 impl<T: Parse> Parse for Named<T> {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let name = input.parse()?;
-        input.parse::<Token![=]>()?;
+        let name: Ident = input.parse()?;
+        if input.parse::<Option<Token![=]>>()?.is_none() {
+            return Err(Error::new(name.span(), format!("write this as `{name} = …`")));
+        }
         Ok(Self { name, value: input.parse()? })
     }
 }

@@ -95,8 +95,8 @@ pub fn source(source: &Source, int: impl FnOnce(&Int) -> TokenStream) -> TokenSt
         match operation {
             Operation::Plus => code!(.plus(#value)),
             Operation::Minus => code!(.plus(-(#value))),
-            Operation::Times => code!(at expr.span() => .times(#value)),
-            Operation::Over => code!(at expr.span() => .over(#value)),
+            Operation::Times => code!(.times(#value)),
+            Operation::Over => code!(.over(#value)),
         }
     });
     code!(__p::Source::new(__p::Origin::#origin) #(#scale)*)
@@ -139,7 +139,7 @@ pub fn encoding(encoding: &Encoding) -> TokenStream {
             code!(__p::Encoding::Utf16(#order))
         }
         Encoding::Legacy(name) => {
-            let name = quote::format_ident!("{name}_INIT");
+            let name = quote::format_ident!("{}_INIT", name);
             code!(at name.span() => __p::legacy_encoding!(#name))
         }
     }

@@ -125,7 +125,9 @@ impl Expander<'_> {
                     variant.body.fields.first().map(|field| &field.member),
                 ) {
                     (Some(id), _) => code!(#path { .. } => #id as #ty,),
-                    (None, member) => code!(#path { #member: __id, .. } => *__id as #ty,),
+                    (None, Some(member)) => code!(#path { #member: __id, .. } => __id as #ty,),
+                    // A mistake, which has been reported.
+                    (None, None) => code!(#path { .. } => 0,),
                 }
             };
             enumeration.variants.iter().map(arm).collect()
@@ -138,7 +140,7 @@ impl Expander<'_> {
                 #[inline]
                 #[must_use]
                 pub const fn id(&self) -> #id_type {
-                    match self { #ids }
+                    match *self { #ids }
                 }
             }
 
@@ -146,7 +148,7 @@ impl Expander<'_> {
             impl #params __p::Identified for #ty #clause {
                 #[inline]
                 fn tag(&self) -> __p::i128 {
-                    match self { #tags }
+                    match *self { #tags }
                 }
             }
 
@@ -156,7 +158,7 @@ impl Expander<'_> {
 
     fn conversions(&self, enumeration: &Enum) -> TokenStream {
         let is_only_an_id = self.fields().all(|field| matches!(field.role, Role::UnknownId));
-        if !is_only_an_id || !enumeration.wrong_way.is_empty() {
+        if !is_only_an_id || enumeration.variants.is_empty() || !enumeration.wrong_way.is_empty() {
             return TokenStream::new();
         }
         let base = &self.base;
@@ -194,7 +196,9 @@ impl Expander<'_> {
                 variant.body.fields.first().map(|field| &field.member),
             ) {
                 (Some(id), _) => arms.push(code!(__id if __id == #id => #path {},)),
-                (None, member) => catch_all = Some(code!(#path { #member: __integer })),
+                (None, member) => {
+                    catch_all = member.map(|member| code!(#path { #member: __integer }))
+                }
             }
         }
         let name = self.packet.ident.unraw().to_string();

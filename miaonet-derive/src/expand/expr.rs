@@ -6,7 +6,7 @@ use crate::syntax::{bare, literal, substitute, visit_macro};
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Expr, ExprClosure, Macro, UnOp};
+use syn::{BinOp, Expr, ExprClosure, Ident, Macro, UnOp};
 
 /// Fills the cells of a field's expressions, and declares `__args` for it.
 pub fn prepare(
@@ -60,17 +60,19 @@ fn args(node: &Node, label: &str) -> Option<TokenStream> {
     }
 }
 
-fn operator(op: BinOp) -> Option<TokenStream> {
-    Some(match op {
-        BinOp::Add(_) => code!(__p::Checked::add),
-        BinOp::Sub(_) => code!(__p::Checked::sub),
-        BinOp::Mul(_) => code!(__p::Checked::mul),
-        BinOp::Div(_) => code!(__p::Checked::div),
-        BinOp::Rem(_) => code!(__p::Checked::rem),
-        BinOp::Shl(_) => code!(__p::Checked::shl),
-        BinOp::Shr(_) => code!(__p::Checked::shr),
+/// The method of `Checked` for `op`.
+fn operator(op: BinOp) -> Option<Ident> {
+    let name = match op {
+        BinOp::Add(_) => "add",
+        BinOp::Sub(_) => "sub",
+        BinOp::Mul(_) => "mul",
+        BinOp::Div(_) => "div",
+        BinOp::Rem(_) => "rem",
+        BinOp::Shl(_) => "shl",
+        BinOp::Shr(_) => "shr",
         _ => return None,
-    })
+    };
+    Some(Ident::new(name, op.span()))
 }
 
 /// A source's own arithmetic has no width, so `words * 4` is right even if `words` is a `u8`.
@@ -79,7 +81,7 @@ fn wide(expr: &Expr, label: &str) -> TokenStream {
         && let Some(operator) = operator(binary.op)
     {
         let (left, right) = (wide(&binary.left, label), wide(&binary.right, label));
-        return code!(#left.apply(#right, #operator));
+        return code!(#left.apply(#right, __p::Checked::#operator));
     }
     let value = if literal(expr).is_some() { constants::wide(expr) } else { checked(expr, label) };
     code!(at expr.span() => __p::Operand::wide(#value))
@@ -113,7 +115,7 @@ impl VisitMut for CheckArithmetic<'_> {
             Expr::Binary(syn::ExprBinary { left, op, right, .. }) => {
                 let Some(operator) = operator(*op) else { return };
                 let (left, right) = (bare(left), bare(right));
-                (code!(at op.span() => #operator(#left, #right)), code!(Overflow))
+                (code!(at op.span() => __p::Checked::#operator(#left, #right)), code!(Overflow))
             }
             Expr::Unary(syn::ExprUnary { op: UnOp::Neg(_), expr, .. }) => {
                 (code!(__p::Checked::neg(#expr)), code!(Overflow))

@@ -2,7 +2,7 @@
 
 use super::bounds::Needs;
 use super::{Expander, Shape, constants};
-use crate::model::{Field, Origin, Presence, Source, Step};
+use crate::model::{Field, Magic, Origin, Presence, Source, Step};
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -18,8 +18,6 @@ impl Expander<'_> {
             .args
             .is_empty()
             .then(|| code!(impl #params __p::Standalone for #ty #clause {}));
-        let check_now =
-            self.concrete_type().map(|ty| code!(const _: () = <#ty as __p::Packet>::VALID;));
         code! {
             #[automatically_derived]
             impl #params __p::Packet for #ty #clause {
@@ -34,16 +32,15 @@ impl Expander<'_> {
             }
 
             #standalone
-            #check_now
         }
     }
 
-    /// The type, if it has no parameters but lifetimes. Others are checked when they are used.
-    fn concrete_type(&self) -> Option<TokenStream> {
+    /// Runs the type's checks, if it has no parameters but lifetimes. Others run when it is used.
+    pub fn check_now(&self) -> Option<TokenStream> {
         let generics = &self.packet.generics;
         let (ident, statics) = (&self.packet.ident, generics.lifetimes().map(|_| code!('static)));
         (generics.params.len() == generics.lifetimes().count())
-            .then(|| code!(#ident<#(#statics),*>))
+            .then(|| code!(const _: () = <#ident<#(#statics),*> as __p::Packet>::VALID;))
     }
 
     fn facts(&self) -> TokenStream {
@@ -136,7 +133,17 @@ impl Expander<'_> {
     /// Statements that fail to evaluate, each at the user's token, if the declaration is at fault.
     fn checks(&self) -> TokenStream {
         let mut checks = self.id_checks();
-        for shape in self.shapes().filter(|shape| !shape.body.fields.is_empty()) {
+        if let Some((frame, model)) = self.frame().zip(self.packet.frame.as_ref()) {
+            let steps =
+                self.packet.body.steps.iter().skip_while(|step| !matches!(step, Step::FrameBody));
+            let mut sizes: Vec<_> =
+                steps.filter_map(|step| self.step_size(self.own_shape(), step)).collect();
+            sizes.extend(self.checksum().map(|(checksum, _)| code!(#checksum.size())));
+            sizes.extend(self.packet.enumeration.as_ref().map(|_| code!(__p::Size::UNKNOWN)));
+            let contents = code!(__p::Size::sum(&[#(#sizes),*]));
+            checks.extend(code!(at model.span => __p::check(__p::Size::ZERO, __p::Size::ZERO, #frame.fault(#contents));));
+        }
+        for shape in self.shapes().filter(|shape| !shape.body.steps.is_empty()) {
             checks.extend(code!(let __size = __p::Size::ZERO;));
             for step in &shape.body.steps {
                 let Some(size) = self.step_size(shape, step) else { continue };
@@ -150,7 +157,11 @@ impl Expander<'_> {
                         let mask = self.slot_mask(slot);
                         code!(at slot.name.span() => let (__size, _) = (__p::check(__size, #size, __p::None), #mask);)
                     }
-                    _ => code!(let __size = __p::check(__size, #size, __p::None);),
+                    Step::Magic(magic @ (Magic::Int(_, value) | Magic::Bytes(value)), _) => {
+                        let magic = self.magic(magic);
+                        code!(at value.span() => let __size = __p::check(__size, #size, #magic.fault());)
+                    }
+                    _ => continue,
                 });
             }
         }
@@ -188,7 +199,7 @@ impl Expander<'_> {
         };
         let in_steps =
             self.shapes().flat_map(|shape| &shape.body.steps).any(|step| match step {
-                Step::Magic(crate::model::Magic::Int(int, _), _) => is_wide(int),
+                Step::Magic(Magic::Int(int, _), _) => is_wide(int),
                 Step::Slot(slot) => is_wide(&slot.int),
                 Step::FrameLen => {
                     self.packet.frame.iter().any(

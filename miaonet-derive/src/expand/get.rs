@@ -79,7 +79,7 @@ impl Expander<'_> {
     fn get_integer(&self) -> Option<TokenStream> {
         let field = self.newtype()?;
         let (ty, node, label) = (
-            self.value_type(field, field.node()?),
+            self.value_type(field),
             self.node_type(field.node()?),
             self.own_shape().field_label(field),
         );

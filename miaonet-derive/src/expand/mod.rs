@@ -24,13 +24,16 @@ use quote::ToTokens;
 use syn::{Ident, Member, Path};
 
 pub fn packet(packet: &Packet) -> TokenStream {
-    let mut tokens = Expander::new(packet).all();
-    for part in packet.parts() {
-        tokens.extend(registry::definition(packet, &part));
-        tokens.extend(Expander::new(&part).all());
-        tokens.extend(wrap(&packet.krate, packet.deprecated, registry::conversions(packet, &part)));
-    }
-    tokens
+    let (whole, parts) = (Expander::new(packet), packet.parts());
+    let (gate, check, impls) = (whole.gate(), whole.check_now(), whole.all());
+    // The direction enums share the registry's gate and check, so as not to repeat its errors.
+    let part_impls = parts.iter().map(|part| {
+        let (impls, conversions) = (Expander::new(part).all(), registry::conversions(packet, part));
+        let check = Expander::new(part).check_now().filter(|_| check.is_none());
+        code!(const _: () = { #impls #conversions #check };)
+    });
+    let impls = wrap(&packet.krate, packet.deprecated, code!(#gate #impls #check #(#part_impls)*));
+    parts.iter().map(|part| registry::definition(packet, part)).chain([impls]).collect()
 }
 
 /// Gives `items` a scope of their own, in which `__p` is defined.
@@ -82,7 +85,7 @@ impl<'p> Expander<'p> {
             self.enum_impls(),
             self.registry_impls(),
         ];
-        wrap(&self.packet.krate, self.packet.deprecated, items.into_iter().collect())
+        items.into_iter().collect()
     }
 
     /// The type's own body, then each variant's.

@@ -3,9 +3,10 @@
 use super::Expander;
 use super::constants::{self, wide};
 use crate::model::{Field, Node};
+use crate::syntax::{mentions, param_name, with_static_lifetimes};
 use proc_macro2::{Span, TokenStream};
-use syn::Ident;
 use syn::spanned::Spanned;
+use syn::{GenericParam, Ident};
 
 /// The `Attrs` of `node`, before it inherits any.
 pub fn attrs(node: &Node) -> TokenStream {
@@ -143,19 +144,42 @@ impl Expander<'_> {
 
     /// `Field::<Type, Node>`, whose constants and functions do all that the field needs.
     pub fn field_type(&self, field: &Field, node: &Node) -> TokenStream {
-        let (ty, node) = (self.value_type(field, node), self.node_type(node));
+        let (ty, node) = (self.value_type(field), self.node_type(node));
         code!(at field.ty.span() => __p::Field::<#ty, #node>)
     }
 
-    /// The field's type, named so that it is reported only once if it has no wire format.
-    pub fn value_type(&self, field: &Field, node: &Node) -> TokenStream {
-        let (ty, node) = (&field.ty, self.node_type(node));
-        code!(at ty.span() => <#ty as __p::Wire<#node>>::Value)
+    /// The field's type, behind the [gate](Self::gate).
+    pub fn value_type(&self, field: &Field) -> TokenStream {
+        let ty = &field.ty;
+        code!(at ty.span() => __Checked<#ty>)
+    }
+
+    /// Checks in one place that the fields have wire formats. If one has none, `__Checked` becomes
+    /// an error, which keeps the compiler from saying so again at every use of the field.
+    pub fn gate(&self) -> TokenStream {
+        let params = &self.packet.generics.params;
+        let is_param = |ident: &Ident| {
+            params.iter().any(|param| {
+                !matches!(param, GenericParam::Lifetime(_)) && param_name(param) == ident
+            })
+        };
+        let checks = self.fields().filter_map(|field| {
+            let (ty, node) = (&field.ty, self.node_type(field.node()?));
+            let check =
+                self.without_self(code!(at ty.span() => __p::has_wire_format::<#ty, #node>();));
+            // A constant cannot see parameters, and the impls' bounds cover those fields.
+            (!mentions(&check, &is_param))
+                .then(|| with_static_lifetimes(check, &self.packet.generics))
+        });
+        code! {
+            const __OPEN: __p::bool = { #(#checks)* true };
+            type __Checked<T> = <T as __p::Gate<__OPEN>>::Value;
+        }
     }
 
     /// The type of the `args` that the field takes.
     pub fn field_args(&self, field: &Field, node: &Node) -> TokenStream {
-        let (ty, node) = (self.value_type(field, node), self.node_type(node));
-        code!(<#ty as __p::Put<#node>>::Args<'_>)
+        let (ty, node) = (self.value_type(field), self.node_type(node));
+        code!(at field.ty.span() => <#ty as __p::Put<#node>>::Args<'_>)
     }
 }

@@ -84,7 +84,7 @@ impl Expander<'_> {
     /// What lets a holder's `repr` reach the integer in a newtype.
     fn put_integer(&self) -> Option<TokenStream> {
         let field = self.newtype()?;
-        let (ty, node) = (self.value_type(field, field.node()?), self.node_type(field.node()?));
+        let (ty, node) = (self.value_type(field), self.node_type(field.node()?));
         let (wire, bind, validate) =
             (self.field_type(field, field.node()?), self.bind_struct(), self.validate_put());
         let (value, label) =

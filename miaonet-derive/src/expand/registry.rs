@@ -5,6 +5,7 @@ use super::{Expander, Shape, enumeration, local};
 use crate::model::{Binding, Direction, Enum, Packet, Variant};
 use crate::syntax::{mentions, text};
 use proc_macro2::{Span, TokenStream};
+use std::collections::HashSet;
 use syn::{Attribute, Type, parse_quote};
 
 pub fn direction(variant: &Variant) -> TokenStream {
@@ -38,7 +39,11 @@ impl Expander<'_> {
         let members = variants
             .iter()
             .filter_map(|variant| Some((variant, variant.member().filter(|ty| !is_param(ty))?)));
-        let members = members.map(|(variant, member)| self.member_impls(variant, member));
+        // A repeated type is a mistake, which has been reported.
+        let mut seen = HashSet::new();
+        let members = members
+            .filter(|(_, member)| seen.insert(text(member)))
+            .map(|(variant, member)| self.member_impls(variant, member));
         code! {
             #[automatically_derived]
             impl #params __p::Registry for #ty #clause {
@@ -51,7 +56,7 @@ impl Expander<'_> {
 
                 #[inline]
                 fn name(&self) -> &'static __p::str {
-                    match self { #(#names),* }
+                    match *self { #(#names),* }
                 }
             }
 
@@ -109,7 +114,7 @@ impl Expander<'_> {
                 ) -> __p::Done<__M> {
                     #scope
                     __io.limit_depth(const { <#format as __p::Format>::DEFAULTS.max_depth });
-                    let (__id, __tag) = (#id, (const { &<Self as __p::Packet>::FACTS.tag(&__p::Attrs::NONE) }, &[]));
+                    let (__id, __tag) = (#id, (const { &<Self as __p::Packet>::FACTS.tag(&__p::Attrs::NONE) }, &__slots[..0]));
                     #body
                 }
             }

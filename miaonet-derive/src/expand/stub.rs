@@ -1,14 +1,34 @@
 //! Impls for a type with a mistake in it, so that its users add no errors of their own.
 
 use super::{Expander, registry, wrap};
-use crate::model::Packet;
+use crate::model::{Defaults, Packet, Role};
 use proc_macro2::TokenStream;
 use syn::parse_quote;
 
 pub fn stub(packet: &Packet) -> TokenStream {
-    let parts = packet.parts();
-    let definitions = parts.iter().map(|part| registry::definition(packet, part));
-    definitions.chain(parts.iter().chain([packet]).map(impls)).collect()
+    let packet = &hollow(packet);
+    let mut tokens = impls(packet);
+    for part in packet.parts() {
+        let conversions =
+            wrap(&packet.krate, packet.deprecated, registry::conversions(packet, &part));
+        tokens.extend([registry::definition(packet, &part), impls(&part), conversions]);
+    }
+    tokens
+}
+
+/// `packet` with nothing on the wire, so that no mistake in its attributes reaches the code.
+fn hollow(packet: &Packet) -> Packet {
+    let mut packet =
+        Packet { frame: None, checksum: None, overrides: Defaults::default(), ..packet.clone() };
+    let variants = packet.enumeration.iter_mut().flat_map(|enumeration| &mut enumeration.variants);
+    for body in variants.map(|variant| &mut variant.body).chain([&mut packet.body]) {
+        body.steps.clear();
+        body.fields
+            .iter_mut()
+            .filter(|field| field.node().is_some())
+            .for_each(|field| field.role = Role::Skipped);
+    }
+    packet
 }
 
 fn impls(packet: &Packet) -> TokenStream {
@@ -20,7 +40,11 @@ fn impls(packet: &Packet) -> TokenStream {
     let mut get = put.clone();
     get.params.insert(0, parse_quote!('__de));
     let (put, get) = (put.split_for_impl().0, get.split_for_impl().0);
+    let (enum_impls, registry_impls) = (expander.enum_impls(), expander.registry_impls());
     let impls = code! {
+        #enum_impls
+        #registry_impls
+
         impl #params __p::Standalone for #ty #clause {}
 
         impl #params __p::Packet for #ty #clause {

@@ -59,7 +59,7 @@ impl<'e> Builder<'e> {
     }
 
     /// Adds `fields`, and returns all the steps. In a `catch_all` the first field takes the ID.
-    pub fn finish(&mut self, fields: &Fields, catch_all: bool, advice: &str) -> Body {
+    pub fn finish(&mut self, fields: &Fields, catch_all: bool) -> Body {
         let errors_before = self.errors.count();
         let attrs: Vec<FieldAttrs> =
             fields.iter().map(|field| attr::parse(&field.attrs, "packet", self.errors)).collect();
@@ -82,7 +82,7 @@ impl<'e> Builder<'e> {
         }
         // A width that could not be read would make the run look unfinished.
         if self.errors.count() == errors_before {
-            self.run.finish(advice);
+            self.run.finish("");
         }
         body.steps = mem::take(&mut self.steps);
         for step in &mut body.steps {

@@ -20,6 +20,13 @@ impl Builder<'_> {
             self.errors
                 .at(input.ident.span(), "an enum with no variants has no values to send: add one");
         }
+        let has_bits = |variant: &syn::Variant| {
+            let is_stated = |key| mentions(variant, &|ident| ident == key);
+            variant.fields.len() > usize::from(is_stated("other")) || is_stated("magic")
+        };
+        if !data.variants.iter().any(has_bits) {
+            self.run.finish(" on each variant. To put the enum in the run of the type that holds it, move this `tag` to that field");
+        }
         let (header, mut next_id) = (self.clone(), Id { base: None, offset: 0 });
         let mut variants: Vec<Variant> = Vec::new();
         for syntax in &data.variants {
@@ -81,12 +88,8 @@ impl Builder<'_> {
             let magic = self.run.place_magic(magic, None);
             self.push(Step::Magic(magic, String::new()));
         }
-        let advice = format!(
-            " on `{}`. To put an enum in the run of the type that holds it, write `tag` on that field instead",
-            syntax.ident
-        );
-        let body =
-            self.finish(&syntax.fields, catch_all, if self.run.is_open() { &advice } else { "" });
+        self.run.blame(syntax.ident.span());
+        let body = self.finish(&syntax.fields, catch_all);
         Variant { syntax: syntax.clone(), id, direction, body }
     }
 }

@@ -16,6 +16,7 @@ pub use format::{Defaults, Format};
 pub use names::Binding;
 
 use crate::attr::{self, Arg, Encoding, Endian, Until};
+use proc_macro2::Span;
 use syn::{Attribute, Expr, Generics, Ident, Member, Path, Type, Visibility};
 
 #[derive(Clone)]
@@ -87,6 +88,7 @@ pub struct Id {
 
 #[derive(Clone)]
 pub struct Frame {
+    pub span: Span,
     pub len: Source,
     pub min: Option<Expr>,
     pub max: Option<Expr>,

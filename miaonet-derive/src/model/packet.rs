@@ -36,7 +36,7 @@ impl Packet {
         let (body, enumeration) = match &input.data {
             Data::Struct(data) => {
                 refuse_enum_attrs(&attrs, errors);
-                (builder.finish(&data.fields, false, ""), None)
+                (builder.finish(&data.fields, false), None)
             }
             Data::Enum(data) => {
                 let header = Body { steps: mem::take(&mut builder.steps), fields: Vec::new() };
@@ -158,7 +158,8 @@ impl Builder<'_> {
                     if let Some(outer) = run {
                         mem::replace(&mut self.run, outer).finish("");
                     }
-                    header.frame = Some(Frame { len, min: min.clone(), max: max.clone() });
+                    header.frame =
+                        Some(Frame { span: name.span(), len, min: min.clone(), max: max.clone() });
                 }
                 "tag" if is_enum => {
                     let int = self.errors.handle(attr::Int::require(value));

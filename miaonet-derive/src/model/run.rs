@@ -74,6 +74,11 @@ impl<'e> Run<'e> {
         }
     }
 
+    /// Points at `span`, and not at its start, if the open run is left unfinished.
+    pub fn blame(&mut self, span: Span) {
+        self.start = self.start.map(|(_, endian)| (span, endian));
+    }
+
     /// Reports a run that is left unfinished.
     pub fn finish(&mut self, advice: &str) {
         if let Some((span, _)) = self.start.filter(|_| self.is_open()) {

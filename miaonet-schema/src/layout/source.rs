@@ -54,9 +54,7 @@ impl Source {
         Self::new(Origin::Prefix(int))
     }
 
-    #[track_caller]
     pub const fn times(mut self, factor: i128) -> Self {
-        assert!(factor != 0, "a source cannot be multiplied by zero");
         self.scale.mul *= factor;
         self.scale.add *= factor;
         self
@@ -67,9 +65,7 @@ impl Source {
         self
     }
 
-    #[track_caller]
     pub const fn over(mut self, divisor: i128) -> Self {
-        assert!(divisor > 0, "a source can be divided only by a positive constant");
         self.scale.div *= divisor;
         self
     }
@@ -131,11 +127,8 @@ pub enum Magic {
 
 impl Magic {
     #[doc(hidden)]
-    #[track_caller]
     pub const fn int(int: Int, value: i128) -> Self {
-        let int = int.allowing(value < 0);
-        assert!(int.holds(value), "this `magic` does not fit its integer: use a wider one");
-        Self::Int(int, value)
+        Self::Int(int.allowing(value < 0), value)
     }
 
     #[doc(hidden)]

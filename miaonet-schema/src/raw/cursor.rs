@@ -30,6 +30,7 @@ pub trait Storage {
 
 macro_rules! buffers {
     ($($buffer:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
         impl Buffer for $buffer {}
 
         impl Storage for $buffer {
@@ -59,6 +60,7 @@ macro_rules! buffers {
 
 buffers!(Vec<u8>, BytesMut);
 
+#[diagnostic::do_not_recommend]
 impl<B: Buffer> Buffer for &mut B {}
 
 impl<B: Buffer> Storage for &mut B {

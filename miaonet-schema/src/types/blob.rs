@@ -134,6 +134,7 @@ impl Ending {
             | Self::Count(Source { origin: Origin::Const(..0), .. }) => {
                 Some("a length or count cannot be negative")
             }
+            Self::Len(source, _) | Self::Count(source) => source.fault(),
             _ => None,
         }
     }

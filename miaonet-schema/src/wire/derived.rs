@@ -121,6 +121,7 @@ impl Facts {
             return Some("this type needs `args(…)` on the field that holds it");
         }
         match (&self.tags, self.replaced_tag(attrs)) {
+            (_, Some(tag)) if tag.fault().is_some() => tag.fault(),
             (Some(tags), Some(Source { origin: Origin::Prefix(int), scale, .. })) => {
                 let int = int.allowing(tags.signed);
                 if !int.is_fixed() && !int.is_aligned() {

@@ -3,7 +3,7 @@
 use super::align::Align;
 use super::*;
 use crate::Format;
-use crate::layout::{Int, Magic, Origin, Shape, Source};
+use crate::layout::{Int, Magic, Shape, Source};
 use alloc::boxed::Box;
 use alloc::format;
 use core::marker::PhantomData;
@@ -94,22 +94,13 @@ impl<T: Put<N>, N: Node> Field<T, N> {
 
     pub const FAULT: Fault = or(
         or(N::ATTRS.stated.misuse(Self::TAKES), T::FAULT),
-        match (Self::REGION, Self::REPR) {
-            (_, Some(int)) if !int.is_fixed() && !int.is_aligned() => Some(
+        match (Self::REPR, Self::MAGIC, Self::REGION) {
+            (Some(int), ..) if !int.is_fixed() && !int.is_aligned() => Some(
                 "a varint cannot go inside a bit run: give it a fixed `repr`, or finish the run first",
             ),
-            (Some(Frame { pad: Some(pad), .. }), _) if pad < 0 || pad > 0xff => {
-                Some("`pad` must be a byte here")
-            }
-            (Some(Frame { len: Source { origin: Origin::Const(len), .. }, pad, .. }), _)
-                if len < Self::VALUE_SIZE.min_len() as i128
-                    || (Self::VALUE_SIZE.fixed
-                        && pad.is_none()
-                        && len != Self::VALUE_SIZE.min_len() as i128) =>
-            {
-                Some(
-                    "no value of this type has this `len`: change it, or fill the rest with `pad = 0`",
-                )
+            (_, Some(magic), _) if magic.fault().is_some() => magic.fault(),
+            (.., Some(region)) if region.fault(Self::VALUE_SIZE).is_some() => {
+                region.fault(Self::VALUE_SIZE)
             }
             _ => match Self::ALIGN {
                 Some(align) => align.fault(Self::SIZE),

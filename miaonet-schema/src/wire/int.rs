@@ -226,6 +226,15 @@ fn piece_of(raw: u128, shift: u32, width: u32) -> u64 {
 
 #[doc(hidden)]
 impl Magic {
+    pub const fn fault(&self) -> super::Fault {
+        match *self {
+            Self::Int(int, value) if !int.holds(value) => {
+                Some("this `magic` does not fit its integer: use a wider one")
+            }
+            _ => None,
+        }
+    }
+
     pub const fn size(&self) -> Size {
         match self {
             Self::Bytes(bytes) => Size::bytes(bytes.len()),

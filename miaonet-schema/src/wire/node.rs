@@ -105,9 +105,7 @@ pub type NoArgs = Option<()>;
 /// Encoding under the attributes `N`, but for those that [`Field`](super::Field) applies.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no wire format here",
-    label = "cannot be encoded or decoded",
-    note = "add `#[derive(Packet)]` to it, or give the field a codec with `#[packet(with = …)]` whose `Value` is this type",
-    note = "for bitflags, derive on `struct Flags(u16);` and then write `bitflags! {{ impl Flags: u16 {{ … }} }}`"
+    note = "add `#[derive(Packet)]` to it; if it is a parameter of a type in a list or pointer, name the field's type through a type alias"
 )]
 pub trait Put<N: Node>: Sized {
     /// What `args(…)` hands it. It gets `None` only if it takes none.
@@ -134,20 +132,24 @@ pub trait Put<N: Node>: Sized {
     fn shape() -> Shape;
 }
 
-/// The type itself, if it has a wire format. Generated code names a field's type only through this,
-/// so that the compiler reports one that has none once, and not for every use.
-pub trait Wire<N> {
+/// Compiles only if a field of type `T` can have the attributes `N`.
+pub const fn has_wire_format<T: Get<'static, N>, N: Node>() {}
+
+/// The type itself. If `OPEN` did not compile, the compiler says nothing more of this type.
+pub trait Gate<const OPEN: bool> {
     type Value;
 }
 
-impl<T: Put<N>, N: Node> Wire<N> for T {
+impl<T, const OPEN: bool> Gate<OPEN> for T {
     type Value = T;
 }
 
 /// Decoding under the attributes `N`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be decoded here",
-    note = "add `#[derive(Packet)]` to it, or give the field a codec with `#[packet(with = …)]`",
+    message = "`{Self}` has no wire format here",
+    label = "cannot be encoded and decoded",
+    note = "add `#[derive(Packet)]` to it, or give the field a codec with `#[packet(with = …)]` whose `Value` is this type",
+    note = "for bitflags, derive on `struct Flags(u16);` and then write `bitflags! {{ impl Flags: u16 {{ … }} }}`",
     note = "of references, only `&str` and `&[u8]` can be decoded"
 )]
 pub trait Get<'de, N: Node>: Put<N> {

@@ -1,6 +1,6 @@
 //! Stretches of bytes with a stated length: a field's `len`, and a type's `frame`.
 
-use super::{Done, Got, Hole, Mode, Reader, Size, Slot, Writer};
+use super::{Done, Fault, Got, Hole, Mode, Reader, Size, Slot, Writer};
 use crate::layout::{Bounds, Origin, Source, Step};
 use crate::{ErrorKind, Role, Unit};
 use alloc::string::String;
@@ -31,6 +31,22 @@ impl Frame {
 
     pub const fn size(&self, contents: Size) -> Size {
         self.len.size_with(contents)
+    }
+
+    /// What is wrong with it around `contents`.
+    pub const fn fault(&self, contents: Size) -> Fault {
+        let least = contents.min_len() as i128;
+        match (self.len.origin, self.pad) {
+            (_, Some(..0 | 0x100..)) => Some("`pad` must be a byte here"),
+            (Origin::Const(len), pad)
+                if len < least || (contents.fixed && pad.is_none() && len != least) =>
+            {
+                Some(
+                    "no value of this type has this `len`: change it or, on a field, fill the rest with `pad = 0`",
+                )
+            }
+            _ => self.len.fault(),
+        }
     }
 
     pub fn step(&self) -> Step {

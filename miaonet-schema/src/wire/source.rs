@@ -21,6 +21,16 @@ impl Scale {
 
 #[doc(hidden)]
 impl Source {
+    pub(crate) const fn fault(&self) -> super::Fault {
+        if self.scale.mul == 0 || self.scale.div <= 0 {
+            Some(
+                "an encoder cannot undo this arithmetic: multiply by anything but zero, and divide by a positive number",
+            )
+        } else {
+            None
+        }
+    }
+
     /// The size of the source itself.
     pub(crate) const fn size(&self) -> Size {
         match self.origin {

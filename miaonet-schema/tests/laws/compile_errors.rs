@@ -2,5 +2,9 @@
 
 #[test]
 fn each_mistake_is_reported_on_its_token() {
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/ui/*.rs");
+    if !cfg!(feature = "legacy") {
+        cases.compile_fail("tests/ui/without_legacy/*.rs");
+    }
 }
