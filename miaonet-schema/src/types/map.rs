@@ -36,7 +36,7 @@ macro_rules! keyed {
             type Args<'x> = (Option<K::Args<'x>>, Option<V::Args<'x>>);
             const INFO: Info = {
                 let info = List::<Entries<K, V, N>>::INFO;
-                Info { takes: info.takes.and(Takes::ENTRY), ..info }
+                Info { takes: info.takes.and(Takes::ENTRY).without(Takes::ARGS), ..info }
             };
             const SIZE: Size = List::<Entries<K, V, N>>::ENDING.size(None);
             const FAULT: Fault = List::<Entries<K, V, N>>::FAULT;

@@ -28,6 +28,10 @@ impl Bounds {
         if within { Ok(()) } else { Err(ErrorKind::FloatOutOfBounds) }
     }
 
+    pub(crate) const fn is_empty(&self) -> bool {
+        matches!((self.min, self.max), (Some(min), Some(max)) if min.float > max.float)
+    }
+
     /// These bounds, with any that are missing taken from `defaults`.
     pub(crate) const fn or(self, defaults: Self) -> Self {
         Self {

@@ -98,6 +98,7 @@ impl<T: Put<N>, N: Node> Field<T, N> {
             (Some(int), ..) if !int.is_fixed() && !int.is_aligned() => Some(
                 "a varint cannot go inside a bit run: give it a fixed `repr`, or finish the run first",
             ),
+            _ if N::ATTRS.bounds.is_empty() => Some("`min` is above `max`, so no value would do"),
             (_, Some(magic), _) if magic.fault().is_some() => magic.fault(),
             (.., Some(region)) if region.fault(Self::VALUE_SIZE).is_some() => {
                 region.fault(Self::VALUE_SIZE)

@@ -17,7 +17,7 @@ const MEMORY_PER_BYTE: usize = 64;
 pub struct Depth {
     /// How many more containers may open.
     left: u32,
-    /// The `max_depth` that `left` counts down, or 0 for the default.
+    /// One more than the `max_depth` that `left` counts down, or 0 for the default.
     stated: u32,
 }
 
@@ -44,7 +44,7 @@ impl Limits {
         if let Some(max) = max_depth
             && (self.depth.stated == 0 || max < self.depth.left)
         {
-            self.depth = Depth { left: max, stated: max };
+            self.depth = Depth { left: max, stated: max.saturating_add(1) };
         }
     }
 
@@ -53,7 +53,7 @@ impl Limits {
     pub fn descend(&mut self, size: usize) -> Result<(), ErrorKind> {
         let Depth { left, stated } = self.depth;
         if left == 0 {
-            return Err(ErrorKind::TooDeep(if stated == 0 { DEFAULT_MAX_DEPTH } else { stated }));
+            return Err(ErrorKind::TooDeep(stated.checked_sub(1).unwrap_or(DEFAULT_MAX_DEPTH)));
         }
         self.depth.left -= 1;
         // A count of levels cannot bound the stack when each level holds a huge array.

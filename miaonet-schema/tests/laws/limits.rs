@@ -142,6 +142,15 @@ fn a_million_levels_meet_max_depth_through_every_container() {
 }
 
 #[test]
+fn a_max_depth_of_zero_allows_no_nesting() {
+    #[derive(Packet)]
+    #[packet(max_depth = 0)]
+    struct Chain(Option<Box<Chain>>);
+
+    assert_eq!(too_deep::<Chain>(&[1]), ErrorKind::TooDeep(0));
+}
+
+#[test]
 fn no_max_depth_and_no_size_of_level_can_overflow_the_stack() {
     #[derive(Packet)]
     #[packet(max_depth = u32::MAX)]

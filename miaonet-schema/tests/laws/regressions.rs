@@ -70,6 +70,7 @@ fn a_slot_or_an_arg_can_be_named_like_a_keyword() {
 #[test]
 fn a_pointer_hides_neither_bits_nor_an_open_end() {
     #[derive(Packet, Debug, PartialEq)]
+    #[expect(clippy::vec_box)]
     struct Narrow(#[packet(item(repr = u12))] Vec<Box<u16>>);
 
     #[derive(Packet, Debug, PartialEq)]

@@ -1,6 +1,13 @@
 //! Types that between them use every attribute, built-in type and encoding, alone and in mixes.
 //! The fuzz targets include this file too.
 
+#![allow(
+    clippy::box_collection,
+    clippy::type_complexity,
+    clippy::vec_box,
+    reason = "odd on purpose"
+)]
+
 use super::oracle::{Context, Subject, check_bytes, check_value};
 use super::sample::{Dice, Sample, Unseeded, derive_sample};
 use miaonet_schema::prelude::*;

@@ -55,6 +55,9 @@ struct Divided(u8);
 struct Short(u32);
 
 #[derive(Packet)]
+struct Crossed(#[packet(min = 2, max = ONE)] u8);
+
+#[derive(Packet)]
 struct Unstated(u16);
 
 #[derive(Packet)]

@@ -136,9 +136,9 @@ fn a_list_of_a_generic_type_can_put_attributes_on_the_parameter() {
 fn a_direction_enum_keeps_only_the_parameters_that_it_uses() {
     #[derive(Packet, Debug, PartialEq)]
     #[packet(registry, to_server = Up, to_client = Down, derive(Debug, PartialEq))]
-    enum Both<'a, T: Copy, const N: usize = 1>
+    enum Both<'a, T, const N: usize = 1>
     where
-        T: Default,
+        T: Copy + Default,
     {
         #[packet(to_server)]
         Text(&'a str),
