@@ -21,6 +21,8 @@ pub use self::text::{Place, Plain};
 // Runs the code in the manual. This package has all the crates and features that it uses.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
     #[doc = include_str!("../docs/guide.md")]
     mod guide {}
     #[doc = include_str!("../docs/attributes.md")]
