@@ -1,0 +1,76 @@
+//! The stream codec: however the bytes are split, it gives the packets that a plain loop finds.
+
+#![no_main]
+
+use bytes::BytesMut;
+use miaonet_fuzz::oracle::{Subject, memory_allowed, with_peak_memory};
+use miaonet_fuzz::roll;
+use miaonet_runtime::{Codec, Error};
+use miaonet_schema::prelude::*;
+use miaonet_schema::protocols::blockoffensive::nbt;
+use miaonet_schema::protocols::miaonet::MiaoPacket;
+use tokio_util::codec::Decoder;
+
+/// The room that the codec may keep for its next read.
+const READ_BUFFER: u64 = 256 << 10;
+
+#[derive(Packet, Debug, PartialEq)]
+#[packet(endian = big, frame(tag = u8, len = varint - 1))]
+enum Framed {
+    Text(#[packet(until = 0)] String),
+    #[packet(other)]
+    Other(u8, #[packet(len = rest)] Vec<u8>),
+}
+
+#[derive(Packet, Debug, PartialEq)]
+struct Unframed(#[packet(until = b"\r\n")] String, Vec<Option<u16>>);
+
+/// Each packet's bytes, and whether the stream ended cleanly.
+type Outcome = (Vec<Vec<u8>>, bool);
+
+fn plain_loop<T: Subject<()>>(mut stream: &[u8], limit: usize) -> Outcome {
+    let mut packets = Vec::new();
+    while let Ok((packet, rest)) = T::decode_prefix(stream)
+        && stream.len() - rest.len() <= limit
+    {
+        packets.push(packet.to_bytes().unwrap());
+        stream = rest;
+    }
+    (packets, stream.is_empty())
+}
+
+fn through_codec<T: Subject<()>>(mut stream: &[u8], limit: usize, splits: &[u8]) -> Outcome {
+    let mut codec = Codec::<T, T>::new().with_frame_limit(limit);
+    let (mut buffer, mut packets) = (BytesMut::new(), Vec::new());
+    let mut read_all = || -> Result<(), Error> {
+        for split in splits.iter().cycle() {
+            let len = stream.len().min(1 + usize::from(*split));
+            buffer.extend_from_slice(stream.split_off(..len).unwrap());
+            while let Some(packet) = codec.decode(&mut buffer)? {
+                packets.push(packet.to_bytes().unwrap());
+            }
+            if stream.is_empty() {
+                break;
+            }
+        }
+        assert!(codec.decode_eof(&mut buffer)?.is_none(), "a whole packet was held back");
+        Ok(())
+    };
+    let is_clean = read_all().is_ok();
+    (packets, is_clean)
+}
+
+fn check<T: Subject<()>>(stream: &[u8], limit: usize, splits: &[u8]) {
+    let (outcome, peak) = with_peak_memory(|| through_codec::<T>(stream, limit, splits));
+    assert_eq!(outcome, plain_loop::<T>(stream, limit));
+    assert!(peak <= READ_BUFFER + memory_allowed(stream.len()), "it took {peak} bytes of memory");
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let input = &mut { input };
+    let checks = [check::<MiaoPacket>, check::<Framed>, check::<Unframed>, check::<nbt::Root>];
+    let (check, limit) = (checks[roll(input, 4)], [8, 100, 1 << 20][roll(input, 3)]);
+    if let Some((splits, stream)) = input.split_at_checked(4) {
+        check(stream, limit, splits);
+    }
+});
