@@ -163,8 +163,8 @@ impl Expander<'_> {
         let (start, checksum) = (self.checksum())
             .map(|(checksum, function)| {
                 (
-                    code!(let __start = __io.mark();),
-                    code!(const { #checksum }.put(__io, __start, #function)?;),
+                    code!(let __start = __p::Checksum::start(__io)?;),
+                    code!(const { #checksum }.put(__io, __start, <Self as __p::Packet>::OPEN_ENDED, #function)?;),
                 )
             })
             .unzip();

@@ -18,20 +18,32 @@ impl Checksum {
         Step::Checksum { int: self.0, function, check: sum(b"123456789").bits() }
     }
 
-    /// Appends the checksum of all since `start`.
+    /// The mark where a type with a checksum starts. It takes bytes even if its fields take none.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn start<M: Mode>(w: &mut Writer<'_, M>) -> Got<usize, M> {
+        match w.replace_seal(None) {
+            Some(seal) => Err(w.fail_at(seal, ErrorKind::AfterRest)),
+            None => Ok(w.mark()),
+        }
+    }
+
+    /// Appends the checksum of all since `start`, in a type that is `open` if it may run to the end.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn put<M: Mode, T: Operand>(
         self,
         w: &mut Writer<'_, M>,
         start: usize,
+        open: bool,
         sum: impl FnOnce(&[u8]) -> T,
     ) -> Done<M> {
-        // It may follow `rest`, because decoding holds its bytes back.
-        w.check_seal()?;
-        let sealed = w.replace_seal(None).is_some();
+        // Decoding then takes it from the very end: it may follow `rest`, and nothing may follow it.
+        if open {
+            w.check_seal()?;
+            w.replace_seal(None);
+        }
         let value = sum(w.since(start)?).bits();
         self.0.put(w, value)?;
-        if sealed { w.seal() } else { Ok(()) }
+        if open { w.seal() } else { Ok(()) }
     }
 
     /// Keeps the checksum out of reach of `fields`, if they run to the end.

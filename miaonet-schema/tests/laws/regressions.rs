@@ -86,6 +86,24 @@ fn a_pointer_hides_neither_bits_nor_an_open_end() {
 }
 
 #[test]
+fn a_checksum_at_the_very_end_stays_there() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(checksum(repr = u8, with = <[u8]>::len))]
+    struct Checked(#[packet(when = remaining)] Option<u8>);
+
+    #[derive(Packet, Debug, PartialEq)]
+    struct Before(Checked, #[packet(len = rest)] Vec<u8>);
+
+    #[derive(Packet, Debug, PartialEq)]
+    struct After(#[packet(len = rest)] Vec<u8>, #[packet(when = remaining)] Option<Checked>);
+
+    let cause = "bytes follow a field that runs to the end";
+    wire(Before(Checked(Some(7)), vec![]), "07 01");
+    unencodable(Before(Checked(Some(7)), vec![9]), "Before.1", cause);
+    unencodable(After(vec![], Some(Checked(None))), "After.1", cause);
+}
+
+#[test]
 fn a_restored_newtype_cannot_collide_with_none() {
     #[derive(Packet, Debug, PartialEq)]
     struct Small(#[packet(repr = i8)] i32);

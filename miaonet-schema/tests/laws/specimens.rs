@@ -185,6 +185,7 @@ specimens! { FRAMES in Be, ():
     struct Trailer(Vec<Checked>, #[packet(when = remaining)] Option<u8>);
     #[packet(checksum(repr = u16, with = sum))]
     struct BoxedTrailer(#[packet(len = rest)] Box<Vec<u8>>);
+    struct AfterTrailer(#[packet(when = remaining)] Option<Trailer>, #[packet(len = rest)] Vec<u8>);
     #[packet(frame(len = rest, max = 4))]
     struct Datagram(String);
     #[packet(registry, frame(tag = u8, len = i32 - 4))]
