@@ -13,6 +13,11 @@ const ROW_BYTES_AS_BITS: usize = 2;
 const ROW_CHARS: usize = 48;
 /// A longer label pushes its own value to the right, and no other.
 const MAX_LABEL_COLUMN: usize = 48;
+/// Enough for the widest gap, which is that of a missing label.
+const SPACES: &str = match str::from_utf8(&[b' '; MAX_LABEL_COLUMN + 2]) {
+    Ok(spaces) => spaces,
+    Err(_) => unreachable!(),
+};
 /// How many of the bytes behind an error are shown.
 const MAX_UNREAD: usize = 64;
 
@@ -216,7 +221,8 @@ impl Row<'_> {
     }
 
     fn label_width(&self) -> usize {
-        self.label().iter().map(|part| part.chars().count()).sum()
+        let [path, gap, role] = self.label();
+        path.chars().count() + gap.len() + role.len()
     }
 
     /// Appends the byte at `offset`: in hex, or as bits with a dot for each that is another's.
@@ -275,7 +281,7 @@ impl Table {
     }
 
     fn pad(&mut self, spaces: usize) {
-        self.line.extend(core::iter::repeat_n(' ', spaces));
+        self.line.push_str(&SPACES[..spaces]);
     }
 
     fn paint(&mut self, style: Style, write: impl FnOnce(&mut String)) {

@@ -138,7 +138,19 @@ impl Object {
             let cause = message
                 .strip_suffix(&format!(" at line {line} column {column}"))
                 .unwrap_or(&message);
-            Error::Json { place, cause: clip(cause, MAX_CAUSE).into() }
+            let hint = if self.has_bare_float(&error) {
+                ": put quotes around NaN and Infinity"
+            } else {
+                ""
+            };
+            Error::Json { place, cause: [clip(cause, MAX_CAUSE), hint].concat() }
         })
+    }
+
+    /// Whether `error` is at a `NaN` or an `Infinity`, as Python writes them.
+    fn has_bare_float(&self, error: &serde_json::Error) -> bool {
+        let line = self.text.split(|&byte| byte == b'\n').nth(error.line().wrapping_sub(1));
+        let rest = line.and_then(|line| line.get(error.column().wrapping_sub(1)..));
+        rest.is_some_and(|rest| rest.starts_with(b"NaN") || rest.starts_with(b"Infinity"))
     }
 }

@@ -36,6 +36,8 @@ fn a_bad_line_is_named_after_those_before_it_are_printed() {
         (LEFT.replace('7', "\"x\""), r#"line 2, column 54: invalid type: string "x", expected i32"#),
         (LEFT.replace("player_id", "player"), "line 2, column 47: unknown field `player`"),
         (LEFT.replace("Left", "Gone"), "line 2, column 22: unknown variant `PlayerGone`"),
+        (LEFT.replace('7', "NaN"), "line 2, column 52: expected value: put quotes around NaN"),
+        (LEFT.replace('7', "-Infinity"), "line 2, column 53: invalid number: put quotes around"),
         (LEFT.replace('3', "4"), "line 2: the ID of PlayerLeft is 3, not 4"),
         (LEFT.replace("}}", "}"), "line 2, column 53: EOF while parsing an object"),
         (r#"{"packet":"Pla"#.into(), "line 2, column 14: EOF while parsing a string"),

@@ -71,7 +71,7 @@ impl<'a> Walk<'a> {
             let [was, now] = [leaf, &new.leaves[*at]]
                 .map(|leaf| leaf.path.splitn(depth, '.').last().unwrap_or_default());
             let effect = format!("old peers would read `{now}` as `{was}`");
-            return self.report(leaf.part, path, "has moved".into(), effect);
+            return self.report(leaf.part, path, "is in another position".into(), effect);
         }
         let pairs = || old.leaves.iter().zip(&new.leaves);
         let guarded = pairs().find_map(|(old, new)| {

@@ -8,7 +8,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use insta::{Comparator, DefaultComparator, Settings, Snapshot};
 use std::io::{self, Write};
-use std::panic::{self, AssertUnwindSafe};
+use std::panic::{self, AssertUnwindSafe, Location};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::{env, format, fs};
@@ -38,7 +38,7 @@ macro_rules! assert_wire_compatible {
     };
     (@named $name:expr, $packet:ty) => {
         $crate::__private::assert_compatible::<$packet>(::core::env!("CARGO_MANIFEST_DIR"), |record| {
-            $crate::__private::insta::assert_snapshot!($name, record, ::core::stringify!($packet));
+            $crate::__private::insta::assert_snapshot!($name, record);
         })
     };
     ($packet:ty $(,)?) => {
@@ -56,6 +56,8 @@ pub fn assert_compatible<T: Packet>(manifest_dir: &str, assert: impl FnOnce(&str
     let (sender, findings) = mpsc::channel();
     let mut settings = Settings::clone_current();
     settings.set_comparator(Box::new(Lock(sender)));
+    // The type's name would go stale in the header, which an update leaves alone.
+    settings.set_omit_expression(true);
     let record = WireRecord::of::<T>().to_string();
     // A failure goes through insta, which stores the new record for review and then panics.
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| settings.bind(|| assert(&record))));
@@ -69,12 +71,14 @@ pub fn assert_compatible<T: Packet>(manifest_dir: &str, assert: impl FnOnce(&str
             let _ = writeln!(io::stderr(), "warning: the wire format of {} {how}\n", T::NAME);
         }
         (Ok(Finding::Outdated(current)), Ok(())) if may_update() => {
-            if let Err(error) = update(&current, &settings, Path::new(manifest_dir)) {
-                panic!(
-                    "the wire format of {} is compatible, but its record could not be updated: {error}",
+            let _ = match update(&current, &settings, Location::caller().file(), manifest_dir) {
+                Ok(path) => writeln!(io::stderr(), "updated wire record {}", path.display()),
+                Err(error) => writeln!(
+                    io::stderr(),
+                    "warning: cannot update the wire record of {}: {error}",
                     T::NAME
-                );
-            }
+                ),
+            };
         }
         _ => {}
     }
@@ -89,8 +93,6 @@ enum Finding {
 
 struct Current {
     text: String,
-    /// The test's file, from the root of its workspace.
-    source: PathBuf,
     module: String,
     name: String,
 }
@@ -110,7 +112,6 @@ impl Comparator for Lock {
         let finding = broken.map(Finding::Broken).unwrap_or_else(|| {
             Finding::Outdated(Current {
                 text,
-                source: current.metadata().source().unwrap_or_default().into(),
                 module: current.module_name().into(),
                 name: current.snapshot_name().unwrap_or_default().into(),
             })
@@ -157,15 +158,20 @@ fn may_update() -> bool {
 }
 
 /// Rewrites the snapshot below its header. Insta writes only snapshots that fail.
-fn update(current: &Current, settings: &Settings, manifest_dir: &Path) -> io::Result<()> {
-    let Current { text, source, module, name } = current;
+fn update(
+    current: &Current,
+    settings: &Settings,
+    test_file: &str,
+    manifest_dir: &str,
+) -> io::Result<PathBuf> {
+    let Current { text, module, name } = current;
     let prefix =
         if settings.prepend_module_to_snapshot() { format!("{module}__") } else { String::new() };
     let file =
         settings.snapshot_path().join(format!("{prefix}{}.snap", name.replace(['/', '\\'], "__")));
-    let file = source.with_file_name(file);
+    let file = Path::new(test_file).with_file_name(file);
     let chosen_root = env::var_os("INSTA_WORKSPACE_ROOT").map(PathBuf::from);
-    let roots = chosen_root.as_deref().into_iter().chain(manifest_dir.ancestors());
+    let roots = chosen_root.as_deref().into_iter().chain(Path::new(manifest_dir).ancestors());
     let path = (roots.map(|root| root.join(&file)).find(|path| path.is_file()))
         .ok_or_else(|| io::Error::other(format!("{} is not in the workspace", file.display())))?;
 
@@ -175,5 +181,5 @@ fn update(current: &Current, settings: &Settings, manifest_dir: &Path) -> io::Re
     let draft = path.with_extension("snap.tmp");
     fs::write(&draft, format!("{}{text}\n", header.replace("\r\n", "\n")))?;
     fs::rename(draft, &path)?;
-    writeln!(io::stderr(), "updated wire record {}", path.display())
+    Ok(path)
 }

@@ -108,20 +108,20 @@ changes! {
         => { struct P(u8); } with { bitflags! { impl P: u8 { const A = 2; } } }, "P: the flag `A` was 0x1, and is now 0x2";
 
     fields_of_one_type_swapped:
-        { struct P { x: u8, y: u8 } } => { struct P { y: u8, x: u8 } }, "P.x: has moved\n    old peers would read `y` as `x`";
+        { struct P { x: u8, y: u8 } } => { struct P { y: u8, x: u8 } }, "P.x: is in another position\n    old peers would read `y` as `x`";
     fields_swapped_while_one_is_renamed:
-        { struct P { x: u8, y: u8 } } => { struct P { z: u8, x: u8 } }, "P.x: has moved";
+        { struct P { x: u8, y: u8 } } => { struct P { z: u8, x: u8 } }, "P.x: is in another position";
     structs_of_one_type_swapped:
         { struct P { from: V, to: V } struct V { x: u8, y: u8 } } => { struct P { to: V, from: V } struct V { x: u8, y: u8 } },
-        "P.from: has moved";
+        "P.from: is in another position";
     tuple_fields_swapped:
-        { struct P(W, H); struct W(u8); struct H(u8); } => { struct P(H, W); struct W(u8); struct H(u8); }, "P.0: has moved";
+        { struct P(W, H); struct W(u8); struct H(u8); } => { struct P(H, W); struct W(u8); struct H(u8); }, "P.0: is in another position";
     fields_swapped_while_they_are_gathered:
-        { struct P { x: u8, y: u8 } } => { struct P { at: V } struct V { y: u8, x: u8 } }, "P.x: has moved";
+        { struct P { x: u8, y: u8 } } => { struct P { at: V } struct V { y: u8, x: u8 } }, "P.x: is in another position";
     fields_swapped_deep_inside_renamed_types_in_two_packets:
         { enum P { A { map: BTreeMap<u8, Option<V>> }, B(Vec<V>) } struct V { x: u8, y: u8 } }
         => { enum P { A { table: BTreeMap<u8, Option<W>> }, B(Vec<W>) } struct W { y: u8, x: u8 } },
-        "A.map[].1.x: has moved\n    old peers would read `y` as `x`\n    also at B[].x";
+        "A.map[].1.x: is in another position\n    old peers would read `y` as `x`\n    also at B[].x";
     a_change_in_one_instance_of_a_generic_type:
         { enum P { A(G<u8>), B(G<u16>) } struct G<T> { item: T } } => { enum P { A(G<u8>), B(G<u8>) } struct G<T> { item: T } },
         "B.item: was `u16le`";

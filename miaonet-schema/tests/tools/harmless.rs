@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use bitflags::bitflags;
+use miaonet_schema::prelude::*;
+use miaonet_schema::{DecodeAs, EncodeAs, Error, Input, Output, layout};
 
 use crate::changes::changes;
 
@@ -40,6 +42,12 @@ changes! {
     renamed_variants_in_a_pattern:
         { struct P { e: E, #[packet(when = matches!(e, E::A | E::B(_)))] o: Option<u8> } enum E { A, B(u8) } }
         => { struct P { e: F, #[packet(when = matches!(e, F::C | F::D(_)))] o: Option<u8> } enum F { C, D(u8) } };
+    a_renamed_variant_of_a_generic_enum_in_a_condition:
+        { struct P { e: E<u8>, #[packet(when = matches!(e, E::A))] o: Option<u8> } enum E<T> { A, B(T) } }
+        => { struct P { e: F<u8>, #[packet(when = matches!(e, F::C))] o: Option<u8> } enum F<T> { C, B(T) } };
+    a_renamed_field_in_a_condition_that_declares_an_item:
+        { struct P { a: u8, #[packet(when = { const N: u8 = 1; a > N })] o: Option<u8> } }
+        => { struct P { b: u8, #[packet(when = { const N: u8 = 1; b > N })] o: Option<u8> } };
     a_renamed_flag_and_a_new_one:
         { struct P(u8); } with { bitflags! { impl P: u8 { const A = 1; } } }
         => { struct P(u8); } with { bitflags! { impl P: u8 { const B = 1; const C = 2; } } };
@@ -55,9 +63,33 @@ changes! {
     other_rust_types_with_the_same_bytes:
         { struct P { a: [u16; 2], #[packet(count = u8)] b: Vec<u8>, c: String } }
         => { struct P { #[packet(count = 2)] a: Vec<u16>, #[packet(len = u8)] b: bytes::Bytes, #[packet(skip)] cache: u8, c: Box<str> } };
+    a_codec_that_describes_the_same_bytes:
+        { struct P { a: u8 } } => { struct P { #[packet(with = Described)] a: u8 } };
     a_tag_stated_by_the_field_in_place_of_the_enum:
         { struct P(E); #[packet(tag = u16)] enum E { A } } => { struct P(#[packet(tag = u16)] E); enum E { A } };
     a_renamed_recursive_generic_type:
         { struct P(Tree<u8>); enum Tree<T> { Leaf(T), Branch(Vec<Tree<T>>) } }
         => { struct P(Node<u8>); enum Node<T> { Tip(T), Fork(Vec<Node<T>>), Bud } };
+}
+
+/// A codec whose bytes are those of itself as a packet.
+#[derive(Packet)]
+struct Described(u8);
+
+impl EncodeAs for Described {
+    type Value = u8;
+
+    fn encode(value: &u8, out: &mut Output<'_>, (): &mut ()) -> Result<(), Error> {
+        out.write(&Self(*value))
+    }
+
+    fn layout() -> Option<layout::Type> {
+        Some(<Self as Packet>::layout())
+    }
+}
+
+impl DecodeAs<'_> for Described {
+    fn decode(input: &mut Input<'_>, (): &mut ()) -> Result<u8, Error> {
+        input.read().map(|Self(value)| value)
+    }
 }

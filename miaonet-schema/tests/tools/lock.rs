@@ -96,9 +96,12 @@ fn a_break_fails_with_its_place_and_effect_until_it_is_accepted() {
     assert!(!workspace.run(&[("CI", "true")]).0 && !workspace.has_pending());
     let (passed, output) = workspace.run(&[]);
     assert!(!passed && workspace.has_pending());
-    for part in
-        ["Move.y: has moved", "old peers would read `x` as `y`", "INSTA_UPDATE=always", file!()]
-    {
+    for part in [
+        "Move.y: is in another position",
+        "old peers would read `x` as `y`",
+        "INSTA_UPDATE=always",
+        file!(),
+    ] {
         assert!(output.contains(part), "{output}");
     }
     assert_eq!(workspace.record(), older);

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use miaonet_schema::prelude::*;
 use miaonet_schema::protocols::blockoffensive::BlockOffensivePacket;
 use miaonet_schema::protocols::miaonet::{ClientHello, HandshakeAck, HandshakeData, MiaoPacket};
-use miaonet_schema::{assert_wire_compatible, assert_wire_snapshot, explain};
+use miaonet_schema::{WireRecord, assert_wire_compatible, assert_wire_snapshot, explain};
 use serde_json::Value;
 
 /// Each packet's snapshot is of its longest vector up to this, which shows the most fields.
@@ -108,4 +108,29 @@ fn miaonet_is_locked() {
 #[test]
 fn blockoffensive_is_locked() {
     assert_wire_compatible!("lock_blockoffensive", BlockOffensivePacket);
+}
+
+#[test]
+fn no_swap_of_neighbouring_fields_gets_past_a_lock() {
+    for record in [WireRecord::of::<MiaoPacket>(), WireRecord::of::<BlockOffensivePacket>()] {
+        let text = record.to_string();
+        let lines: Vec<_> = text.lines().collect();
+        let is_field = |line: &str| {
+            line.strip_prefix("  ").is_some_and(|name| name.starts_with(char::is_lowercase))
+        };
+        let swaps: Vec<_> = (1..lines.len())
+            .filter(|&at| lines[at - 1..=at].iter().copied().all(is_field))
+            .collect();
+        assert!(swaps.len() > 50);
+        for at in swaps {
+            let mut swapped = lines.clone();
+            swapped.swap(at - 1, at);
+            assert_ne!(
+                swapped.join("\n").parse::<WireRecord>().unwrap().breaks(&record),
+                [],
+                "{}",
+                lines[at]
+            );
+        }
+    }
 }
