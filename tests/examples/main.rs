@@ -22,6 +22,8 @@ macro_rules! println {
 mod chat;
 #[path = "../../examples/context.rs"]
 mod context;
+#[path = "../../examples/modbus.rs"]
+mod modbus;
 #[expect(dead_code, reason = "`main` takes its address from the command line")]
 #[path = "../../examples/postgres.rs"]
 mod postgres;
@@ -62,6 +64,17 @@ fn a_context_sends_a_string_once_and_a_field_from_its_version_on() {
         r#"v2, 6 bytes: Entered { map: "Forsaken City", deaths: Some(7) }"#,
     ];
     assert_eq!(printed_by("context"), expected);
+}
+
+#[test]
+fn modbus_reads_coils_and_registers_and_gets_an_exception() {
+    modbus::main().unwrap();
+    let expected = [
+        "Ok(Coils([true, false, true, false, false, false, false, false]))",
+        "Ok(Registers([10, 258]))",
+        "Err(IllegalAddress)",
+    ];
+    assert_eq!(printed_by("modbus"), expected);
 }
 
 #[test]
