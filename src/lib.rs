@@ -29,4 +29,6 @@ mod manual {
     mod attributes {}
     #[doc = include_str!("../docs/migrating.md")]
     mod migrating {}
+    #[doc = include_str!("../docs/runtime.md")]
+    mod runtime {}
 }
