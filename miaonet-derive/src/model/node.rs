@@ -103,7 +103,7 @@ impl Builder<'_> {
         (node.starts_mid_byte, node.ends_mid_byte) = (data_start != 0, self.run.is_open());
         if let Some(len) = attrs.len.as_ref().filter(|_| node.ends_mid_byte) {
             self.errors
-                .at(len.key.span(), "`len` counts whole bytes, so the field cannot end inside one");
+                .at(len.key.span(), "`len` counts whole bytes, so the field cannot end inside one: for a list of bits, write `item(repr = u1)`");
         }
         let is_in_run = before != 0 || node.ends_mid_byte;
         if let Some(align) = attrs.align.as_ref().filter(|_| is_in_run) {
