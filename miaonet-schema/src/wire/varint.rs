@@ -167,7 +167,7 @@ fn len_of_u32(value: u32) -> u32 {
 /// Holds a batch at five bytes each, rounded up so that a mask can stand for a bounds check.
 const STAGE: usize = 1024 + 8;
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
 fn write_batch(words: &[[u8; 4]], zigzag: bool, out: &mut [u8; STAGE]) -> usize {
     // Each varint's first four bytes; then its fifth, with its length in the top byte.
     let mut encoded = [[0u32; 2]; BATCH];
@@ -197,12 +197,19 @@ pub fn count(bytes: &[u8]) -> usize {
 /// Reads `count` varints of 32 bits, and returns them with what follows. `None` if any is bad.
 ///
 /// Finding the ends of a whole block first means that no position waits for the load before it.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512vl+avx512bw+avx512dq+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
 pub fn read_all(mut bytes: &[u8], count: usize, zigzag: bool) -> Option<(Vec<u32>, &[u8])> {
     let mut values = Vec::with_capacity(count);
     let (mut words, mut padded) = ([0u64; BATCH + BLOCK + 8], [0; BLOCK + 8]);
     while values.len() < count {
         let (mut held, wanted) = (0, count - values.len());
+        // Each block's place depends on the last, so uncached input would come a line at a time.
+        // Touching the lines ahead fetches them together.
+        let ahead = &bytes[..bytes.len().min(wanted).min(8 * BATCH)];
+        core::hint::black_box(ahead.iter().step_by(BLOCK).fold(0, |all, byte| all | byte));
         while held < wanted.min(BATCH) {
             let block = bytes.first_chunk().unwrap_or_else(|| {
                 // Padding that ends no varint.
