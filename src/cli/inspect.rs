@@ -67,7 +67,9 @@ impl Stream {
         let Some(path) = self.file.as_ref().filter(|path| *path != "-") else {
             return Ok((protocol, Box::new(io::stdin())));
         };
-        let file = File::open(path).with_context(|| path.display().to_string())?;
+        let file = File::open(path).with_context(|| {
+            format!("cannot open the file {} (data goes on standard input)", path.display())
+        })?;
         Ok((protocol, Box::new(file)))
     }
 }

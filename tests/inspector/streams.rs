@@ -71,7 +71,10 @@ fn mistakes_in_the_options_are_named() {
     assert!(refusal("decode -p miaonet", hello).ends_with("`--handshake client`"));
     assert!(refusal("decode -p miaonet --handshake client", LEFT).ends_with("wrong magic"));
     assert!(refusal("decode -p blockoffensive --handshake client", "").contains("no handshake"));
-    assert!(refusal("encode -p miaonet missing.jsonl", "").starts_with("missing.jsonl: "));
+    assert!(
+        refusal("encode -p miaonet missing.jsonl", "")
+            .starts_with("cannot open the file missing.jsonl ")
+    );
 }
 
 #[test]
