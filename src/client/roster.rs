@@ -1,10 +1,8 @@
 //! What a client knows, kept up to date from the packets.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fmt;
 
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
-use indexmap::map::Entry;
 use miaonet_schema::Registry;
 use miaonet_schema::protocols::miaonet::*;
 
@@ -46,7 +44,8 @@ impl fmt::Display for Player {
 pub struct Roster {
     me: Player,
     channels: Vec<ChannelInfo>,
-    others: IndexMap<PlayerId, Player, RandomState>,
+    /// By ID, so that players who joined together, and often play together, lie together in memory.
+    others: BTreeMap<PlayerId, Player>,
     extended: bool,
     /// The reference server sends frames, but no states, to whoever goes straight to a debug map.
     states_withheld: bool,
@@ -62,7 +61,7 @@ impl Roster {
         }
         let mut me = Player::new(self_player_info, DEFAULT_CHANNEL);
         me.state = Some(PlayerState { dashes: 1, delta_time: 1.0 / 60.0, ..Default::default() });
-        let others = IndexMap::default();
+        let others = BTreeMap::new();
         let mut roster = Self { me, channels, others, extended: false, states_withheld: false };
         roster.listed(DEFAULT_CHANNEL)?;
         for InitialPlayer { graphics_info, state, channel_id, player_info, location } in players {
@@ -77,7 +76,7 @@ impl Roster {
         &self.me
     }
 
-    /// Everyone else, in no particular order.
+    /// Everyone else, in order of ID.
     pub fn others(&self) -> impl ExactSizeIterator<Item = &Player> {
         self.others.values()
     }
@@ -181,7 +180,7 @@ impl Roster {
                 Event::Joined(self.add(Player::new(player_info, channel_id))?)
             }
             ToClient::PlayerLeft(PlayerLeft { player_id }) => {
-                let player = self.others.swap_remove(&player_id);
+                let player = self.others.remove(&player_id);
                 Event::Left(Box::new(player.ok_or(Violation::UnknownPlayer(player_id))?))
             }
             ToClient::PlayerStateFlagsNotification(Notification { player_id, packet }) => {
