@@ -132,6 +132,7 @@ pub mod __private {
         Carries, Direction, Error, ErrorKind, Format, Holds, Packet, PacketInfo, Registry,
     };
     pub use alloc::{boxed::Box, vec, vec::Vec};
+    pub use bitflags::Flags;
     pub use core::convert::{From, TryFrom, identity};
     pub use core::default::Default;
     pub use core::marker::{Copy, PhantomData};

@@ -16,7 +16,7 @@ impl Expander<'_> {
         let steps = self.get_steps(self.own_shape());
         let value = match self.packet.enumeration {
             Some(_) => self.get_variant(),
-            None => construct(self.own_shape()),
+            None => self.construct_struct(),
         };
         let (mut before, mut after) = (self.mark_for_validate(), TokenStream::new());
         if let Some((checksum, function)) = self.checksum() {
@@ -76,6 +76,15 @@ impl Expander<'_> {
         }
     }
 
+    fn construct_struct(&self) -> TokenStream {
+        let bits = local("value", 0);
+        if self.packet.is_bitflags {
+            code!(<Self as __p::Flags>::from_bits_retain(#bits))
+        } else {
+            construct(self.own_shape())
+        }
+    }
+
     fn get_integer(&self) -> Option<TokenStream> {
         let field = self.newtype()?;
         let (ty, node, label) = (
@@ -83,14 +92,16 @@ impl Expander<'_> {
             self.node_type(field.node()?),
             self.own_shape().field_label(field),
         );
-        let (member, mark, finish) = (&field.member, self.mark_for_validate(), self.finish());
+        let (mark, finish) = (self.mark_for_validate(), self.finish());
+        let (integer, value) = (local("value", 0), self.construct_struct());
         let get =
             code!(at field.ty.span() => <#ty as __p::Get<'__de, #node>>::get_int(__io, __int));
         Some(code! {
             #[inline]
             fn get_int<__M: __p::Mode>(__io: &mut __p::Reader<'__de, __M>, __int: __p::Int) -> __p::Got<Self, __M> {
                 #mark
-                let __value = Self { #member: __io.named(#label, |__io| #get)? };
+                let #integer = __io.named(#label, |__io| #get)?;
+                let __value = #value;
                 #finish
             }
         })

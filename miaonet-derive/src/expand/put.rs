@@ -113,7 +113,9 @@ impl Expander<'_> {
             self.packet.body.fields.iter().enumerate().filter(|(_, field)| field.node().is_some());
         let bindings = fields.map(|(index, field)| {
             let (value, member) = (Binding::Field(index).ident(Span::call_site()), &field.member);
-            if self.packet.packed {
+            if self.packet.is_bitflags {
+                code!(let #value = &__p::Flags::bits(self);)
+            } else if self.packet.packed {
                 code!(let #value = &{ self.#member };)
             } else {
                 code!(let #value = &self.#member;)

@@ -40,6 +40,8 @@ pub struct Packet {
     pub cells: usize,
     /// Whether it is `repr(packed)`, so that its fields cannot be borrowed.
     pub packed: bool,
+    /// Whether `bitflags!` declared it, so that its field stands for its bits.
+    pub is_bitflags: bool,
     /// Whether it or a part of it is deprecated.
     pub deprecated: bool,
 }

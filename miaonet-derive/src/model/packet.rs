@@ -8,7 +8,7 @@ use crate::attr::{self, Arg, List, Named, Nested, TypeAttrs, Value};
 use crate::syntax::mentions;
 use std::mem;
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Expr, Ident, Path};
+use syn::{Data, DataStruct, DeriveInput, Expr, Fields, Ident, Path};
 
 pub fn crate_path(attr: Option<Value<Path>>) -> Path {
     attr.map_or_else(|| syn::parse_quote!(::miaonet_schema), |path| path.value)
@@ -33,10 +33,11 @@ impl Packet {
         }
         let Header { frame, tag } = builder.header(&attrs, matches!(input.data, Data::Enum(_)));
 
+        let bits = bitflags_bits(input);
         let (body, enumeration) = match &input.data {
             Data::Struct(data) => {
                 refuse_enum_attrs(&attrs, errors);
-                (builder.finish(&data.fields, false), None)
+                (builder.finish(bits.as_ref().unwrap_or(&data.fields), false), None)
             }
             Data::Enum(data) => {
                 let header = Body { steps: mem::take(&mut builder.steps), fields: Vec::new() };
@@ -66,6 +67,7 @@ impl Packet {
             body,
             enumeration,
             cells: builder.cells,
+            is_bitflags: bits.is_some(),
             packed: input
                 .attrs
                 .iter()
@@ -73,6 +75,16 @@ impl Packet {
             deprecated: mentions(input, &is("deprecated")),
         }
     }
+}
+
+/// A struct inside `bitflags!` wraps a hidden type. This is the field that it has on the wire.
+fn bitflags_bits(input: &DeriveInput) -> Option<Fields> {
+    let Data::Struct(DataStruct { fields: Fields::Unnamed(fields), .. }) = &input.data else {
+        return None;
+    };
+    let ident = &input.ident;
+    mentions(fields, &|ident| ident == "PublicFlags")
+        .then(|| Fields::Unnamed(syn::parse_quote!((<#ident as __p::Flags>::Bits))))
 }
 
 fn refuse_enum_attrs(attrs: &TypeAttrs, errors: &Errors) {

@@ -149,7 +149,6 @@ impl<T, const OPEN: bool> Gate<OPEN> for T {
     message = "`{Self}` has no wire format here",
     label = "cannot be encoded and decoded",
     note = "add `#[derive(Packet)]` to it, or give the field a codec with `#[packet(with = …)]` whose `Value` is this type",
-    note = "for bitflags, derive on `struct Flags(u16);` and then write `bitflags! {{ impl Flags: u16 {{ … }} }}`",
     note = "of references, only `&str` and `&[u8]` can be decoded"
 )]
 pub trait Get<'de, N: Node>: Put<N> {

@@ -58,6 +58,25 @@ fn a_trace_names_flags() {
 }
 
 #[test]
+fn a_struct_inside_bitflags_derives_and_keeps_unknown_bits() {
+    bitflags::bitflags! {
+        #[derive(Packet, Debug, PartialEq)]
+        #[packet(format = Be)]
+        struct Modes: u16 {
+            const READ = 1;
+        }
+    }
+
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be)]
+    struct File(Modes, #[packet(repr = u8)] Modes);
+
+    wire(File(Modes::from_bits_retain(0x8001), Modes::READ), "8001 01");
+    let spans = Trace::of::<File, ()>(hex("8001 01"), &mut ()).spans;
+    assert_eq!([&spans[0].value, &spans[1].value], ["READ | 0x8000", "READ"]);
+}
+
+#[test]
 fn repr_changes_how_a_number_is_stored() {
     #[derive(Packet, Debug, PartialEq)]
     #[packet(format = Be)]
