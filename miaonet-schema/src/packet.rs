@@ -120,7 +120,7 @@ pub trait Carries<P, C = ()>: Packet {
 }
 
 /// The node of a type that no field holds.
-pub type Outermost<C> = Own<Plain<Root<C>>>;
+type Outermost<C> = Own<Plain<Root<C>>>;
 
 #[diagnostic::do_not_recommend]
 impl<C, T: Packet + Put<Outermost<C>> + Standalone> Carries<T, C> for T {

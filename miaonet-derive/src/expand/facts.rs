@@ -193,7 +193,7 @@ impl Expander<'_> {
             .fields()
             .filter_map(|field| Some((field, field.node().filter(|node| node.endian.is_none())?)));
         let fields = fields.map(|(field, node)| self.field_type(field, node));
-        let tag = has_tag.then(|| code!(|| <Self as __p::Packet>::FACTS.tags().is_ordered()));
+        let tag = has_tag.then(|| code!(|| <Self as __p::Packet>::FACTS.tags().int.is_ordered()));
         let is_wide = |int: &crate::model::Int| {
             int.endian.is_none() && int.spec.bits().is_some_and(|bits| bits != 8)
         };

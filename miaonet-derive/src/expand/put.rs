@@ -190,7 +190,7 @@ impl Expander<'_> {
                     code!(let #hole = const { #int }.reserve(__io)?;)
                 }
                 Step::Let(binding) => expr::bind(binding, ""),
-                Step::Tag => code!(__p::Tags::put(__tag.0, __io, __tag.1, __id)?;),
+                Step::Tag => code!(__tag.0.put(__io, __tag.1, __id)?;),
                 Step::FrameLen => {
                     let trailer = self.checksum().map_or(code!(0), |(checksum, _)| code!(#checksum.size().min_len()));
                     let close = code!(const { &#frame }.close_write(__io, &__slots, __hole, __open, const { #trailer }));

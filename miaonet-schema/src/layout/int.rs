@@ -130,7 +130,7 @@ impl Int {
     }
 
     /// Whether byte order changes its bytes.
-    pub(crate) const fn is_ordered(self) -> bool {
+    pub const fn is_ordered(self) -> bool {
         self.is_fixed() && !(self.bits == 8 && self.is_aligned())
     }
 

@@ -194,15 +194,6 @@ impl Tags {
         }
     }
 
-    pub const fn is_ordered(&self) -> bool {
-        self.int.is_ordered()
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn put<M: Mode>(tag: &Source, w: &mut Writer<'_, M>, slots: &[Slot], id: i128) -> Done<M> {
-        tag.put(w, slots, id)
-    }
-
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get<M: Mode>(
         &self,

@@ -26,7 +26,6 @@ mod takes;
 pub(crate) mod varint;
 mod writer;
 
-pub use crate::packet::Outermost;
 pub use arithmetic::{Checked, Operand, Wide};
 pub use attrs::{Attrs, Terminator, or};
 pub use checksum::Checksum;

@@ -50,12 +50,7 @@ impl Source {
 
     /// Writes or checks a value that is known before its data.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put<M: Mode>(
-        &self,
-        w: &mut Writer<'_, M>,
-        slots: &[Slot],
-        value: i128,
-    ) -> Done<M> {
+    pub fn put<M: Mode>(&self, w: &mut Writer<'_, M>, slots: &[Slot], value: i128) -> Done<M> {
         let stored = w.check(self.stored_for(value))?;
         self.put_stored(w, slots, stored)
     }
