@@ -2,6 +2,8 @@
 
 use std::io;
 
+use miaonet_schema::stream;
+
 /// Why a packet was not received or sent. A clean end of the stream is `Ok(None)`, not an error.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -47,4 +49,15 @@ pub enum Error {
     /// The transport failed.
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+impl From<stream::Error> for Error {
+    #[cold]
+    fn from(error: stream::Error) -> Self {
+        match error {
+            stream::Error::Truncated { received, .. } => Self::Truncated { received },
+            stream::Error::TooLarge { size, limit } => Self::TooLarge { size, limit },
+            other => Self::Malformed(other.into()),
+        }
+    }
 }

@@ -80,6 +80,7 @@ mod reference;
 mod registry;
 #[cfg(feature = "insta")]
 mod snapshot;
+pub mod stream;
 mod trace;
 mod types;
 mod wire;

@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 
 use miaonet_schema::protocols::blockoffensive::{BlockOffensivePacket, MAX_TO_CLIENT};
+use miaonet_schema::stream::Deframer;
 use miaonet_schema::{Decode, explain};
 
 use super::json_writer::Message;
@@ -42,15 +43,10 @@ pub fn decode(
     reader: impl Read + Send,
     writer: impl Write + Send,
 ) -> Result<(), Error> {
-    let mut decoder = Decoder {
-        protocol,
-        output,
-        line: None,
-        messages: 0,
-        offset: 0,
-        wanted: 1,
-        json: Vec::new(),
-    };
+    // A frame's own length is its only limit.
+    let frames = Deframer::new().with_limit(usize::MAX);
+    let printer = Printer { output, messages: 0, json: Vec::new() };
+    let mut decoder = Decoder { protocol, line: None, frames, printer };
     let (mut hex, mut bytes) = (HexReader::new(), Vec::new());
     pump(reader, writer, move |chunk, out| match (input, chunk) {
         (Input::Binary, _) => {
@@ -85,87 +81,89 @@ enum Break {
 
 struct Decoder {
     protocol: Protocol,
-    output: Output,
     /// The line being read, if the input has lines.
     line: Option<u64>,
-    messages: u64,
-    /// The bytes in those messages.
-    offset: u64,
-    /// The length below which the next frame is known to be incomplete.
-    wanted: usize,
-    json: Vec<u8>,
+    frames: Deframer,
+    printer: Printer,
 }
 
 impl Decoder {
-    /// Prints and removes the whole messages in `bytes`.
+    /// Prints the messages that `bytes` completes, and removes from it what it has taken.
     fn drain(&mut self, bytes: &mut Vec<u8>, at: Break, out: &mut impl Write) -> Result<(), Error> {
-        let mut rest = &bytes[..];
-        while !rest.is_empty()
-            && let Some(len) = self.next(rest, at, out)?
-        {
-            rest = &rest[len..];
-            self.protocol.take_handshake();
-            (self.messages, self.offset, self.wanted) =
-                (self.messages + 1, self.offset + len as u64, 1);
+        if self.protocol == Protocol::BlockOffensive {
+            return self.whole_message(bytes, at, out);
         }
-        bytes.drain(..bytes.len() - rest.len());
+        self.frames.push(bytes);
+        bytes.clear();
+        if at == Break::Input {
+            self.frames.finish();
+        }
+        while self.next_frame(out)? {
+            self.protocol.take_handshake();
+        }
         Ok(())
     }
 
-    /// Prints the first message in `bytes` and returns its length, unless more of it is to come.
-    fn next(
+    /// Prints `bytes` as one message, unless more of it is to come.
+    fn whole_message(
         &mut self,
-        bytes: &[u8],
+        bytes: &mut Vec<u8>,
         at: Break,
         out: &mut impl Write,
-    ) -> Result<Option<usize>, Error> {
+    ) -> Result<(), Error> {
+        let place = self.line.map_or(Place::Message(1, 0), Place::Line);
+        if bytes.len() > MAX_TO_CLIENT {
+            return Err(Error::TooLong { place, limit: MAX_TO_CLIENT });
+        }
+        if at != Break::None && !bytes.is_empty() {
+            self.printer.print(place, bytes, BlockOffensivePacket::decode(bytes), out)?;
+            bytes.clear();
+        }
+        Ok(())
+    }
+
+    /// Prints the next frame, and says whether there was one.
+    fn next_frame(&mut self, out: &mut impl Write) -> Result<bool, Error> {
         match self.protocol {
-            Protocol::MiaoNet { .. } if bytes.len() < self.wanted && at != Break::Input => Ok(None),
-            Protocol::MiaoNet { handshake: Some(Side::Client) } => {
-                self.frame::<ClientHello>(bytes, at, out)
-            }
-            Protocol::MiaoNet { handshake: Some(Side::Server) } => {
-                self.frame::<HandshakeAck>(bytes, at, out)
-            }
-            Protocol::MiaoNet { handshake: None } => match self.frame::<MiaoPacket>(bytes, at, out)
-            {
-                Err(Error::Packet { .. }) if ClientHello::decode_prefix(bytes).is_ok() => {
+            Protocol::MiaoNet { handshake: Some(Side::Client) } => self.frame::<ClientHello>(out),
+            Protocol::MiaoNet { handshake: Some(Side::Server) } => self.frame::<HandshakeAck>(out),
+            _ => match self.frame::<MiaoPacket>(out) {
+                Err(Error::Packet { .. })
+                    if ClientHello::decode_prefix(self.frames.pending()).is_ok() =>
+                {
                     Err(Error::UnexpectedHandshake(Side::Client))
                 }
                 outcome => outcome,
             },
-            Protocol::BlockOffensive if bytes.len() > MAX_TO_CLIENT => {
-                Err(Error::TooLong { place: self.place(), limit: MAX_TO_CLIENT })
-            }
-            Protocol::BlockOffensive if at == Break::None => Ok(None),
-            Protocol::BlockOffensive => self.print(bytes, BlockOffensivePacket::decode(bytes), out),
         }
     }
 
-    fn frame<T: Message>(
-        &mut self,
-        bytes: &[u8],
-        at: Break,
-        out: &mut impl Write,
-    ) -> Result<Option<usize>, Error> {
-        match T::decode_prefix(bytes) {
-            Ok((message, rest)) => self.print(&bytes[..bytes.len() - rest.len()], Ok(message), out),
-            Err(error) => match error.needed() {
-                Some(needed) if at != Break::Input => {
-                    self.wanted = bytes.len() + needed;
-                    Ok(None)
-                }
-                _ => self.print::<T>(bad_frame::<T>(bytes), Err(error), out),
-            },
-        }
+    fn frame<T: Message>(&mut self, out: &mut impl Write) -> Result<bool, Error> {
+        let place = Place::Message(self.printer.messages + 1, self.frames.bytes_received());
+        let (bytes, decoded) = match self.frames.next_with_bytes::<T>() {
+            Ok(None) => return Ok(false),
+            Ok(Some((message, bytes))) => (bytes, Ok(message)),
+            Err(error) => (self.frames.bad_packet::<T>(), Err(error.into())),
+        };
+        self.printer.print(place, bytes, decoded, out).map(|()| true)
     }
+}
 
+struct Printer {
+    output: Output,
+    messages: u64,
+    json: Vec<u8>,
+}
+
+impl Printer {
+    /// Prints a message, or as much of a bad one as the output can show.
     fn print<T: Message>(
         &mut self,
+        place: Place,
         bytes: &[u8],
         decoded: Result<T, miaonet_schema::Error>,
         out: &mut impl Write,
-    ) -> Result<Option<usize>, Error> {
+    ) -> Result<(), Error> {
         let printed = match (self.output, &decoded) {
             (Output::Explain { colored }, _) => {
                 let gap = if self.messages == 0 { "" } else { "\n" };
@@ -176,25 +174,8 @@ impl Decoder {
             }
             (Output::Json, Err(_)) => Ok(()),
         };
-        decoded.map_err(|source| Error::Packet { place: self.place(), source })?;
-        printed.map(|()| Some(bytes.len())).map_err(Error::Write)
+        self.messages += 1;
+        decoded.map_err(|source| Error::Packet { place, source })?;
+        printed.map_err(Error::Write)
     }
-
-    fn place(&self) -> Place {
-        match (self.protocol, self.line) {
-            (Protocol::BlockOffensive, Some(line)) => Place::Line(line),
-            _ => Place::Message(self.messages + 1, self.offset),
-        }
-    }
-}
-
-/// The frame at the start of `bytes`, which does not decode, without those that follow it.
-fn bad_frame<T: Message>(bytes: &[u8]) -> &[u8] {
-    let mut len = 1;
-    while len < bytes.len()
-        && let Some(needed) = T::decode_prefix(&bytes[..len]).err().and_then(|error| error.needed())
-    {
-        len += needed;
-    }
-    &bytes[..len.min(bytes.len())]
 }

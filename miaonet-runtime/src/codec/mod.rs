@@ -4,12 +4,15 @@ pub(crate) mod buffer;
 mod decoding;
 mod encoding;
 
+use std::marker::PhantomData;
+
 use bytes::BytesMut;
+use miaonet_schema::stream::Scanner;
 use miaonet_schema::{Carries, DecodeWith};
 use tokio_util::codec::{Decoder, Encoder};
 
 use crate::Error;
-pub(crate) use decoding::Decoding;
+pub(crate) use decoding::ReadBuffer;
 pub(crate) use encoding::Encoding;
 
 /// The most that a UDP datagram carries over IPv4.
@@ -23,8 +26,9 @@ const MAX_DATAGRAM: usize = 65_507;
 /// other type, which may then end in `rest`. A bad datagram gives one error and the stream goes on.
 #[derive(Debug)]
 pub struct Codec<In, Out, InContext = (), OutContext = ()> {
-    pub(crate) decoding: Decoding<In, InContext>,
-    pub(crate) encoding: Encoding<Out, OutContext>,
+    scanner: Scanner<InContext>,
+    encoding: Encoding<Out, OutContext>,
+    incoming: PhantomData<fn() -> In>,
 }
 
 impl<In, Out> Codec<In, Out> {
@@ -50,16 +54,16 @@ impl<In, Out> Default for Codec<In, Out> {
 impl<In, Out, InContext, OutContext> Codec<In, Out, InContext, OutContext> {
     /// A codec for types whose format has a `context`.
     pub fn with_contexts(incoming: InContext, outgoing: OutContext) -> Self {
-        Self { decoding: Decoding::new(incoming), encoding: Encoding::new(outgoing) }
+        let (scanner, encoding) = (Scanner::with_context(incoming), Encoding::new(outgoing));
+        Self { scanner, encoding, incoming: PhantomData }
     }
 
     /// Sets the size of the largest packet to accept, header included.
     ///
     /// The default is 1 MiB for a type with a `frame`, and 64 KiB for any other.
     #[must_use]
-    pub fn with_frame_limit(mut self, bytes: usize) -> Self {
-        self.decoding.set_limit(bytes);
-        self
+    pub fn with_frame_limit(self, bytes: usize) -> Self {
+        Self { scanner: self.scanner.with_limit(bytes), ..self }
     }
 
     /// Sets the size of the largest packet to encode, header included. By default there is none.
@@ -71,7 +75,7 @@ impl<In, Out, InContext, OutContext> Codec<In, Out, InContext, OutContext> {
 
     /// The incoming and the outgoing context.
     pub fn contexts_mut(&mut self) -> (&mut InContext, &mut OutContext) {
-        (&mut self.decoding.context, &mut self.encoding.context)
+        (self.scanner.context_mut(), &mut self.encoding.context)
     }
 }
 
@@ -84,11 +88,11 @@ where
 
     #[inline]
     fn decode(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
-        self.decoding.next_in_stream(input)
+        self.scanner.next_in_stream(&mut ReadBuffer(input), false)
     }
 
     fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
-        self.decoding.next_in_whole(input)
+        decoding::next_in_datagram(&mut self.scanner, input)
     }
 }
 

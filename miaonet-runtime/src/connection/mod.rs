@@ -1,13 +1,16 @@
 //! Typed packets over one byte stream.
 //!
-//! It drives the [`Codec`] itself. tokio-util's `Framed` reports a clean end after an error and then
+//! It drives its buffers itself. tokio-util's `Framed` reports a clean end after an error and then
 //! reads on from mid-frame, keeps its buffers at their largest, and is slower for small packets.
+
+mod receiving;
+mod sending;
 
 use std::convert::identity;
 use std::future::poll_fn;
-use std::io::ErrorKind;
+use std::marker::PhantomData;
 use std::pin::Pin;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 use bytes::BytesMut;
@@ -16,17 +19,12 @@ use futures_sink::Sink;
 use miaonet_schema::{Carries, DecodeWith};
 use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 use tokio::net::{TcpStream, ToSocketAddrs};
-use tokio::task::coop;
-use tokio_util::codec::Decoder;
-use tokio_util::io::{poll_read_buf, poll_write_buf};
 
-use crate::codec::{Decoding, Encoding, buffer};
+use crate::Error;
+use crate::codec::Encoding;
 use crate::linger::linger;
-use crate::{Codec, Error};
-
-/// Tokio makes a task yield after 128 reads, which may hold a million small packets. Charging for
-/// packets too keeps a flood from holding up other tasks; charging for each would slow it down.
-const PACKETS_PER_CHARGE: u8 = 8;
+use receiving::Receiving;
+use sending::Sending;
 
 /// Receives `In` and sends `Out` over any byte stream. Also a [`Stream`] and a [`Sink`].
 ///
@@ -50,11 +48,9 @@ const PACKETS_PER_CHARGE: u8 = 8;
 #[derive(Debug)]
 pub struct Connection<In, Out, Io = TcpStream, InContext = (), OutContext = ()> {
     io: Io,
-    codec: Codec<In, Out, InContext, OutContext>,
-    unread: BytesMut,
-    unsent: BytesMut,
-    read_failed: bool,
-    prepaid_packets: u8,
+    receiving: Receiving<InContext>,
+    sending: Sending<Out, OutContext>,
+    incoming: PhantomData<fn() -> In>,
 }
 
 /// The receiving half of a [`Connection`], from [`split`](Connection::split).
@@ -76,33 +72,24 @@ impl<In, Out> Connection<In, Out> {
 impl<In, Out, Io> Connection<In, Out, Io> {
     /// Takes over a stream that is already connected.
     pub fn new(io: Io) -> Self {
-        Self::with_codec(io, Codec::new())
+        Self::assemble(io, Receiving::new(), Sending::new())
     }
 }
 
 impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext> {
-    fn with_codec(io: Io, codec: Codec<In, Out, InContext, OutContext>) -> Self {
-        let (unread, unsent) = Default::default();
-        Self { io, codec, unread, unsent, read_failed: false, prepaid_packets: 0 }
-    }
-
-    fn convert<In2, Out2, InContext2, OutContext2>(
-        self,
-        incoming: impl FnOnce(InContext) -> InContext2,
-        outgoing: impl FnOnce(OutContext) -> OutContext2,
-    ) -> Connection<In2, Out2, Io, InContext2, OutContext2> {
-        let Self { io, codec: Codec { decoding, encoding }, unread, unsent, read_failed, .. } =
-            self;
-        let codec =
-            Codec { decoding: decoding.convert(incoming), encoding: encoding.convert(outgoing) };
-        Connection { unread, unsent, read_failed, ..Connection::with_codec(io, codec) }
+    fn assemble(
+        io: Io,
+        receiving: Receiving<InContext>,
+        sending: Sending<Out, OutContext>,
+    ) -> Self {
+        Self { io, receiving, sending, incoming: PhantomData }
     }
 
     /// Changes the packet types, as after a handshake.
     ///
     /// Keeps the bytes already read, the packets not yet flushed, the limit and the contexts.
     pub fn switch<In2, Out2>(self) -> Connection<In2, Out2, Io, InContext, OutContext> {
-        self.convert(identity, identity)
+        Connection::assemble(self.io, self.receiving, self.sending.convert(identity))
     }
 
     /// Gives each direction the `context` that its format needs.
@@ -111,26 +98,26 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
         incoming: InContext2,
         outgoing: OutContext2,
     ) -> Connection<In, Out, Io, InContext2, OutContext2> {
-        self.convert(|_| incoming, |_| outgoing)
+        let receiving = self.receiving.with_scanner(|scanner| scanner.replace_context(incoming));
+        Connection::assemble(self.io, receiving, self.sending.convert(|_| outgoing))
     }
 
     /// Sets the size of the largest packet to accept, header included.
     ///
     /// The default is 1 MiB for a type with a `frame`, and 64 KiB for any other.
     #[must_use]
-    pub fn with_frame_limit(mut self, bytes: usize) -> Self {
-        self.codec.decoding.set_limit(bytes);
-        self
+    pub fn with_frame_limit(self, bytes: usize) -> Self {
+        Self { receiving: self.receiving.with_scanner(|scanner| scanner.with_limit(bytes)), ..self }
     }
 
     /// The incoming and the outgoing context.
     pub fn contexts_mut(&mut self) -> (&mut InContext, &mut OutContext) {
-        self.codec.contexts_mut()
+        (self.receiving.scanner.context_mut(), &mut self.sending.encoding.context)
     }
 
     /// The size of all the packets received so far.
     pub fn bytes_received(&self) -> u64 {
-        self.codec.decoding.consumed()
+        self.receiving.scanner.bytes_received()
     }
 
     /// The stream, for its addresses and options.
@@ -142,12 +129,12 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
     ///
     /// Before starting TLS on the stream, check that there are no such bytes.
     pub fn into_parts(self) -> (Io, BytesMut) {
-        (self.io, self.unread)
+        (self.io, self.receiving.unread)
     }
 
     /// The stream, the bytes not yet written to it, and what encodes the next ones.
     pub(crate) fn into_sending_parts(self) -> (Io, BytesMut, Encoding<Out, OutContext>) {
-        (self.io, self.unsent, self.codec.encoding)
+        (self.io, self.sending.unsent, self.sending.encoding)
     }
 }
 
@@ -157,13 +144,11 @@ where
 {
     /// Splits into halves that different tasks can use. The stream closes when both are dropped.
     pub fn split(self) -> (Reader<In, Io, InContext>, Writer<Out, Io, OutContext>) {
-        let Self { io, codec: Codec { decoding, encoding }, unread, unsent, read_failed, .. } =
-            self;
-        let (input, output) = tokio::io::split(io);
-        let reader = Connection::with_codec(input, Codec { decoding, encoding: Encoding::new(()) });
-        let writer =
-            Connection::with_codec(output, Codec { decoding: Decoding::new(()), encoding });
-        (Connection { unread, read_failed, ..reader }, Connection { unsent, ..writer })
+        let (input, output) = tokio::io::split(self.io);
+        (
+            Connection::assemble(input, self.receiving, Sending::new()),
+            Connection::assemble(output, Receiving::new(), self.sending),
+        )
     }
 
     /// [Shuts down](Self::shutdown), then discards input until the peer closes too.
@@ -192,32 +177,7 @@ where
 
     #[inline]
     pub(crate) fn poll_recv(&mut self, cx: &mut Context<'_>) -> Poll<Result<Option<In>, Error>> {
-        if self.read_failed {
-            return Poll::Ready(Err(Error::Closed));
-        }
-        if self.prepaid_packets == 0 {
-            ready!(coop::poll_proceed(cx)).made_progress();
-            self.prepaid_packets = PACKETS_PER_CHARGE;
-        }
-        loop {
-            let error = match self.codec.decode(&mut self.unread) {
-                Ok(Some(packet)) => {
-                    self.prepaid_packets -= 1;
-                    return Poll::Ready(Ok(Some(packet)));
-                }
-                Ok(None) => {
-                    match ready!(poll_read_buf(Pin::new(&mut self.io), cx, &mut self.unread)) {
-                        Ok(0) if self.unread.is_empty() => return Poll::Ready(Ok(None)),
-                        Ok(0) => Error::Truncated { received: self.unread.len() },
-                        Ok(_) => continue,
-                        Err(error) => Error::Io(error),
-                    }
-                }
-                Err(error) => error,
-            };
-            self.read_failed = true;
-            return Poll::Ready(Err(error));
-        }
+        self.receiving.poll_next(&mut self.io, cx)
     }
 }
 
@@ -244,8 +204,8 @@ where
     where
         Out: Carries<P, OutContext>,
     {
-        let queued = self.codec.encoding.encode(packet, &mut self.unsent);
-        if self.must_flush() {
+        let queued = self.sending.queue(packet);
+        if self.sending.must_flush() {
             let flushed = self.flush().await;
             return queued.and(flushed);
         }
@@ -259,27 +219,12 @@ where
 
     /// Flushes and closes the sending half, so that the peer sees a clean end. Receiving still works.
     pub async fn shutdown(&mut self) -> Result<(), Error> {
-        self.codec.encoding.closed = true;
+        self.sending.encoding.closed = true;
         self.flush().await
     }
 
-    fn must_flush(&self) -> bool {
-        self.codec.encoding.closed || self.unsent.len() >= buffer::BATCH
-    }
-
-    /// Flushes, and closes the sending half if nothing more can follow.
     fn poll_write_out(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        let mut io = Pin::new(&mut self.io);
-        while !self.unsent.is_empty() {
-            if ready!(poll_write_buf(io.as_mut(), cx, &mut self.unsent))? == 0 {
-                return Poll::Ready(Err(Error::Io(ErrorKind::WriteZero.into())));
-            }
-        }
-        buffer::shrink(&mut self.unsent);
-        // A shutdown implies a flush.
-        let done =
-            if self.codec.encoding.closed { io.poll_shutdown(cx) } else { io.poll_flush(cx) };
-        done.map_err(Error::Io)
+        self.sending.poll_write_out(&mut self.io, cx)
     }
 }
 
@@ -298,7 +243,7 @@ where
     type Item = Result<In, Error>;
 
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
-        if self.read_failed {
+        if self.receiving.has_failed {
             return Poll::Ready(None);
         }
         self.poll_recv(cx).map(Result::transpose)
@@ -314,12 +259,11 @@ where
     type Error = Error;
 
     fn poll_ready(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        if self.must_flush() { self.poll_write_out(cx) } else { Poll::Ready(Ok(())) }
+        if self.sending.must_flush() { self.poll_write_out(cx) } else { Poll::Ready(Ok(())) }
     }
 
     fn start_send(self: Pin<&mut Self>, packet: Out) -> Result<(), Error> {
-        let this = self.get_mut();
-        this.codec.encoding.encode(&packet, &mut this.unsent)
+        self.get_mut().sending.queue(&packet)
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
@@ -327,7 +271,7 @@ where
     }
 
     fn poll_close(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        self.codec.encoding.closed = true;
+        self.sending.encoding.closed = true;
         self.poll_write_out(cx)
     }
 }

@@ -1,0 +1,7 @@
+//! Framing with no I/O.
+
+mod contexts;
+mod framing;
+mod noise;
+mod skipping;
+mod support;
