@@ -23,9 +23,9 @@ pub use self::text::{Place, Plain};
 mod manual {
     #[doc = include_str!("../README.md")]
     mod readme {}
-    #[doc = include_str!("../docs/guide.md")]
+    #[doc = include_str!("../miaonet-schema/manual/guide.md")]
     mod guide {}
-    #[doc = include_str!("../docs/attributes.md")]
+    #[doc = include_str!("../miaonet-schema/manual/attributes.md")]
     mod attributes {}
     #[doc = include_str!("../docs/migrating.md")]
     mod migrating {}

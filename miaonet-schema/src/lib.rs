@@ -101,12 +101,12 @@ pub use trace::{Role, Span, Trace};
 // wins, so these replace the pages' own, which point at files.
 #[cfg(all(doc, not(doctest)))]
 #[doc = "From one struct to a connection.\n\n[attribute reference]: attributes\n"]
-#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../manual/guide.md")]
 pub mod guide {}
 
 #[cfg(all(doc, not(doctest)))]
 #[doc = "Every attribute and built-in type, with its bytes.\n\n[guide]: guide\n"]
-#[doc = include_str!("../docs/attributes.md")]
+#[doc = include_str!("../manual/attributes.md")]
 pub mod attributes {}
 
 /// The derives, and the traits whose methods encode and decode.
