@@ -64,38 +64,33 @@ extern crate self as miaonet_schema;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod compat;
 mod custom;
 mod encoding;
 mod error;
-mod explain;
 mod format;
 pub mod layout;
-mod outline;
 mod packet;
 pub mod protocols;
 #[allow(unsafe_code)]
 mod raw;
-mod reference;
 mod registry;
-#[cfg(feature = "insta")]
-mod snapshot;
 pub mod stream;
 mod trace;
 mod types;
+mod views;
 mod wire;
 
-pub use compat::{BadRecord, Break, WireRecord};
 pub use custom::{CustomInt, DecodeAs, EncodeAs, Input, Output};
 pub use error::{Error, ErrorKind, Unit};
-pub use explain::{Explanation, explain, explain_with};
 pub use format::Format;
 pub use miaonet_derive::{Format, Packet};
 pub use packet::{Carries, Decode, DecodeWith, Encode, EncodeWith, Packet};
 pub use raw::Buffer;
-pub use reference::{Reference, reference};
 pub use registry::{Direction, Holds, PacketInfo, Registry};
 pub use trace::{Role, Span, Trace};
+pub use views::explain::{Explanation, explain, explain_with};
+pub use views::lock::{BadRecord, Break, WireRecord};
+pub use views::reference::{Reference, reference};
 
 // Two pages of the manual, whose code the `miaonet` package tests. The first definition of a link
 // wins, so these replace the pages' own, which point at files.
@@ -117,14 +112,14 @@ pub mod prelude {
 /// What generated code calls. It changes in any release.
 #[doc(hidden)]
 pub mod __private {
-    #[cfg(feature = "insta")]
-    pub use crate::compat::lock::assert_compatible;
     pub use crate::custom::With;
     pub use crate::format::{Defaults, IntegerOf, Root, Unstated, Uses};
     pub use crate::layout::probe as probing;
     pub use crate::layout::*;
     #[cfg(feature = "insta")]
-    pub use crate::snapshot::{AsPacket, encode_sample, explain_round_trip};
+    pub use crate::views::lock::assert::assert_compatible;
+    #[cfg(feature = "insta")]
+    pub use crate::views::snapshot::{AsPacket, encode_sample, explain_round_trip};
     pub use crate::wire::*;
     pub use crate::{
         __constant_of as constant_of, __flags_of as flags_of, __legacy_encoding as legacy_encoding,

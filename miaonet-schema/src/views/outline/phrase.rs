@@ -93,6 +93,6 @@ impl From<i128> for Phrase {
 
 /// Formats phrases, and text of our own that needs no escaping, into a phrase.
 macro_rules! phrase {
-    ($($arg:tt)*) => { $crate::outline::Phrase(alloc::format!($($arg)*)) };
+    ($($arg:tt)*) => { $crate::views::outline::Phrase(alloc::format!($($arg)*)) };
 }
 pub(super) use phrase;

@@ -4,7 +4,7 @@
 use super::Break;
 use super::flatten::{Leaf, Name, Run, Side, join, name_of};
 use super::rules::{self, Guards, MISREAD};
-use crate::outline::{Key, Layer, Outline, Part, Phrase};
+use crate::views::outline::{Key, Layer, Outline, Part, Phrase};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;

@@ -1,6 +1,6 @@
 //! Which differences in a fact break peers, and what they would see.
 
-use crate::outline::{Key, Layer, Part, Phrase};
+use crate::views::outline::{Key, Layer, Part, Phrase};
 use crate::wire::DEFAULT_MAX_DEPTH;
 use alloc::format;
 use alloc::string::String;

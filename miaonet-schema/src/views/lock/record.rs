@@ -1,7 +1,7 @@
 //! The text of a record: a line for each part, indented under the part that holds it.
 
 use super::WireRecord;
-use crate::outline::{Fact, Key, Layer, Outline, Part, Phrase};
+use crate::views::outline::{Fact, Key, Layer, Outline, Part, Phrase};
 use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::fmt::{self, Display};

@@ -1,7 +1,7 @@
 //! A protocol's reference, in Markdown.
 
-use crate::explain::byte_count;
-use crate::outline::{Fact, Key, Layer, Outline, Part};
+use crate::views::explain::byte_count;
+use crate::views::outline::{Fact, Key, Layer, Outline, Part};
 use crate::{Packet, layout};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;

@@ -1,16 +1,16 @@
 //! A stored record of a wire format, and the changes that would break peers built from it.
 
+#[cfg(feature = "insta")]
+pub(crate) mod assert;
 mod compare;
 mod flatten;
-#[cfg(feature = "insta")]
-pub(crate) mod lock;
 mod record;
 mod rules;
 
 pub use record::BadRecord;
 
 use crate::Packet;
-use crate::outline::Outline;
+use crate::views::outline::Outline;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Display};

@@ -1,7 +1,7 @@
 //! One side of a comparison, as the wire has it: without the structs that only group fields.
 
 use super::rules::Guards;
-use crate::outline::{Key, Layer, Outline, Part, Phrase, Piece};
+use crate::views::outline::{Key, Layer, Outline, Part, Phrase, Piece};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
