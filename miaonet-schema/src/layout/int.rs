@@ -1,16 +1,62 @@
 //! How an integer is stored.
 
-use crate::{CustomInt, Error, Input};
+use super::Interval;
+use crate::budget::Budget;
+use crate::error::Error;
 use core::fmt;
-use core::ops::RangeInclusive;
 
-/// A byte order. In a bit run it is also the order of the bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Endian {
-    /// The lowest byte first; bits fill each byte from the bottom.
-    Little,
-    /// The highest byte first; bits fill each byte from the top.
-    Big,
+data! {
+    /// A byte order. In a bit run it is also the order of the bits.
+    #[derive(Copy, PartialEq, Eq)]
+    pub enum Endian {
+        /// The lowest byte first; bits fill each byte from the bottom.
+        Little,
+        /// The highest byte first; bits fill each byte from the top.
+        Big,
+    }
+
+    /// How an integer is stored. It prints as it is declared: `u16`, `varint`.
+    #[derive(Copy)]
+    pub struct Int {
+        /// Fixed or variable in width.
+        pub form: IntForm,
+        /// Its width, or for a varint that of the widest value.
+        pub bits: u32,
+        /// Whether it holds negative values.
+        pub signed: bool,
+        /// The order of a fixed integer, and of any integer's bits in a `bits` type.
+        pub endian: Endian,
+        /// Whether it shares a byte with a neighbour.
+        pub place: Place,
+    }
+
+    /// The family of an [`Int`].
+    #[derive(Copy)]
+    #[non_exhaustive]
+    pub enum IntForm {
+        /// Two's complement, in a fixed number of bits.
+        Fixed,
+        /// LEB128 of the two's complement.
+        Varint,
+        /// LEB128 with the sign in the lowest bit.
+        Zigzag,
+        /// A user's own, which is a hook.
+        Custom(&'static OwnInt),
+    }
+
+    /// Where an [`Int`] lies among the bytes.
+    #[derive(Copy, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub enum Place {
+        /// It starts and ends on byte boundaries.
+        Aligned,
+        /// It starts on a byte boundary and ends within a byte.
+        StartsRun,
+        /// It may start within a byte.
+        InRun,
+        /// It is in a `bits` type, where only the data says at which bit it starts.
+        Streamed,
+    }
 }
 
 impl Endian {
@@ -20,52 +66,31 @@ impl Endian {
     }
 }
 
-/// How an integer is stored. It prints as it is declared: `u16`, `varint`.
-#[derive(Clone, Copy, Debug)]
-pub struct Int {
-    /// Fixed or variable in width.
-    pub form: IntForm,
-    /// Its width, or for a varint that of the widest value.
-    pub bits: u32,
-    /// Whether it holds negative values.
-    pub signed: bool,
-    /// The order of a fixed integer.
-    pub endian: Endian,
-    /// Whether it shares a byte with a neighbour.
-    pub place: Place,
-}
-
-/// The family of an [`Int`].
-#[derive(Clone, Copy, Debug)]
-pub enum IntForm {
-    /// Two's complement, in a fixed number of bits.
-    Fixed,
-    /// LEB128 of the two's complement.
-    Varint,
-    /// LEB128 with the sign in the lowest bit.
-    Zigzag,
-    /// A user's own.
-    Custom(&'static OwnInt),
-}
-
-/// Where an [`Int`] lies among the bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    /// It starts and ends on byte boundaries.
-    Aligned,
-    /// It starts on a byte boundary and ends within a byte.
-    StartsRun,
-    /// It may start within a byte.
-    InRun,
-}
-
-/// A [`CustomInt`], without its type.
+/// A [`CustomInt`](crate::CustomInt), without its type.
 #[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct OwnInt {
-    /// Its [`CustomInt::NAME`].
+    /// Its [`NAME`](crate::CustomInt::NAME).
     pub name: &'static str,
+    #[cfg_attr(feature = "serde", serde(serialize_with = "serialize_path"))]
+    pub(crate) path: fn() -> &'static str,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) encode: fn(i128, &mut [u8; 32]) -> Option<usize>,
-    pub(crate) decode: fn(&mut Input<'_>) -> Result<i128, Error>,
+    /// Reads it from the start of the bytes, and advances them.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) decode: fn(&mut &[u8], &mut Budget) -> Result<i128, Error>,
+}
+
+impl OwnInt {
+    /// The [full name](core::any::type_name) of its type.
+    pub fn path(&self) -> &'static str {
+        (self.path)()
+    }
+}
+
+#[cfg(feature = "serde")]
+fn serialize_path<S: serde::Serializer>(path: &fn() -> &'static str, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(path())
 }
 
 #[doc(hidden)]
@@ -84,11 +109,6 @@ impl Int {
         Self { signed: true, ..Self::unsigned(bits) }
     }
 
-    pub const fn custom<T: CustomInt>() -> Self {
-        let own = &OwnInt { name: T::NAME, encode: T::encode, decode: T::decode };
-        Self { form: IntForm::Custom(own), ..Self::signed(128) }
-    }
-
     #[inline]
     pub const fn placed(self, place: Place) -> Self {
         Self { place, ..self }
@@ -97,6 +117,12 @@ impl Int {
     #[inline]
     pub const fn ordered(self, endian: Endian) -> Self {
         Self { endian, ..self }
+    }
+
+    /// The integer in a field with this byte order, which is `streamed` in a `bits` type.
+    #[inline]
+    pub(crate) const fn in_field(self, endian: Endian, streamed: bool) -> Self {
+        Self { endian, place: if streamed { Place::Streamed } else { self.place }, ..self }
     }
 
     /// A varint takes the width and sign of the integer type that it stores.
@@ -129,19 +155,30 @@ impl Int {
         matches!(self.place, Place::Aligned)
     }
 
+    #[inline]
+    pub(crate) const fn is_streamed(self) -> bool {
+        matches!(self.place, Place::Streamed)
+    }
+
     /// Whether byte order changes its bytes.
     pub const fn is_ordered(self) -> bool {
-        self.is_fixed() && !(self.bits == 8 && self.is_aligned())
+        self.is_streamed() || self.is_fixed() && !(self.bits == 8 && self.is_aligned())
     }
 
     /// The values that it holds, as far as an `i128` goes.
-    pub(crate) fn range(self) -> RangeInclusive<i128> {
+    pub const fn range(self) -> Interval {
         let unused = 128 - self.bits;
-        if self.signed {
-            i128::MIN >> unused..=i128::MAX >> unused
-        } else {
-            0..=i128::try_from(u128::MAX >> unused).unwrap_or(i128::MAX)
+        match (self.signed, unused) {
+            (true, _) => Interval { first: i128::MIN >> unused, last: i128::MAX >> unused },
+            (false, 0) => Interval { first: 0, last: i128::MAX },
+            (false, _) => Interval { first: 0, last: (u128::MAX >> unused) as i128 },
         }
+    }
+
+    /// Whether `bits` stand for a `u128` that no `i128` equals.
+    #[inline]
+    pub(crate) const fn is_beyond_i128(self, bits: i128) -> bool {
+        self.bits == 128 && !self.signed && bits < 0
     }
 
     /// Whether `value` is in range. A `u128` travels as the `i128` with the same bits.

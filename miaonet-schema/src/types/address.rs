@@ -1,54 +1,66 @@
 //! UUIDs and IP addresses, whose bytes are in the order of their text in any format.
 
-use crate::Role;
-use crate::layout::{Bounds, Int, Shape};
+use crate::layout::{Address, Builder, Endian, Shape};
+use crate::wire::trace::{Datum, Role};
 use crate::wire::*;
-use alloc::boxed::Box;
-use alloc::string::ToString;
-use core::net::{Ipv4Addr, Ipv6Addr};
+use core::net::{Ipv4Addr, Ipv6Addr, SocketAddrV4};
 
 macro_rules! address {
-    ($type:ty, $len:literal, $to:ident, $from:ident, $shape:expr) => {
+    ($type:ty, $kind:ident, $len:literal, |$order:pat_param| $to:expr, $from:expr, $datum:expr) => {
         impl<N: Node> Put<Own<N>> for $type {
             type Args<'x> = ();
-            const INFO: Info = Info::taking(Takes::NOTHING);
+            const INFO: Info = {
+                let has_port = matches!(Address::$kind, Address::SocketV4);
+                Info { is_ordered: has_port, ..Info::taking(Takes::IN_BITS.and_if(has_port, Takes::ENDIAN)) }
+            };
             const SIZE: Size = Size::bytes($len);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn put<M: Mode>(
-                &self,
-                w: &mut Writer<'_, M>,
-                _: &mut ScopeOf<'_, N>,
-                _: NoArgs,
-            ) -> Done<M> {
-                w.put_array(self.$to())
+            fn put<M: Mode>(&self, w: &mut Writer<'_, M>, _: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
+                let order @ $order = const { N::ATTRS.order() };
+                let bytes: [u8; $len] = $to(*self);
+                if const { N::ATTRS.in_bits } { w.put_unaligned(&bytes, order) } else { w.put_array(bytes) }
             }
 
-            fn shape() -> Shape {
-                $shape
+            fn shape(_: &mut Builder) -> Shape {
+                Shape::Address(Address::$kind, N::ATTRS.order())
             }
         }
 
         impl<N: Node> Get<'_, Own<N>> for $type {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn get<M: Mode>(
-                r: &mut Reader<'_, M>,
-                _: &mut ScopeOf<'_, N>,
-                _: NoArgs,
-            ) -> Got<Self, M> {
-                let address = Self::$from(r.take_array::<$len>()?);
-                r.note(Role::Value, || address.to_string());
+            fn get<M: Mode>(r: &mut Reader<'_, M>, _: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
+                let (order @ $order, mut bytes) = (const { N::ATTRS.order() }, [0; $len]);
+                if const { N::ATTRS.in_bits } {
+                    bytes.copy_from_slice(&r.take_unaligned($len, order)?);
+                } else {
+                    bytes = r.take_array()?;
+                }
+                let address: Self = $from(bytes);
+                r.note(Role::Value, || $datum(address));
                 Ok(address)
             }
         }
     };
 }
 
-fn octets(len: usize) -> Shape {
-    Shape::Array(len, Box::new(Shape::Int(Int::unsigned(8), Bounds::NONE)))
-}
-
-address!(Ipv4Addr, 4, octets, from, octets(4));
-address!(Ipv6Addr, 16, octets, from, octets(16));
+address!(Ipv4Addr, Ipv4, 4, |_| |ip: Self| ip.octets(), Self::from, |ip| Datum::Ip(core::net::IpAddr::V4(ip)));
+address!(Ipv6Addr, Ipv6, 16, |_| |ip: Self| ip.octets(), Self::from, |ip| Datum::Ip(core::net::IpAddr::V6(ip)));
 #[cfg(feature = "uuid")]
-address!(uuid::Uuid, 16, into_bytes, from_bytes, Shape::Uuid);
+address!(uuid::Uuid, Uuid, 16, |_| Self::into_bytes, Self::from_bytes, |id: Self| Datum::Uuid(id.as_u128()));
+address!(
+    SocketAddrV4,
+    SocketV4,
+    6,
+    |endian| |socket: Self| {
+        let ([a, b, c, d], [e, f]) = (socket.ip().octets(), reorder(socket.port(), endian).to_le_bytes());
+        [a, b, c, d, e, f]
+    },
+    |[a, b, c, d, e, f]: [u8; 6]| Self::new([a, b, c, d].into(), reorder(u16::from_le_bytes([e, f]), endian)),
+    Datum::Socket
+);
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn reorder(port: u16, endian: Endian) -> u16 {
+    if endian.is_big() { port.swap_bytes() } else { port }
+}

@@ -1,10 +1,9 @@
 //! Finding the end of a run of bytes: encoded text, or a sequence of single bytes.
 
-use crate::layout::{Bounds, Endian, Ending, Int, Origin, Source, Until};
+use crate::error::{ErrorKind, Unit};
+use crate::layout::{Bounds, Ending, Int, Origin, Shape, Source, Terminator, Until};
+use crate::wire::trace::{Datum, Role};
 use crate::wire::*;
-use crate::{ErrorKind, Role, Unit};
-use alloc::string::String;
-use memchr::memmem;
 
 #[derive(Clone, Copy)]
 pub struct Blob {
@@ -13,7 +12,8 @@ pub struct Blob {
     pub bounds: Bounds,
     /// How a code unit is stored.
     pub unit: Int,
-    pub default_region: Option<Frame>,
+    /// The region that its format puts around it, if it has no ending of its own.
+    pub region: Option<Region>,
 }
 
 /// Bytes that can be written, perhaps without ever being in one place.
@@ -38,11 +38,7 @@ impl Data for [u8] {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn holds(&self, terminator: &[u8], unit: usize) -> bool {
-        // A match may also start in the data and end in the terminator.
-        let straddles =
-            |(head, tail): (&[u8], &[u8])| self.ends_with(head) && terminator.starts_with(tail);
-        find(self, terminator, unit).is_some()
-            || (unit..terminator.len()).step_by(unit).any(|at| straddles(terminator.split_at(at)))
+        search::holds(self, terminator, unit)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -51,131 +47,148 @@ impl Data for [u8] {
     }
 }
 
-/// The first match of `needle` at a multiple of `unit`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn find(bytes: &[u8], needle: &[u8], unit: usize) -> Option<usize> {
-    match (needle, unit) {
-        (&[byte], 1) => find_byte(bytes, byte),
-        (&[first, second], 2) => find_pair(bytes.as_chunks().0, [first, second]).map(|at| 2 * at),
-        (&[first, ..], _) if needle.len() <= 4 => {
-            let mut from = 0;
-            loop {
-                let at = from + find_byte(&bytes[from..], first)?;
-                if at.is_multiple_of(unit) && bytes[at..].starts_with(needle) {
-                    return Some(at);
-                }
-                from = at + 1;
-            }
-        }
-        (_, 1) => memmem::find(bytes, needle),
-        _ => (0..bytes.len()).step_by(unit).find(|at| bytes[*at..].starts_with(needle)),
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn find_byte(bytes: &[u8], byte: u8) -> Option<usize> {
-    memchr::memchr(byte, bytes)
-}
-
-#[inline]
-fn find_pair(pairs: &[[u8; 2]], wanted: [u8; 2]) -> Option<usize> {
-    /// Testing a block with no early exit lets the loop vectorize.
-    const BLOCK: usize = 16;
-
-    let holds_it =
-        |block: &[[u8; 2]; BLOCK]| block.iter().fold(false, |any, pair| any | (*pair == wanted));
-    let skipped = BLOCK * pairs.as_chunks().0.iter().take_while(|block| !holds_it(block)).count();
-    pairs[skipped..].iter().position(|pair| *pair == wanted).map(|at| skipped + at)
-}
-
 impl Ending {
-    /// `unit` is the size of an item or code unit, if that is fixed.
-    pub(super) const fn size(&self, unit: Option<usize>) -> Size {
-        match (self, unit) {
-            (Self::Len(len, _), _) => len.size_with(Size::UNKNOWN),
-            (Self::Count(Source { origin: Origin::Const(count), .. }), Some(unit)) => {
-                Size::bytes(unit).times(*count as usize)
-            }
-            (Self::Count(count), _) => count.size().then(Size::UNKNOWN),
-            (Self::Until(Until::Bytes(bytes)), _) => Size::at_least(bytes.len()),
-            (Self::Until(Until::Unit(_)), _) => Size::at_least(1),
-        }
-    }
-
     /// Whether the end is found without looking at the data.
     pub(super) const fn has_plain_source(&self) -> bool {
         matches!(self, Self::Len(_, None) | Self::Count(_))
     }
 
-    const fn info(&self, takes: Takes) -> Info {
-        let takes = takes.and(Takes::ENDIAN).and(Takes::BOUNDS).and(Takes::BIT_PREFIX);
-        let takes = takes.and(Takes::COUNT).and(Takes::UNTIL);
-        let lead = match self {
+    /// The source that it starts with.
+    pub(super) const fn source(&self) -> Option<Source> {
+        match self {
             Self::Len(source, _) | Self::Count(source) => Some(*source),
-            Self::Until(_) => None,
-        };
-        let takes = takes
-            .and_if(matches!(self, Self::Len(..)), Takes::LEN)
-            .and_if(matches!(lead, Some(lead) if lead.is_ordered()), Takes::ORDERED);
-        Info { lead, ..Info::taking(takes) }
+            Self::Until(_) | Self::Last(_) => None,
+        }
+    }
+}
+
+/// These serve lists of any items, and only the others are just for bytes.
+impl Blob {
+    pub const BYTE: Int = Int::unsigned(8);
+
+    /// The blob of a list with `attrs`, in a format whose lists have `defaults`.
+    pub const fn of_items(attrs: &Attrs, defaults: &Attrs) -> Self {
+        Self {
+            ending: attrs.ending(defaults),
+            bounds: attrs.bounds().or(defaults.bounds()),
+            unit: Self::BYTE,
+            region: attrs.default_region(defaults),
+        }
     }
 
-    /// `unit` is how a terminator is stored, and `pad_unit` how padding is.
-    pub(super) const fn fault(&self, unit: Int, pad_unit: Int) -> Fault {
-        match self {
-            Self::Until(Until::Unit(value)) if !unit.holds(*value) => Some(
-                "this `until` does not fit one code unit or item: write it as bytes, as in `until = b\"\\r\\n\"`",
-            ),
-            Self::Until(Until::Bytes([])) => Some("`until` needs at least one byte"),
-            Self::Len(_, Some(pad)) if !pad_unit.holds(*pad) => {
+    pub const fn info(&self, takes: Takes) -> Info {
+        let takes = takes.and(Takes::ENDIAN).and(Takes::BOUNDS).and(Takes::BIT_PREFIX);
+        let lead = self.ending.source();
+        let info = Info {
+            lead,
+            owns_len: matches!(self.ending, Ending::Len(..)),
+            is_ordered: matches!(lead, Some(lead) if lead.is_ordered()),
+            ..Info::taking(takes.and(Takes::COUNT).and(Takes::UNTIL))
+        };
+        match self.region {
+            Some(region) => region.info(info),
+            None => info,
+        }
+    }
+
+    /// `unit` is the size of an item or code unit, if that is fixed.
+    const fn inner_size(&self, unit: Option<usize>) -> Size {
+        match (self.ending, unit) {
+            (Ending::Len(len, _), _) => len.size().then(len.measured(Size::UNKNOWN)),
+            (Ending::Count(Source { origin: Origin::Const(count), .. }), Some(unit)) => {
+                Size::bytes(unit).times(count as usize)
+            }
+            (Ending::Count(count), _) => count.size().then(Size::UNKNOWN),
+            (Ending::Until(until), _) => until.size(),
+            (Ending::Last(_), _) => Size::UNKNOWN,
+        }
+    }
+
+    pub const fn size_with(&self, unit: Option<usize>) -> Size {
+        match self.region {
+            Some(region) => region.size(self.inner_size(unit)),
+            None => self.inner_size(unit),
+        }
+    }
+
+    /// `terminator` is how that is stored.
+    pub const fn fault_with(&self, terminator: Int) -> Fault {
+        let own = match self.ending {
+            Ending::Until(until) => until.fault(terminator),
+            Ending::Len(_, Some(pad)) if !self.unit.holds(pad) => {
                 Some("this `pad` does not fit one byte or code unit")
             }
-            Self::Len(Source { origin: Origin::Const(..0), .. }, _)
-            | Self::Count(Source { origin: Origin::Const(..0), .. }) => {
+            Ending::Len(Source { origin: Origin::Const(..0), .. }, _)
+            | Ending::Count(Source { origin: Origin::Const(..0), .. }) => {
                 Some("a length or count cannot be negative")
             }
-            Self::Len(source, _) | Self::Count(source) => source.fault(),
-            _ => None,
+            Ending::Len(source, _) | Ending::Count(source) => source.fault(),
+            Ending::Last(_) => None,
+        };
+        match self.region {
+            Some(region) => or(own, region.fault(self.inner_size(None))),
+            None => own,
+        }
+    }
+
+    pub fn shape(&self, inner: Shape) -> Shape {
+        match self.region {
+            Some(region) => region.shape(inner),
+            None => inner,
+        }
+    }
+
+    /// Runs `write` inside the region, if there is one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn put_within<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+        write: impl FnOnce(&mut Writer<'_, M>) -> Done<M>,
+    ) -> Done<M> {
+        let open = match &self.region {
+            Some(region) => Some((region, region.open_write(w)?)),
+            None => None,
+        };
+        write(w)?;
+        match open {
+            Some((region, open)) => region.close_write(w, cells, &open),
+            None => Ok(()),
         }
     }
 }
 
 impl Blob {
-    pub const BYTE: Int = Int::unsigned(8);
-
-    pub const fn utf16_unit(endian: Endian) -> Int {
-        Int::unsigned(16).ordered(endian)
+    /// Like [`of_items`](Self::of_items), for bytes.
+    pub const fn of_bytes(attrs: &Attrs, defaults: &Attrs) -> Self {
+        Self { ending: attrs.byte_ending(defaults), ..Self::of_items(attrs, defaults) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    const fn unit_len(&self) -> usize {
+    pub const fn unit_len(&self) -> usize {
         self.unit.bits as usize / 8
     }
 
-    pub const fn info(&self, takes: Takes) -> Info {
-        Info { default_region: self.default_region, ..self.ending.info(takes) }
-    }
-
     pub const fn size(&self) -> Size {
-        self.ending.size(Some(self.unit_len()))
+        self.size_with(Some(self.unit_len()))
     }
 
     pub const fn fault(&self) -> Fault {
-        let odd = match self.ending {
-            Ending::Until(Until::Bytes(bytes)) => bytes.len(),
+        let len = match self.ending {
+            Ending::Until(Until { terminator: Terminator::Bytes(bytes), .. }) => bytes.len(),
+            Ending::Until(Until { within: Some(len), .. }) => len,
             Ending::Len(Source { origin: Origin::Const(len), .. }, _) => len as usize,
             _ => 0,
-        } % self.unit_len();
-        let fault = self.ending.fault(self.unit, self.unit);
-        or(fault, if odd == 0 { None } else { Some("UTF-16 needs an even number of bytes here") })
+        };
+        or(self.fault_with(self.unit), fault_if(len % self.unit_len() != 0, "UTF-16 needs an even number of bytes here"))
     }
 
     /// The bytes of the terminator or of one unit of padding, in `buffer` if need be.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn marker<'b>(&self, buffer: &'b mut [u8; 16]) -> &'b [u8] {
         match self.ending {
-            Ending::Until(Until::Bytes(bytes)) => bytes,
-            Ending::Until(Until::Unit(unit)) | Ending::Len(_, Some(unit)) => {
+            Ending::Until(Until { terminator: Terminator::Bytes(bytes), .. }) => bytes,
+            Ending::Until(Until { terminator: Terminator::Unit(unit), .. }) | Ending::Len(_, Some(unit)) => {
                 *buffer = self.unit.fixed_bytes(unit);
                 &buffer[..self.unit_len()]
             }
@@ -184,71 +197,96 @@ impl Blob {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn put<M: Mode>(
-        &self,
-        w: &mut Writer<'_, M>,
-        slots: &[Slot],
-        data: &(impl Data + ?Sized),
-    ) -> Done<M> {
+    pub fn put<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], data: &(impl Data + ?Sized)) -> Done<M> {
+        self.put_within(w, cells, #[inline(always)] |w| self.put_ended(w, cells, data))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_ended<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], data: &(impl Data + ?Sized)) -> Done<M> {
         let (len, buffer) = (data.len(), &mut [0; 16]);
         let marker = self.marker(buffer);
         w.check(self.bounds.check(len as i128, Unit::Bytes))?;
+        let too_long = |max: usize| ErrorKind::AboveMax { found: len as i128, max: max as i128, unit: Unit::Bytes };
         let mut unused = 0;
-        match &self.ending {
+        match self.ending {
             Ending::Len(Source { origin: Origin::Const(max), .. }, Some(_)) => {
-                let (found, max) = (len as i128, *max);
-                if found > max {
-                    return Err(w.fail(ErrorKind::AboveMax { found, max, unit: Unit::Bytes }));
-                }
+                let Some(left) = (max as usize).checked_sub(len) else { return Err(w.fail(too_long(max as usize))) };
                 if data.ends_with(marker) {
                     return Err(w.fail(ErrorKind::EndsInPad));
                 }
-                unused = max as usize - len;
+                unused = left;
             }
-            Ending::Len(source, _) => source.put(w, slots, len as i128)?,
-            Ending::Count(source) => source.put(w, slots, (len / self.unit_len()) as i128)?,
+            Ending::Len(source, _) => source.put(w, cells, len as i128)?,
+            Ending::Count(source) => source.put(w, cells, (len / self.unit_len()) as i128)?,
             Ending::Until(_) if data.holds(marker, self.unit_len()) => {
                 return Err(w.fail(ErrorKind::HoldsTerminator));
             }
-            Ending::Until(_) => {}
+            Ending::Until(Until { within: Some(max), .. }) if len == max => return data.put(w),
+            Ending::Until(Until { within: Some(max), .. }) => match max.checked_sub(len + marker.len()) {
+                Some(left) => unused = left,
+                None => return Err(w.fail(too_long(if len > max { max } else { max.saturating_sub(marker.len()) }))),
+            },
+            Ending::Until(_) | Ending::Last(_) => {}
         }
         data.put(w)?;
-        match self.ending {
+        match &self.ending {
             Ending::Len(_, Some(0)) => w.put_filled(unused, |_| {}),
             Ending::Len(_, Some(_)) => w.put_filled(unused, |padding| {
-                padding
-                    .chunks_exact_mut(marker.len())
-                    .for_each(|unit| unit.copy_from_slice(marker));
+                padding.chunks_exact_mut(marker.len()).for_each(|unit| unit.copy_from_slice(marker));
             }),
-            Ending::Len(Source { origin: Origin::Rest, .. }, _) => w.seal(),
-            Ending::Until(_) => w.put_fixed(marker),
+            Ending::Len(source, None) => source.end_region(w),
+            Ending::Until(until) => {
+                until.put(w, marker)?;
+                w.put_filled(unused, |_| {})
+            }
             _ => Ok(()),
         }
     }
 
-    /// Takes the data and what ends it. Returns the data, and its offset.
+    /// Takes the data and what ends it. `convert` makes a value of the data and its offset, and
+    /// `show` tells the recorder of that.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn get<'de, M: Mode>(
+    pub fn get<'de, T, M: Mode>(
         &self,
         r: &mut Reader<'de, M>,
-        slots: &[Slot],
-    ) -> Got<(&'de [u8], usize), M> {
+        cells: &[Cell],
+        convert: impl FnOnce(&'de [u8], usize) -> Got<T, M>,
+        show: impl FnOnce(&T) -> Datum,
+    ) -> Got<T, M> {
+        let open = match &self.region {
+            Some(region) => Some((region, region.open_read(r, cells)?)),
+            None => None,
+        };
+        let (bytes, offset) = self.take(r, cells)?;
+        let value = convert(bytes, offset)?;
+        if r.is_watched() {
+            self.note(r, offset + bytes.len(), show(&value));
+        }
+        if let Some((region, outside)) = open {
+            region.close_read(r, outside)?;
+        }
+        Ok(value)
+    }
+
+    /// Returns the data, and its offset.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<'de, M: Mode>(&self, r: &mut Reader<'de, M>, cells: &[Cell]) -> Got<(&'de [u8], usize), M> {
         let (start, buffer) = (r.offset(), &mut [0; 16]);
         let marker = self.marker(buffer);
         let (len, trailer) = match &self.ending {
-            Ending::Len(source, None) => (source.get_len(r, slots, Role::Len)?, 0),
+            Ending::Len(source, None) => (source.get_len(r, cells, Role::Len)?, 0),
             Ending::Len(source, Some(_)) => {
-                let len = source.get_len(r, slots, Role::Len)?;
+                let len = source.get_len(r, cells, Role::Len)?;
                 let Some(bytes) = r.rest().get(..len) else { return Err(r.short_of(len)) };
-                let padding = marker.len()
-                    * bytes.rchunks_exact(marker.len()).take_while(|unit| *unit == marker).count();
+                let padding =
+                    marker.len() * bytes.rchunks_exact(marker.len()).take_while(|unit| *unit == marker).count();
                 (len - padding, padding)
             }
-            Ending::Count(source) => {
-                (source.get_len(r, slots, Role::Count)?.saturating_mul(self.unit_len()), 0)
-            }
-            Ending::Until(_) => match find(r.rest(), marker, self.unit_len()) {
+            Ending::Count(source) => (source.get_len(r, cells, Role::Count)?.saturating_mul(self.unit_len()), 0),
+            Ending::Until(until) => match search::find(r.rest(), marker, self.unit_len()) {
+                Some(len) if until.within.is_some() => (len, r.rest().len() - len),
                 Some(len) => (len, marker.len()),
+                None if until.or_end || until.within.is_some() => (r.rest().len(), 0),
                 None => {
                     // Waiting for a terminator is no use once the data is too long.
                     let least = r.rest().len().saturating_sub(marker.len() - 1);
@@ -256,44 +294,34 @@ impl Blob {
                     return Err(r.short_of(r.rest().len() + 1));
                 }
             },
+            Ending::Last(_) => unreachable!("text and bytes take no closure"),
         };
         r.check(start, self.bounds.check(len as i128, Unit::Bytes))?;
         let offset = r.offset();
-        Ok((&r.take(len + trailer)?[..len], offset))
+        let bytes = &r.take(len + trailer)?[..len];
+        if let (Ending::Until(until), 1..) = (&self.ending, trailer) {
+            until.check_taken(r, offset + len)?;
+        }
+        Ok((bytes, offset))
     }
 
-    /// Tells the recorder about the data that [`get`](Self::get) returned, and about what ended it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn note<M: Mode>(&self, r: &mut Reader<'_, M>, end: usize, value: impl FnOnce() -> String) {
-        if r.is_watched() {
-            let trailer = r.offset() - end;
-            r.note_back(trailer, Role::Value, value);
-            if trailer > 0 {
-                let is_terminator = matches!(self.ending, Ending::Until(_));
-                r.note(if is_terminator { Role::Terminator } else { Role::Padding }, String::new);
-            }
+    /// Tells the recorder about the data up to `end`, and about what ended it.
+    #[cold]
+    fn note<M: Mode>(&self, r: &mut Reader<'_, M>, end: usize, value: Datum) {
+        let trailer = r.offset() - end;
+        let terminator = if let Ending::Until(_) = self.ending { self.marker(&mut [0; 16]).len().min(trailer) } else { 0 };
+        r.note_back(trailer, Role::Value, || value);
+        if terminator > 0 {
+            r.note_back(trailer - terminator, Role::Terminator, || Datum::Bytes);
+        }
+        if trailer > terminator {
+            r.note(Role::Padding, || Datum::Bytes);
         }
     }
 
     /// Reads plain bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn get_bytes<'de, M: Mode>(
-        &self,
-        r: &mut Reader<'de, M>,
-        slots: &[Slot],
-    ) -> Got<&'de [u8], M> {
-        let (bytes, offset) = self.get(r, slots)?;
-        self.note(r, offset + bytes.len(), String::new);
-        Ok(bytes)
-    }
-
-    /// The blob of a sequence of bytes with `attrs`, in a format whose lists have `defaults`.
-    pub const fn of_bytes(attrs: &Attrs, defaults: &Attrs) -> Self {
-        Self {
-            ending: attrs.ending(defaults),
-            bounds: attrs.bounds.or(defaults.bounds),
-            unit: Self::BYTE,
-            default_region: attrs.default_region(defaults),
-        }
+    pub fn get_bytes<'de, M: Mode>(&self, r: &mut Reader<'de, M>, cells: &[Cell]) -> Got<&'de [u8], M> {
+        self.get(r, cells, |bytes, _| Ok(bytes), |_| Datum::Bytes)
     }
 }

@@ -1,11 +1,14 @@
 //! Containers that hold only bytes.
 
 use super::blob::Blob;
-use crate::Format;
-use crate::layout::{Bounds, Shape};
+use crate::error::ErrorKind;
+use crate::layout::{Bounds, Builder, Collection, Encoding, Number, Shape, Terminator, Until};
+use crate::wire::format::Format;
+use crate::wire::trace::Datum;
 use crate::wire::*;
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
+use alloc::ffi::CString;
 use bytes::{Bytes, BytesMut};
 
 const fn blob<N: Node>() -> Blob {
@@ -22,19 +25,20 @@ macro_rules! bytes {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn put<M: Mode>(&self, w: &mut Writer<'_, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
-                const { &blob::<N>() }.put(w, scope.slots, &self[..])
+                const { &blob::<N>() }.put(w, scope.locals.cells, &self[..])
             }
 
-            fn shape() -> Shape {
-                let Blob { ending, bounds, unit, .. } = blob::<N>();
-                Shape::List { ending, bounds, unique: false, item: Box::new(Shape::Int(unit, Bounds::NONE)) }
+            fn shape(_: &mut Builder) -> Shape {
+                let blob @ Blob { ending, bounds, unit, .. } = blob::<N>();
+                let item = Box::new(Shape::Int(Number::new(unit, Bounds::NONE)));
+                blob.shape(Shape::List { kind: Collection::Sequence, ending, unit, bounds, item })
             }
         }
 
         impl<'de $(: $life, $life)?, N: Node> Get<'de, Own<N>> for $type {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn get<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
-                const { &blob::<N>() }.get_bytes(r, scope.slots).map($from)
+                const { &blob::<N>() }.get_bytes(r, scope.locals.cells).map($from)
             }
         }
     };
@@ -44,3 +48,34 @@ bytes!(&'a [u8], borrowing 'a, from |bytes| bytes);
 bytes!(Cow<'a, [u8]>, borrowing 'a, from Cow::Borrowed);
 bytes!(Bytes, from Bytes::copy_from_slice);
 bytes!(BytesMut, from BytesMut::from);
+
+/// It ends at a zero, whatever its format says of text.
+const fn c_string<N: Node>() -> Blob {
+    let until = Until { terminator: Terminator::Unit(0), or_end: false, within: None };
+    Blob::of_bytes(&Attrs { until: Some(until), ..N::ATTRS }, &Attrs::NONE)
+}
+
+impl<N: Node> Put<Own<N>> for CString {
+    type Args<'x> = ();
+    const INFO: Info = Info::taking(Takes::BOUNDS);
+    const SIZE: Size = c_string::<N>().size();
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<M: Mode>(&self, w: &mut Writer<'_, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
+        const { &c_string::<N>() }.put(w, scope.locals.cells, self.as_bytes())
+    }
+
+    fn shape(_: &mut Builder) -> Shape {
+        let Blob { ending, bounds, .. } = c_string::<N>();
+        Shape::Text { encoding: Encoding::Opaque, ending, bounds, max_utf16: None }
+    }
+}
+
+impl<N: Node> Get<'_, Own<N>> for CString {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn get<M: Mode>(r: &mut Reader<'_, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
+        let convert = |bytes, _| Self::new(bytes).map_err(|_| M::fail(|| ErrorKind::HoldsTerminator.into()));
+        let show = |text: &Self| Datum::Text(text.to_string_lossy().into());
+        const { &c_string::<N>() }.get(r, scope.locals.cells, convert, show)
+    }
+}

@@ -1,10 +1,15 @@
 //! Finding the end of a list of items, for sequences, sets and maps alike.
 
 use super::blob::Blob;
-use crate::layout::{Bounds, Ending, Int, Until};
+use crate::budget::{Level, Provenance, is_bloated, reservation};
+use crate::error::{ErrorKind, Unit};
+use crate::layout::{Bounds, Collection, Ending, Int, Repr, Shape, Terminator, Until};
+use crate::wire::format::Format;
+use crate::wire::reader::Outside;
+use crate::wire::trace::{Datum, Role};
+use crate::wire::wrappers::region;
 use crate::wire::*;
-use crate::{ErrorKind, Format, Role, Unit};
-use alloc::string::String;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
@@ -12,79 +17,109 @@ use core::marker::PhantomData;
 pub trait Items {
     /// The attributes of the list itself.
     type Node: Node;
-    const TAKES: Takes;
+    const INFO: Info;
     const SIZE: Size;
     const FAULT: Fault;
     /// How an item is stored, if it is just an integer.
-    const INTEGER: Option<Int>;
-    /// The size of an item in memory.
+    const INTEGER: Option<Repr>;
+    /// The size of an item in memory, and the stack that it takes to decode one.
     const MEMORY: usize;
+    const STACK: usize;
+    const STORAGE: Storage;
+    /// Whether items may be converted many at a time, unseen.
+    const IS_BULK: bool = false;
+}
+
+/// How a container keeps its items in memory.
+#[derive(Clone, Copy)]
+pub enum Storage {
+    /// One after another, with next to no spare room.
+    Contiguous,
+    /// In nodes of 11, which but for the first are at least 5 full.
+    Tree,
+    /// In a table that doubles before it is seven eighths full, and is copied when it does.
+    #[cfg_attr(not(any(feature = "std", feature = "indexmap")), expect(dead_code))]
+    Table,
+}
+
+impl Storage {
+    /// The most memory that `count` items of `size` take. It is never below that of fewer.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    const fn footprint(self, count: usize, size: usize) -> usize {
+        let slots = match (self, count) {
+            (Self::Contiguous, _) | (_, 0) => return count.saturating_mul(size),
+            (Self::Tree, ..=11) => 11,
+            (Self::Tree, _) => 11 * (1 + (count - 1) / 5),
+            (Self::Table, ..=3) => 4,
+            (Self::Table, _) => (count + count.div_ceil(7)).next_power_of_two() / 2 * 3,
+        };
+        // A slot also has its share of links, or a control byte and perhaps a hash.
+        slots.saturating_mul(size + if matches!(self, Self::Tree) { 4 } else { 17 })
+    }
 }
 
 pub struct List<I>(PhantomData<I>);
 
 impl<I: Items> List<I> {
-    const BLOB: Blob = Blob::of_bytes(&I::Node::ATTRS, <I::Node as Node>::Format::DEFAULTS.list);
+    pub const BLOB: &'static Blob = &Blob::of_items(&I::Node::ATTRS, <I::Node as Node>::Format::DEFAULTS.list);
     pub const ENDING: &'static Ending = &Self::BLOB.ending;
-    pub const BOUNDS: &'static Bounds = &Self::BLOB.bounds;
-    pub const INFO: Info = Self::BLOB.info(I::TAKES.through_container());
+    const BOUNDS: &'static Bounds = &Self::BLOB.bounds;
+    pub const INFO: Info = {
+        let is_counted = matches!(Self::ENDING, Ending::Count(_) | Ending::Last(_));
+        Self::BLOB.info(Takes::NOTHING.and_if(is_counted, Takes::IN_BITS)).holding(I::INFO)
+    };
+    pub const LEVEL: &'static Level = &level::<I::Node>(I::INFO.holds_derived, I::MEMORY, I::STACK);
 
-    const IS_DERIVED: bool = I::TAKES.has(Takes::DERIVED);
-    const IS_BLOATED: bool = is_bloated(I::MEMORY, I::SIZE.min_len());
-    const MAX_MEMORY: usize = <I::Node as Node>::Format::DEFAULTS.max_memory;
-    const IN_BITS: bool = I::SIZE.min_bits % 8 != 0;
+    pub const IS_BLOATED: bool = is_bloated(I::STORAGE.footprint(1, I::MEMORY), I::SIZE.min_bits);
+    pub const MAX_MEMORY: usize = <I::Node as Node>::Format::DEFAULTS.max_memory;
+    const IS_STREAMED: bool = I::Node::ATTRS.in_bits;
+    /// Whether the items share bytes, and so are a bit run of their own.
+    const IS_RUN: bool = !Self::IS_STREAMED && I::SIZE.min_bits % 8 != 0;
 
     const TERMINATOR: Int = match I::INTEGER {
-        Some(int) => int,
+        Some(repr) => repr.int,
         None => Blob::BYTE,
     };
 
-    /// The region of a list that ends with its `len`.
-    const REGION: &'static Option<Frame> = &match *Self::ENDING {
-        Ending::Len(len, pad) => Some(Frame { pad, ..Frame::new(len) }),
-        _ => None,
+    /// The region of a list that ends with its `len`, or else the one that its format gives it.
+    const REGION: &'static Option<Region> = &match *Self::ENDING {
+        Ending::Len(len, pad) => Some(Region { len, pad }),
+        _ => Self::BLOB.region,
     };
 
     pub const FAULT: Fault = or(
-        or(I::FAULT, Self::ENDING.fault(Self::TERMINATOR, Blob::BYTE)),
-        if I::SIZE.fixed && I::SIZE.min_bits == 0 {
+        or(I::FAULT, Self::BLOB.fault_with(Self::TERMINATOR)),
+        if I::SIZE.max_bits == 0 {
             Some(
                 "these items take no bytes, so a peer could claim any number of them: store the count as a number instead",
             )
-        } else if I::SIZE.open {
-            Some(
-                "an item that runs to the end would swallow the next: give it a length, with `item(len = …)`",
-            )
-        } else if Self::IN_BITS
-            && matches!(Self::ENDING, Ending::Until(_) | Ending::Len(_, Some(_)))
-        {
-            Some(
+        } else if I::SIZE.sees_end() {
+            Some("an item that runs to the end would swallow the next: give it a length, with `item(len = …)`")
+        } else {
+            fault_if(
+                Self::IS_RUN && matches!(Self::ENDING, Ending::Until(_) | Ending::Len(_, Some(_))),
                 "items narrower than a byte cannot end with `until` or `pad`: use `count` or `len`",
             )
-        } else {
-            None
         },
     );
 
+    pub fn shape(kind: Collection, ending: Ending, item: Shape) -> Shape {
+        let (unit, bounds) = (Self::TERMINATOR, *Self::BOUNDS);
+        Self::BLOB.shape(Shape::List { kind, ending, unit, bounds, item: Box::new(item) })
+    }
+
     /// Writes all of a list but its items, which the caller writes between `begin` and `end`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn open_write<M: Mode>(
-        w: &mut Writer<'_, M>,
-        slots: &[Slot],
-        count: usize,
-    ) -> Got<Writing<I>, M> {
+    pub fn open_write<M: Mode>(w: &mut Writer<'_, M>, cells: &[Cell], count: usize) -> Got<Writing<I>, M> {
         w.check(Self::BOUNDS.check(count as i128, Unit::Items))?;
-        if Self::IS_DERIVED {
-            w.descend(I::MEMORY)?;
-        }
-        if let Ending::Count(source) = Self::ENDING {
-            source.put(w, slots, count as i128)?;
-        }
         let region = match Self::REGION {
-            Some(region) => Some((region.reserve(w)?, region.open_write(w))),
+            Some(region) => Some(region.open_write(w)?),
             None => None,
         };
-        if Self::IN_BITS {
+        if let Ending::Count(source) = Self::ENDING {
+            source.put(w, cells, count as i128)?;
+        }
+        if Self::IS_RUN {
             w.start_run();
         }
         Ok(Writing { region, item: None, suspects: Vec::new(), items: PhantomData })
@@ -92,63 +127,43 @@ impl<I: Items> List<I> {
 
     /// Reads all of a list but its items, which the caller reads while there are `more`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn open_read<'de, M: Mode>(
-        r: &mut Reader<'de, M>,
-        slots: &[Slot],
-    ) -> Got<Reading<'de, I>, M> {
+    pub fn open_read<'de, M: Mode>(r: &mut Reader<'de, M>, cells: &[Cell]) -> Got<Reading<'de, I>, M> {
         let start = r.offset();
-        if Self::IS_DERIVED {
-            r.descend(I::MEMORY)?;
-        }
-        let mut list =
-            Reading { start, index: 0, count: 0, padding: 0, region: None, items: PhantomData };
-        if let Ending::Count(source) = Self::ENDING {
-            list.count = source.get_len(r, slots, Role::Count)?;
-            r.check(start, Self::BOUNDS.check(list.count as i128, Unit::Items))?;
-            r.expect(list.least_len())?;
-        }
+        let mut list = Reading { start, index: 0, count: 0, padding: 0, has_ended: false, region: None, items: PhantomData };
         if let Some(region) = Self::REGION {
-            let len = region.get_len(r, slots)?;
-            list.region = Some(region.open_read(r, len)?);
+            list.region = Some(region.open_read(r, cells)?);
             if let Some(pad) = region.pad {
                 list.padding = r.rest().iter().rev().take_while(|byte| **byte == pad as u8).count();
             }
         }
-        if Self::IN_BITS {
+        if let Ending::Count(source) = Self::ENDING {
+            list.count = source.get_len(r, cells, Role::Count)?;
+            r.check(start, Self::BOUNDS.check(list.count as i128, Unit::Items))?;
+            r.expect(list.least_len())?;
+        }
+        if Self::IS_RUN {
             r.start_run();
         }
         Ok(list)
     }
 
-    /// The terminator's bytes, in `buffer` if need be.
+    /// What both directions check after the item at `index`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn terminator(buffer: &mut [u8; 32]) -> Result<&[u8], ErrorKind> {
-        let (int, value) = match *Self::ENDING {
-            Ending::Until(Until::Bytes(bytes)) => return Ok(bytes),
-            Ending::Until(Until::Unit(value)) => (Self::TERMINATOR, value),
-            _ => return Ok(&[]),
-        };
-        let len = if int.is_fixed() {
-            buffer[..16].copy_from_slice(&int.fixed_bytes(value));
-            int.size().min_len()
-        } else {
-            int.variable_bytes(value, buffer)?
-        };
-        Ok(&buffer[..len])
-    }
-
-    /// What both directions check after an item that lies from `start` to `end`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn check_item(limits: &mut Limits, start: usize, end: usize) -> Result<(), ErrorKind> {
-        if I::SIZE.min_bits == 0 && start == end {
+    fn check_item<M: Mode>(io: &mut impl Io<M>, index: usize, is_empty: bool) -> Result<(), ErrorKind> {
+        if I::SIZE.min_bits == 0 && is_empty {
             return Err(ErrorKind::EmptyItem);
         }
-        if Self::IS_BLOATED { limits.charge(I::MEMORY, end, Self::MAX_MEMORY) } else { Ok(()) }
+        let (progress, budget) = (io.progress(), io.budget());
+        if Self::IS_BLOATED || M::TRACED && !I::IS_BULK && budget.bytes.provenance == Provenance::Inflated {
+            let growth = I::STORAGE.footprint(index + 1, I::MEMORY) - I::STORAGE.footprint(index, I::MEMORY);
+            return budget.charge(growth, progress, Self::MAX_MEMORY);
+        }
+        Ok(())
     }
 }
 
 pub struct Writing<I> {
-    region: Option<(Hole, OpenWrite)>,
+    region: Option<region::Writing>,
     /// The mark of the latest item.
     item: Option<usize>,
     /// The marks of items too short to tell from the terminator without what follows them.
@@ -157,24 +172,24 @@ pub struct Writing<I> {
 }
 
 impl<I: Items> Writing<I> {
-    /// Starts an item, and returns its position.
+    /// Starts an item, and returns its position in bits.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn begin<M: Mode>(&mut self, w: &Writer<'_, M>) -> usize {
         self.item = Some(w.mark());
-        w.position()
+        w.bit_position()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn end<M: Mode>(&mut self, w: &mut Writer<'_, M>, start: usize) -> Done<M> {
-        let end = w.position();
-        let outcome = List::<I>::check_item(&mut w.limits, start, end);
+    pub fn end<M: Mode>(&mut self, w: &mut Writer<'_, M>, index: usize, start: usize) -> Done<M> {
+        let is_empty = w.bit_position() == start;
+        let outcome = List::<I>::check_item(w, index, is_empty);
         w.check(outcome)?;
-        if let (Ending::Until(_), Some(mark)) = (List::<I>::ENDING, self.item) {
+        if let (Ending::Until(until), Some(mark)) = (List::<I>::ENDING, self.item) {
             let buffer = &mut [0; 32];
-            let terminator = w.check(List::<I>::terminator(buffer))?;
+            let terminator = w.check(until.bytes(List::<I>::TERMINATOR, buffer))?;
             let bytes = w.first_bytes(mark, terminator.len())?;
             if bytes == terminator {
-                return Err(w.fail_at(start, ErrorKind::HoldsTerminator));
+                return Err(w.fail_at(start / 8, ErrorKind::HoldsTerminator));
             }
             if terminator.len() > I::SIZE.min_len().max(1) && terminator.starts_with(bytes) {
                 self.suspects.push(mark);
@@ -184,30 +199,27 @@ impl<I: Items> Writing<I> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn close<M: Mode>(self, w: &mut Writer<'_, M>, slots: &[Slot]) -> Done<M> {
-        if List::<I>::IN_BITS && w.partial_bits() != 0 {
+    pub fn close<M: Mode>(self, w: &mut Writer<'_, M>, cells: &[Cell]) -> Done<M> {
+        if List::<I>::IS_RUN && w.partial_bits() != 0 {
             return Err(w.fail(ErrorKind::PartialByte));
         }
-        if let Ending::Until(_) = List::<I>::ENDING {
+        if let Ending::Until(until) = List::<I>::ENDING {
             let buffer = &mut [0; 32];
-            let terminator = w.check(List::<I>::terminator(buffer))?;
-            w.put_fixed(terminator)?;
+            let terminator = w.check(until.bytes(List::<I>::TERMINATOR, buffer))?;
+            until.put(w, terminator)?;
             for mark in self.suspects {
                 if w.first_bytes(mark, terminator.len())? == terminator {
                     return Err(w.fail(ErrorKind::HoldsTerminator));
                 }
             }
         }
-        if let (Some(region), Some((hole, open))) = (List::<I>::REGION, self.region) {
-            if let (Some(pad), Some(last)) = (region.pad, self.item)
-                && w.since(last)?.iter().all(|byte| *byte == pad as u8)
+        if let (Some(region), Some(open)) = (List::<I>::REGION, &self.region) {
+            if let (Ending::Len(_, Some(pad)), Some(last)) = (List::<I>::ENDING, self.item)
+                && w.since(last)?.iter().all(|byte| *byte == *pad as u8)
             {
                 return Err(w.fail(ErrorKind::EndsInPad));
             }
-            region.close_write(w, slots, hole, open, 0)?;
-        }
-        if List::<I>::IS_DERIVED {
-            w.limits.ascend();
+            region.close_write(w, cells, open)?;
         }
         Ok(())
     }
@@ -221,7 +233,9 @@ pub struct Reading<'de, I> {
     count: usize,
     /// How many bytes at the end of the region could be padding.
     padding: usize,
-    region: Option<OpenRead<'de>>,
+    /// Whether the item that ends the list has been read.
+    pub has_ended: bool,
+    region: Option<Outside<'de>>,
     items: PhantomData<I>,
 }
 
@@ -230,8 +244,8 @@ impl<'de, I: Items> Reading<'de, I> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn least_len(&self) -> usize {
         let left = self.count - self.index;
-        if List::<I>::IN_BITS {
-            left.saturating_mul(I::SIZE.min_bits) / 8
+        if List::<I>::IS_RUN || List::<I>::IS_STREAMED {
+            left.saturating_mul(I::SIZE.min_bits.max(1)) / 8
         } else {
             left.saturating_mul(I::SIZE.min_len().max(1))
         }
@@ -240,15 +254,12 @@ impl<'de, I: Items> Reading<'de, I> {
     /// The number of items, if it can be known before they are read. `count_in` counts those that
     /// fill a region.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn known_count<M: Mode>(
-        &self,
-        r: &Reader<'de, M>,
-        count_in: impl FnOnce(&[u8]) -> Option<usize>,
-    ) -> Option<usize> {
+    pub fn known_count<M: Mode>(&self, r: &Reader<'de, M>, count_in: impl FnOnce(&[u8]) -> Option<usize>) -> Option<usize> {
         match List::<I>::ENDING {
             Ending::Count(_) => Some(self.count).filter(|_| self.least_len() <= r.rest().len()),
-            Ending::Len(_, None) => count_in(r.rest())
-                .filter(|count| List::<I>::BOUNDS.check_max(*count as i128, Unit::Items).is_ok()),
+            Ending::Len(_, None) => {
+                count_in(r.rest()).filter(|count| List::<I>::BOUNDS.check_max(*count as i128, Unit::Items).is_ok())
+            }
             _ => None,
         }
     }
@@ -256,28 +267,29 @@ impl<'de, I: Items> Reading<'de, I> {
     /// How many items to reserve room for.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn capacity<M: Mode>(&self, r: &mut Reader<'de, M>) -> usize {
-        let fixed_count =
-            |bytes: &[u8]| I::SIZE.fixed.then(|| bytes.len() * 8 / I::SIZE.min_bits.max(1));
+        let fixed_count = |bytes: &[u8]| I::SIZE.is_fixed().then(|| bytes.len() * 8 / I::SIZE.min_bits.max(1));
         let Some(count) = self.known_count(r, fixed_count) else { return 0 };
         let claim = count.saturating_mul(I::SIZE.min_len().max(1)).min(r.unclaimed);
         r.unclaimed -= claim;
-        reservation(count, I::MEMORY, claim)
+        let capacity = reservation(count, I::MEMORY, claim);
+        if M::TRACED && r.budget.bytes.provenance == Provenance::Inflated {
+            return capacity.min(r.budget.left(0, List::<I>::MAX_MEMORY).unwrap_or(0) / I::MEMORY.max(1));
+        }
+        capacity
     }
 
     /// Whether another item follows. If so, the caller reads it and passes it to [`end`](Self::end).
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn more<M: Mode>(&self, r: &mut Reader<'de, M>) -> Got<bool, M> {
-        let more = match *List::<I>::ENDING {
+        let more = match List::<I>::ENDING {
             Ending::Count(_) => self.index < self.count,
             Ending::Len(..) => r.rest().len() > self.padding,
             Ending::Until(until) => !Self::take_terminator(r, until)?,
+            Ending::Last(_) => !self.has_ended,
         };
         if more {
             if !matches!(List::<I>::ENDING, Ending::Count(_)) {
-                r.check(
-                    self.start,
-                    List::<I>::BOUNDS.check_max(self.index as i128 + 1, Unit::Items),
-                )?;
+                r.check(self.start, List::<I>::BOUNDS.check_max(self.index as i128 + 1, Unit::Items))?;
             }
             r.enter_item(self.index);
         }
@@ -285,39 +297,36 @@ impl<'de, I: Items> Reading<'de, I> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take_terminator<M: Mode>(r: &mut Reader<'de, M>, until: Until) -> Got<bool, M> {
-        let buffer = &mut [0; 32];
-        let terminator = r.check(r.offset(), List::<I>::terminator(buffer))?;
-        let ended = match until {
+    fn take_terminator<M: Mode>(r: &mut Reader<'de, M>, until: &Until) -> Got<bool, M> {
+        let (start, buffer) = (r.offset(), &mut [0; 32]);
+        let terminator = r.check(start, until.bytes(List::<I>::TERMINATOR, buffer))?;
+        let ended = match until.terminator {
+            _ if until.or_end && r.rest().is_empty() => return Ok(true),
             // What is left may be the start of the terminator, which could be shorter than an item.
-            _ if r.rest().len() < terminator.len() && terminator.starts_with(r.rest()) => {
+            _ if !until.or_end && r.rest().len() < terminator.len() && terminator.starts_with(r.rest()) => {
                 return Err(r.short_of(r.rest().len() + 1));
             }
-            Until::Unit(value) => List::<I>::TERMINATOR.take_if(r, value),
-            Until::Bytes(bytes) => r.rest().starts_with(bytes) && r.take(bytes.len()).is_ok(),
+            Terminator::Unit(value) => List::<I>::TERMINATOR.take_if(r, value),
+            Terminator::Bytes(bytes) => r.rest().starts_with(bytes) && r.take(bytes.len()).is_ok(),
         };
         if ended {
-            r.note(Role::Terminator, String::new);
+            r.note(Role::Terminator, || Datum::Bytes);
+            until.check_taken(r, start)?;
         }
         Ok(ended)
     }
 
-    /// Finishes the item that started at `start`.
+    /// Finishes the item that started at `start`, in bits.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn end<T, M: Mode>(
-        &mut self,
-        r: &mut Reader<'de, M>,
-        start: usize,
-        item: Got<T, M>,
-    ) -> Got<T, M> {
+    pub fn end<T, M: Mode>(&mut self, r: &mut Reader<'de, M>, start: usize, item: Got<T, M>) -> Got<T, M> {
         r.leave();
         let item = match item {
             Ok(item) => item,
-            Err(error) => return Err(self.failure(r, start, error)),
+            Err(error) => return Err(self.failure(r, start / 8, error)),
         };
-        let end = r.offset();
-        if let Err(kind) = List::<I>::check_item(&mut r.limits, start, end) {
-            return Err(self.failure(r, start, r.fail_at(start, kind)));
+        let is_empty = r.bit_offset() == start;
+        if let Err(kind) = List::<I>::check_item(r, self.index, is_empty) {
+            return Err(self.failure(r, start / 8, r.fail_at(start / 8, kind)));
         }
         self.index += 1;
         Ok(item)
@@ -329,24 +338,21 @@ impl<'de, I: Items> Reading<'de, I> {
             // Counting the items still to come spares a stream from trying again for each.
             let is_counted = matches!(List::<I>::ENDING, Ending::Count(_));
             let least_end = start.saturating_add(if is_counted { self.least_len() } else { 0 });
-            within_item(error.needing_at_least(least_end.saturating_sub(r.input_len())), self.index)
+            within_item(error.needing_at_least(least_end.saturating_sub(r.input().len())), self.index)
         })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn close<M: Mode>(self, r: &mut Reader<'de, M>) -> Done<M> {
-        if List::<I>::IN_BITS && !r.is_aligned() {
+        if List::<I>::IS_RUN && r.bit() != 0 {
             return Err(r.fail(ErrorKind::PartialByte));
         }
         if !matches!(List::<I>::ENDING, Ending::Count(_)) {
             r.check(self.start, List::<I>::BOUNDS.check(self.index as i128, Unit::Items))?;
         }
-        if let (Some(region), Some(open)) = (List::<I>::REGION, self.region) {
-            region.close_read(r, open)?;
+        match (List::<I>::REGION, self.region) {
+            (Some(region), Some(outside)) => region.close_read(r, outside),
+            _ => Ok(()),
         }
-        if List::<I>::IS_DERIVED {
-            r.limits.ascend();
-        }
-        Ok(())
     }
 }

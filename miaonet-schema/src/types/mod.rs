@@ -2,8 +2,11 @@
 
 mod address;
 mod array;
-pub(crate) mod blob;
+mod blob;
 mod bytes;
+mod encoding;
+mod float;
+mod last;
 mod list;
 mod map;
 mod number;
@@ -12,3 +15,5 @@ mod pointer;
 mod sequence;
 mod text;
 mod tuple;
+
+pub use last::Picked;

@@ -1,97 +1,118 @@
-//! Integers, floats, `bool` and `char`.
+//! Integers, `bool` and `char`.
 
-use crate::layout::{Bounds, Endian, Int, Place, Shape};
+use crate::error::{Error, ErrorKind, Unit};
+use crate::layout::{Bounds, Builder, Endian, Int, IntForm, Number, Repr, Shape};
 use crate::raw::Pod;
+use crate::wire::trace::{Datum, Role};
 use crate::wire::*;
-use crate::{ErrorKind, Role, Unit};
-use alloc::format;
-use core::fmt::Debug;
 use core::num::NonZero;
 
-const fn natural<T>(signed: bool, attrs: &Attrs) -> Int {
-    Int { signed, ..Int::unsigned(8 * size_of::<T>() as u32) }.ordered(attrs.order())
+pub(super) const fn info(int: Int) -> Info {
+    Info { is_ordered: int.is_ordered(), ..Info::taking(Takes::ENDIAN.and(Takes::BOUNDS)) }
 }
 
-const fn info(int: Int) -> Info {
-    Info::taking(Takes::ENDIAN.and(Takes::BOUNDS).and_if(int.is_ordered(), Takes::ORDERED))
-}
-
-const fn bulk<T>(pod: Pod<T>, own: Int, attrs: &Attrs) -> Option<Bulk<T>> {
-    use crate::layout::IntForm::{Fixed, Varint, Zigzag};
-
-    let int = match attrs.override_int(Some(own)) {
-        Some(int) => int,
-        None => own,
+pub(super) const fn bulk<T>(pod: Pod<T>, own: Int, attrs: &Attrs) -> Option<Bulk<T>> {
+    let Repr { int, scale } = match attrs.restore(Some(Repr::plain(own))) {
+        Some(repr) => repr,
+        None => Repr::plain(own),
     };
-    let same_range = int.bits == own.bits && int.signed == own.signed;
-    if !same_range || !int.is_aligned() || !attrs.bounds.is_none() || attrs.reserved.is_some() {
+    let is_same = int.bits == own.bits && int.signed == own.signed && scale.is_none();
+    if !is_same || !int.is_aligned() || !attrs.bounds().is_none() || attrs.reserved.is_some() {
         return None;
     }
     let form = match int.form {
-        Fixed => BulkForm::Copy { swap: int.endian.is_big() != cfg!(target_endian = "big") },
-        Varint | Zigzag if int.bits == 32 => {
-            BulkForm::Varint { zigzag: matches!(int.form, Zigzag) }
-        }
+        IntForm::Fixed => BulkForm::Copy { swap: int.endian.is_big() != cfg!(target_endian = "big") },
+        IntForm::Varint if int.bits == 32 => BulkForm::Varint { zigzag: false },
+        IntForm::Zigzag if int.bits == 32 => BulkForm::Varint { zigzag: true },
         _ => return None,
     };
     Some(Bulk { pod, form })
 }
 
+impl<T> Bulk<T> {
+    /// The size of a value, if they are stored as in memory. A list must not ask its items for their
+    /// `SIZE`, since they may hold that very list.
+    pub(super) const fn size(bulk: Option<Self>) -> Option<usize> {
+        if let Some(Self { form: BulkForm::Copy { .. }, .. }) = bulk { Some(size_of::<T>()) } else { None }
+    }
+}
+
 /// A type whose values are integers.
-trait Integer: Copy + Debug {
+trait Integer: Copy {
     /// How it is stored when nothing says otherwise, but for byte order.
     const OWN: Int;
 
+    /// Its value; for a `u128`, its bits.
     fn to_bits(self) -> i128;
-    fn from_bits(bits: i128) -> Result<Self, ErrorKind>;
-}
+    fn from_bits(bits: i128) -> Option<Self>;
 
-/// Whether `bits` means one number as a `T` and another as `int`, because just one is a `u128`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn changes_sign<T: Integer>(bits: i128, int: Int) -> bool {
-    let is_u128 = |int: Int| int.bits == 128 && !int.signed;
-    is_u128(T::OWN) != is_u128(int) && bits < 0
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn check_bounds<T: Integer>(bounds: &Bounds, bits: i128) -> Result<(), ErrorKind> {
-    bounds.check(if bits < 0 && !T::OWN.signed { i128::MAX } else { bits }, Unit::Value)
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn put_integer<T: Integer, M: Mode>(
-    value: T,
-    w: &mut Writer<'_, M>,
-    int: Int,
-    bounds: &Bounds,
-    reserved: Option<i128>,
-) -> Done<M> {
-    let bits = value.to_bits();
-    w.check(check_bounds::<T>(bounds, bits))?;
-    if Some(bits) == reserved {
-        return Err(w.fail(ErrorKind::ReservedValue(bits)));
+    fn misfit(bits: i128) -> ErrorKind {
+        ErrorKind::DoesNotFit(bits)
     }
-    if changes_sign::<T>(bits, int) {
-        return Err(w.fail(ErrorKind::DoesNotFit(bits)));
+
+    fn datum(self) -> Datum {
+        Datum::integer(self.to_bits(), Self::OWN.is_beyond_i128(self.to_bits()))
     }
-    int.put(w, bits)
+}
+
+/// What an integer's attributes say of its values.
+struct Rules {
+    bounds: Bounds,
+    truthy: Option<i128>,
+}
+
+impl Rules {
+    const fn of<N: Node>() -> Self {
+        Self { bounds: N::ATTRS.bounds(), truthy: N::ATTRS.truthy }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check<M: Mode>(&self, bits: i128, is_beyond: bool, offset: usize) -> Done<M> {
+        match self.bounds.check(if is_beyond { i128::MAX } else { bits }, Unit::Value) {
+            Ok(()) => Ok(()),
+            Err(kind) => Err(M::fail(|| Error::about_number(|_| kind.clone(), bits, is_beyond, offset))),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<T: Integer, M: Mode>(&self, value: T, w: &mut Writer<'_, M>, repr: &Repr, reserved: Option<i128>) -> Done<M> {
+        let (bits, int) = (value.to_bits(), repr.int);
+        let is_beyond = T::OWN.is_beyond_i128(bits);
+        self.check::<M>(bits, is_beyond, w.position() + w.partial_bits() as usize / 8)?;
+        let number = self.truthy.map_or(bits, |truthy| bits * truthy);
+        let Some(stored) = repr.scale.undo(number) else { return Err(w.fail(ErrorKind::Unrepresentable(bits))) };
+        if Some(stored) == reserved {
+            return Err(w.fail(ErrorKind::ReservedValue(stored)));
+        }
+        if is_beyond != int.is_beyond_i128(stored) || is_beyond && !repr.scale.is_none() {
+            return Err(M::fail(|| Error::about_number(ErrorKind::DoesNotFit, bits, is_beyond, w.position())));
+        }
+        if !int.holds(stored) {
+            return Err(M::fail(|| repr.scale.misfit(number, stored, int.range(), w.bit_position() / 8)));
+        }
+        int.put(w, stored)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn get<T: Integer, M: Mode>(&self, r: &mut Reader<'_, M>, repr: &Repr) -> Got<T, M> {
+        let start = r.offset();
+        let stored = repr.int.get(r)?;
+        let is_beyond = repr.int.is_beyond_i128(stored);
+        let bits = repr.scale.apply(stored).filter(|bits| {
+            is_beyond == T::OWN.is_beyond_i128(*bits) && (!is_beyond || repr.scale.is_none())
+        });
+        let bits = if self.truthy.is_some() { Some(i128::from(stored != 0)) } else { bits };
+        let Some(value) = bits.and_then(T::from_bits) else {
+            return Err(M::fail(|| Error::about_number(T::misfit, bits.unwrap_or(stored), is_beyond, start)));
+        };
+        self.check::<M>(value.to_bits(), is_beyond, start)?;
+        r.note(Role::Value, || value.datum());
+        Ok(value)
+    }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn get_integer<T: Integer, M: Mode>(r: &mut Reader<'_, M>, int: Int, bounds: &Bounds) -> Got<T, M> {
-    let start = r.offset();
-    let bits = int.get(r)?;
-    if changes_sign::<T>(bits, int) {
-        return Err(r.fail_at(start, ErrorKind::DoesNotFit(bits)));
-    }
-    let value = r.check(start, T::from_bits(bits))?;
-    r.check(start, check_bounds::<T>(bounds, bits))?;
-    r.note(Role::Value, || format!("{value:?}"));
-    Ok(value)
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn put_ordered<M: Mode, const N: usize>(
+pub(super) fn put_ordered<M: Mode, const N: usize>(
     w: &mut Writer<'_, M>,
     endian: Endian,
     little: [u8; N],
@@ -100,62 +121,63 @@ fn put_ordered<M: Mode, const N: usize>(
     w.put_array(if endian.is_big() { big } else { little })
 }
 
+/// How a `T` is stored with no `repr`. In a `bits` type, a `bool` is one bit.
+const fn own<T: Integer, N: Node>(is_bool: bool) -> Repr {
+    Repr::plain(if is_bool && N::ATTRS.in_bits { Int::unsigned(1) } else { T::OWN }.ordered(N::ATTRS.order()))
+}
+
 /// Implements the wire traits for an [`Integer`]. One with a `$pod` has a direct path too, which
 /// spares the compiler most of the work for most fields.
 macro_rules! integer {
-    ($type:ty, $(pod $pod:ty,)? $(fault $fault:expr,)? |$int:ident, $bounds:pat_param| $shape:expr) => {
+    ($type:ty, $(pod $pod:ty,)? $(bool $is_bool:literal,)? $(fault $fault:expr,)? shape $shape:expr) => {
         impl<N: Node> Put<Own<N>> for $type {
             type Args<'x> = ();
-            const INFO: Info = info(Self::OWN);
+            const INFO: Info = info(Self::OWN)$(.and(Takes::NOTHING.and_if($is_bool, Takes::TRUTHY)))?;
             const SIZE: Size = Self::OWN.size();
-            const INTEGER: Option<Int> = Some(Self::OWN.ordered(N::ATTRS.order()));
-            $(const BULK: Option<Bulk<Self>> =
-                bulk(Pod::<$pod>::NUMBER, Self::OWN.ordered(N::ATTRS.order()), &N::ATTRS);)?
-            $(const FAULT: Fault = if N::ATTRS.repr.is_none() { Some($fault) } else { None };)?
+            const INTEGER: Option<Repr> = Some(own::<Self, N>(false $(|| $is_bool)?));
+            $(const BULK: Option<Bulk<Self>> = bulk(Pod::<$pod>::NUMBER, own::<Self, N>(false).int, &N::ATTRS);)?
+            $(const FAULT: Fault = $fault;)?
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn put<M: Mode>(&self, w: &mut Writer<'_, M>, _: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
-                $(if const { N::ATTRS.bounds.is_none() } {
-                    let endian = const { N::ATTRS.order() };
-                    return put_ordered(w, endian, <$pod>::to_le_bytes(*self), self.to_be_bytes());
+                $(if const { N::ATTRS.bounds().is_none() } {
+                    return put_ordered(w, const { N::ATTRS.order() }, <$pod>::to_le_bytes(*self), self.to_be_bytes());
                 })?
-                let int = const { Self::OWN.ordered(N::ATTRS.order()) };
-                put_integer(*self, w, int, const { &N::ATTRS.bounds }, None)
+                const { &Rules::of::<N>() }.put(*self, w, const { &own::<Self, N>(false) }, None)
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn put_int<M: Mode>(&self, w: &mut Writer<'_, M>, int: Int, reserved: Option<i128>) -> Done<M> {
-                put_integer(*self, w, int, const { &N::ATTRS.bounds }, reserved)
+            fn put_int<M: Mode>(&self, w: &mut Writer<'_, M>, repr: &Repr, reserved: Option<i128>) -> Done<M> {
+                const { &Rules::of::<N>() }.put(*self, w, repr, reserved)
             }
 
-            fn shape() -> Shape {
-                let ($int, $bounds) = (Self::OWN.ordered(N::ATTRS.order()), N::ATTRS.bounds);
-                $shape
+            fn shape(_: &mut Builder) -> Shape {
+                $shape(Number::new(own::<Self, N>(false).int, N::ATTRS.bounds()))
             }
         }
 
         impl<N: Node> Get<'_, Own<N>> for $type {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn get<M: Mode>(r: &mut Reader<'_, M>, _: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
-                $(if const { N::ATTRS.bounds.is_none() } {
+                $(if const { N::ATTRS.bounds().is_none() } {
                     let (bytes, big) = (r.take_array()?, const { N::ATTRS.order().is_big() });
                     let value = if big { <$pod>::from_be_bytes(bytes) } else { <$pod>::from_le_bytes(bytes) };
-                    r.note(Role::Value, || format!("{value}"));
+                    r.note(Role::Value, || value.datum());
                     return Ok(value);
                 })?
-                get_integer(r, const { Self::OWN.ordered(N::ATTRS.order()) }, const { &N::ATTRS.bounds })
+                const { &Rules::of::<N>() }.get(r, const { &own::<Self, N>(false) })
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn get_int<M: Mode>(r: &mut Reader<'_, M>, int: Int) -> Got<Self, M> {
-                get_integer(r, int, const { &N::ATTRS.bounds })
+            fn get_int<M: Mode>(r: &mut Reader<'_, M>, repr: &Repr) -> Got<Self, M> {
+                const { &Rules::of::<N>() }.get(r, repr)
             }
         }
     };
 }
 
 macro_rules! convert {
-    ($type:ty, $own:expr, |$value:ident| $to:expr, |$bits:ident| $from:expr) => {
+    ($type:ty, $own:expr, |$value:ident| $to:expr, |$bits:ident| $from:expr $(, { $($more:item)* })?) => {
         impl Integer for $type {
             const OWN: Int = $own;
 
@@ -166,33 +188,26 @@ macro_rules! convert {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn from_bits($bits: i128) -> Result<Self, ErrorKind> {
+            fn from_bits($bits: i128) -> Option<Self> {
                 $from
             }
+
+            $($($more)*)?
         }
     };
 }
 
-/// `ok_or`, which would build and drop its error even on success.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn or_misfit<T>(value: Option<T>, bits: i128) -> Result<T, ErrorKind> {
-    match value {
-        Some(value) => Ok(value),
-        None => Err(ErrorKind::DoesNotFit(bits)),
-    }
-}
-
 macro_rules! primitives {
     ($($type:ty)*) => {$(
-        convert!($type, natural::<$type>(<$type>::MIN != 0, &Attrs::NONE), |value| value.bits(), |bits| {
-            or_misfit(Self::OWN.holds(bits).then_some(bits as Self), bits)
+        convert!($type, Int { signed: Self::MIN != 0, ..Int::unsigned(Self::BITS) }, |value| value.bits(), |bits| {
+            Self::OWN.holds(bits).then_some(bits as Self)
         });
-        integer!($type, pod $type, |int, bounds| Shape::Int(int, bounds));
+        integer!($type, pod $type, shape Shape::Int);
 
         convert!(NonZero<$type>, <$type>::OWN, |value| value.get().bits(), |bits| {
-            or_misfit(NonZero::new(<$type as Integer>::from_bits(bits)?), bits)
+            NonZero::new(<$type as Integer>::from_bits(bits)?)
         });
-        integer!(NonZero<$type>, |int, bounds| Shape::NonZero(int, bounds));
+        integer!(NonZero<$type>, shape Shape::NonZero);
     )*};
 }
 
@@ -200,78 +215,46 @@ primitives!(u8 u16 u32 u64 u128 i8 i16 i32 i64 i128);
 
 macro_rules! pointer_sized {
     ($($type:ty as $wide:ty),*) => {$(
-        convert!($type, <$wide>::OWN, |value| value.bits(), |bits| or_misfit(Self::from_wide(bits), bits));
+        convert!($type, <$wide>::OWN, |value| value.bits(), |bits| Self::from_wide(bits));
         integer!(
             $type,
-            fault "`usize` and `isize` differ between machines: say how to store this with `repr`",
-            |int, bounds| Shape::Int(int, bounds)
+            fault fault_if(N::ATTRS.repr.is_none(), "`usize` and `isize` differ between machines: say how to store this with `repr`"),
+            shape Shape::Int
         );
     )*};
 }
 
 pointer_sized!(usize as u64, isize as i64);
 
-convert!(char, u32::OWN, |value| value.bits(), |bits| or_misfit(Self::from_wide(bits), bits));
-integer!(char, |int, bounds| Shape::Char(int, bounds));
-
-convert!(bool, u8::OWN, |value| value.bits(), |bits| match bits {
-    0 | 1 => Ok(bits == 1),
-    _ => Err(ErrorKind::InvalidBool(bits)),
+convert!(char, u32::OWN, |value| value.bits(), |bits| Self::from_wide(bits), {
+    fn datum(self) -> Datum {
+        Datum::Char(self)
+    }
 });
-integer!(bool, |int, _| Shape::Bool(int));
+integer!(char, shape Shape::Char);
 
-const fn float_bits<T>(attrs: &Attrs) -> Int {
-    let in_run = attrs.stated.has(Takes::STARTS_MID_BYTE);
-    natural::<T>(false, attrs).placed(if in_run { Place::InRun } else { Place::Aligned })
+convert!(bool, u8::OWN, |value| value.bits(), |bits| Self::from_wide(bits), {
+    fn misfit(bits: i128) -> ErrorKind {
+        ErrorKind::InvalidBool(bits)
+    }
+
+    fn datum(self) -> Datum {
+        Datum::Bool(self)
+    }
+});
+integer!(
+    bool,
+    bool true,
+    fault truthy_fault(&N::ATTRS, own::<Self, N>(true)),
+    shape |number: Number| Shape::Bool { repr: number.repr, truthy: N::ATTRS.truthy }
+);
+
+const fn truthy_fault(attrs: &Attrs, own: Repr) -> Fault {
+    let (Some(truthy), Some(Repr { int, scale })) = (attrs.truthy, or(attrs.restore(Some(own)), Some(own))) else {
+        return None;
+    };
+    fault_if(
+        truthy == 0 || !int.holds(truthy) || !scale.is_none(),
+        "`truthy` must be a number other than 0 that fits the `bool`'s `repr`, with no arithmetic",
+    )
 }
-
-macro_rules! floats {
-    ($($type:ty as $bits:ty),*) => {$(
-        impl<N: Node> Put<Own<N>> for $type {
-            type Args<'x> = ();
-            const INFO: Info = Info::taking(info(<$bits>::OWN).takes.and(Takes::MID_BYTE));
-            const SIZE: Size = Size::bytes(size_of::<Self>());
-            const BULK: Option<Bulk<Self>> = {
-                let attrs = Attrs { repr: None, ..N::ATTRS };
-                bulk(Pod::<Self>::NUMBER, natural::<Self>(false, &attrs), &attrs)
-            };
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn put<M: Mode>(&self, w: &mut Writer<'_, M>, _: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
-                if const { !N::ATTRS.bounds.is_none() } {
-                    w.check(N::ATTRS.bounds.check_float((*self).into(), |bound| (bound as Self).into()))?;
-                }
-                if const { float_bits::<Self>(&N::ATTRS).is_aligned() } {
-                    put_ordered(w, const { N::ATTRS.order() }, self.to_le_bytes(), self.to_be_bytes())
-                } else {
-                    const { float_bits::<Self>(&N::ATTRS) }.put(w, self.to_bits().into())
-                }
-            }
-
-            fn shape() -> Shape {
-                Shape::Float(float_bits::<Self>(&N::ATTRS), N::ATTRS.bounds)
-            }
-        }
-
-        impl<N: Node> Get<'_, Own<N>> for $type {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn get<M: Mode>(r: &mut Reader<'_, M>, _: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
-                let start = r.offset();
-                let value = if const { !float_bits::<Self>(&N::ATTRS).is_aligned() } {
-                    Self::from_bits(const { float_bits::<Self>(&N::ATTRS) }.get(r)? as $bits)
-                } else if const { N::ATTRS.order().is_big() } {
-                    Self::from_be_bytes(r.take_array()?)
-                } else {
-                    Self::from_le_bytes(r.take_array()?)
-                };
-                if const { !N::ATTRS.bounds.is_none() } {
-                    r.check(start, N::ATTRS.bounds.check_float(value.into(), |bound| (bound as Self).into()))?;
-                }
-                r.note(Role::Value, || format!("{value:?}"));
-                Ok(value)
-            }
-        }
-    )*};
-}
-
-floats!(f32 as u32, f64 as u64);

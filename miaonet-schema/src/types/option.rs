@@ -1,54 +1,56 @@
 //! `Option`, and the ways of saying whether it is there.
 
-use crate::custom::Via;
-use crate::layout::{Int, Origin, Presence, Shape, Source};
+use crate::error::ErrorKind;
+use crate::layout::{Builder, Int, Origin, Presence, Shape, Source};
 use crate::raw::Pod;
+use crate::stack;
+use crate::wire::custom::Coded;
+use crate::wire::trace::{Datum, Role};
 use crate::wire::*;
-use crate::{ErrorKind, Role};
 use alloc::boxed::Box;
-use alloc::string::ToString;
 use core::hint::select_unpredictable;
 use core::marker::PhantomData;
 
-/// An `Option<T>` with the attributes `N`, whose `T` has the node `I`.
-struct Optional<T, N, I>(PhantomData<(T, N, I)>);
+/// An `Option<T>` with the attributes `N`.
+struct Optional<T, N>(PhantomData<(T, N)>);
 
 /// The most bytes that are moved whether they are there or not, to save a branch.
 const SMALL: usize = 8;
 
-impl<T: Put<I>, N: Node, I: Node<Format = N::Format>> Optional<T, N, I> {
+impl<T: Put<N::Inside>, N: Node> Optional<T, N> {
     const PRESENCE: Presence = match N::ATTRS.presence {
         Some(presence) => presence,
         None => Presence::Byte,
     };
 
+    /// How a [`Presence::Byte`] is stored.
+    const FLAG: Int = N::ATTRS.int(Int::unsigned(if N::ATTRS.in_bits { 1 } else { 8 }));
+
     const INFO: Info = {
-        let takes =
-            Field::<T, I>::TAKES.without(Takes::FORWARDS).and(Takes::PRESENCE).and(Takes::LEN);
+        let info = Info { lead: None, max_depth: None, is_derived: false, is_optional: true, runs_to_end: false, ..T::SUMMARY };
         match Self::PRESENCE {
-            Presence::Byte => Info::taking(takes.without(Takes::MID_BYTE.and(Takes::BIT_PREFIX))),
-            _ => Info::taking(takes),
+            Presence::Byte => info.without(Takes::MID_BYTE.and(Takes::BIT_PREFIX)),
+            Presence::Remaining => info.without(Takes::IN_BITS),
+            _ => info,
         }
+        .and(Takes::PRESENCE)
     };
 
-    const SIZE: Size = {
-        let inner = Field::<T, I>::SIZE;
-        match (Self::PRESENCE, Field::<T, I>::LEAD) {
-            (Presence::Byte, _) => Size::bytes(1).then(inner.optional()),
-            (Presence::Remaining, _) => Size::REST,
-            (Presence::Unless(_), Some(lead))
-                if inner.fixed && inner.min_bits == lead.size().min_bits =>
-            {
-                inner
-            }
-            (Presence::Unless(_), Some(lead)) => lead.size().then(inner.optional()),
-            _ => inner.optional(),
-        }
+    const SIZE: Size = match (Self::PRESENCE, T::SUMMARY.lead) {
+        (Presence::Byte, _) => Self::FLAG.size().then(T::SIZE.optional()),
+        (Presence::Unless(_), Some(lead)) if T::SIZE.is_fixed() && T::SIZE.min_bits == lead.size().min_bits => T::SIZE,
+        (Presence::Unless(_), Some(lead)) => lead.size().then(T::SIZE.optional()),
+        (presence, _) => presence.size(T::SIZE),
+    };
+
+    const EXTENT: Extent = match (Self::PRESENCE, T::SIZE.fixed_len()) {
+        (presence @ Presence::Bit { .. }, Some(len)) => Extent::Flagged(presence, len),
+        _ => Extent::Unknown,
     };
 
     const FAULT: Fault = or(
-        Field::<T, I>::FAULT,
-        match (Self::PRESENCE, Field::<T, I>::LEAD) {
+        T::CHECK,
+        match (Self::PRESENCE, T::SUMMARY.lead) {
             (Presence::Unless(none), Some(Source { origin: Origin::Prefix(int), .. }))
                 if !int.holds(none) =>
             {
@@ -56,7 +58,7 @@ impl<T: Put<I>, N: Node, I: Node<Format = N::Format>> Optional<T, N, I> {
             }
             (
                 Presence::Unless(_),
-                None | Some(Source { origin: Origin::Const(_) | Origin::Rest, .. }),
+                None | Some(Source { origin: Origin::Const(_) | Origin::Rest(_), .. }),
             ) => Some(
                 "`none` needs an integer, or a value that starts with its length, count or tag: use `when` instead",
             ),
@@ -65,7 +67,7 @@ impl<T: Put<I>, N: Node, I: Node<Format = N::Format>> Optional<T, N, I> {
     );
 
     /// Whether presence is data, which a branch would often mispredict, and the value is small.
-    const BRANCHLESS: Option<(Pod<T>, bool)> = match (Self::PRESENCE, Field::<T, I>::BULK) {
+    const BRANCHLESS: Option<(Pod<T>, bool)> = match (Self::PRESENCE, T::BULK) {
         (Presence::Remaining | Presence::Unless(_), _) => None,
         (_, Some(Bulk { pod, form: BulkForm::Copy { swap } })) if size_of::<T>() <= SMALL => {
             Some((pod, swap))
@@ -81,7 +83,7 @@ impl<T: Put<I>, N: Node, I: Node<Format = N::Format>> Optional<T, N, I> {
         args: Option<T::Args<'_>>,
     ) -> Done<M> {
         let present = value.is_some();
-        Self::put_presence(present, w, scope.slots)?;
+        Self::put_presence(present, w, scope.locals.cells)?;
         if const { Self::BRANCHLESS.is_some() && !M::TRACED }
             && let Some((pod, swap)) = Self::BRANCHLESS
         {
@@ -90,28 +92,18 @@ impl<T: Put<I>, N: Node, I: Node<Format = N::Format>> Optional<T, N, I> {
         }
         let Some(value) = value else { return Ok(()) };
         let start = w.position();
-        Field::<T, I>::put(value, w, scope, args)?;
-        if matches!(Self::PRESENCE, Presence::Remaining) && w.position() == start {
-            return Err(w.fail(ErrorKind::EmptyItem));
-        }
-        Ok(())
+        value.put_nested(w, scope, args)?;
+        const { &Self::PRESENCE }.check_written(w, start)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_presence<M: Mode>(present: bool, w: &mut Writer<'_, M>, slots: &[Slot]) -> Done<M> {
-        let agrees = match Self::PRESENCE {
-            Presence::Byte => return w.put_array([present.into()]),
-            Presence::Bit { slot, bit, when_set } => {
-                slots[slot].claim(1 << bit, i128::from(present == when_set) << bit)
-            }
-            Presence::Expr(index) => present == (slots[index].value() != 0),
-            Presence::Remaining if !present => return w.seal(),
-            Presence::Unless(none) if !present => {
-                return Field::<T, I>::LEAD.map_or(Ok(()), |lead| lead.put_stored(w, slots, none));
-            }
-            Presence::Remaining | Presence::Unless(_) => true,
-        };
-        if agrees { Ok(()) } else { Err(w.fail(ErrorKind::PresenceMismatch { present })) }
+    fn put_presence<M: Mode>(present: bool, w: &mut Writer<'_, M>, cells: &[Cell]) -> Done<M> {
+        match const { &(Self::PRESENCE, T::SUMMARY.lead) } {
+            (Presence::Byte, _) if const { N::ATTRS.in_bits } => Self::FLAG.put(w, present.into()),
+            (Presence::Byte, _) => w.put_array([present.into()]),
+            (Presence::Unless(none), Some(lead)) if !present => lead.put_none(w, cells, *none),
+            (presence, _) => presence.declare(present, w, cells),
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -121,9 +113,9 @@ impl<T: Put<I>, N: Node, I: Node<Format = N::Format>> Optional<T, N, I> {
         args: Option<T::Args<'_>>,
     ) -> Got<Option<T>, M>
     where
-        T: Get<'de, I>,
+        T: Get<'de, N::Inside>,
     {
-        let present = Self::get_presence(r, scope.slots)?;
+        let present = Self::get_presence(r, scope.locals.cells)?;
         if const { Self::BRANCHLESS.is_some() && !M::TRACED }
             && let Some((pod, swap)) = Self::BRANCHLESS
         {
@@ -133,42 +125,40 @@ impl<T: Put<I>, N: Node, I: Node<Format = N::Format>> Optional<T, N, I> {
             let Some(bytes) = bytes else { return Ok(None) };
             return Ok(select_unpredictable(present, Some(pod.read(bytes, swap)), None));
         }
-        if present { Field::<T, I>::get(r, scope, args).map(Some) } else { Ok(None) }
+        if present { T::get_nested(r, scope, args).map(Some) } else { Ok(None) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn get_presence<M: Mode>(r: &mut Reader<'_, M>, slots: &[Slot]) -> Got<bool, M> {
+    fn get_presence<M: Mode>(r: &mut Reader<'_, M>, cells: &[Cell]) -> Got<bool, M> {
         let present = match Self::PRESENCE {
-            Presence::Bit { slot, bit, when_set } => {
-                return Ok((slots[slot].value() >> bit & 1 == 1) == when_set);
-            }
-            Presence::Expr(index) => return Ok(slots[index].value() != 0),
-            Presence::Remaining => return Ok(!r.rest().is_empty()),
-            Presence::Byte => match Int::unsigned(8).get(r)? {
+            Presence::Byte => match Self::FLAG.get(r)? {
                 byte @ (0 | 1) => byte == 1,
                 byte => return Err(r.fail_at(r.offset() - 1, ErrorKind::InvalidBool(byte))),
             },
-            Presence::Unless(none) => match const { &Field::<T, I>::LEAD } {
-                Some(lead) if lead.take_if(r, slots, none) => false,
+            Presence::Unless(none) => match const { &T::SUMMARY.lead } {
+                Some(lead) if lead.take_if(r, cells, none) => false,
                 _ => return Ok(true),
             },
+            presence => return Ok(presence.holds(r, cells)),
         };
-        r.note(Role::Presence, || if present { "Some" } else { "None" }.to_string());
+        r.note(Role::Presence, || Datum::Present(present));
         Ok(present)
     }
 }
 
-/// Implements `Option<$value>` for a node, given the node of what it holds.
+/// Implements `Option<$value>` for a node.
 macro_rules! option {
-    ([$($generics:tt)*] $value:ty, $node:ty, $inner:ty) => {
+    ([$($generics:tt)*] $value:ty, $node:ty) => {
         impl<$($generics)*, N: Node> Put<$node> for Option<$value>
         where
-            $value: Put<$inner>,
+            $value: Put<N::Inside>,
         {
-            type Args<'x> = <$value as Put<$inner>>::Args<'x>;
-            const INFO: Info = Optional::<$value, N, $inner>::INFO;
-            const SIZE: Size = Optional::<$value, N, $inner>::SIZE;
-            const FAULT: Fault = Optional::<$value, N, $inner>::FAULT;
+            type Args<'x> = <$value as Put<N::Inside>>::Args<'x>;
+            const INFO: Info = Optional::<$value, N>::INFO;
+            const SIZE: Size = Optional::<$value, N>::SIZE;
+            const FAULT: Fault = Optional::<$value, N>::FAULT;
+            const STACK: usize = stack::for_value(size_of::<Self>()).saturating_add(<$value as Put<N::Inside>>::STACK);
+            const EXTENT: Extent = Optional::<$value, N>::EXTENT;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn put<M: Mode>(
@@ -177,18 +167,18 @@ macro_rules! option {
                 scope: &mut ScopeOf<'_, N>,
                 args: Option<Self::Args<'_>>,
             ) -> Done<M> {
-                Optional::<$value, N, $inner>::put(self, w, scope, args)
+                Optional::<$value, N>::put(self, w, scope, args)
             }
 
-            fn shape() -> Shape {
-                let presence = Optional::<$value, N, $inner>::PRESENCE;
-                Shape::Option(presence, Box::new(Field::<$value, $inner>::shape()))
+            fn shape(types: &mut Builder) -> Shape {
+                let presence = Optional::<$value, N>::PRESENCE;
+                Shape::Option(presence, Box::new(<$value as Put<N::Inside>>::describe(types)))
             }
         }
 
         impl<'de, $($generics)*, N: Node> Get<'de, $node> for Option<$value>
         where
-            $value: Get<'de, $inner>,
+            $value: Get<'de, N::Inside>,
         {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn get<M: Mode>(
@@ -196,11 +186,11 @@ macro_rules! option {
                 scope: &mut ScopeOf<'_, N>,
                 args: Option<Self::Args<'_>>,
             ) -> Got<Self, M> {
-                Optional::<$value, N, $inner>::get(r, scope, args)
+                Optional::<$value, N>::get(r, scope, args)
             }
         }
     };
 }
 
-option!([T] T, Own<N>, Own<N::Inner>);
-option!([X, V] V, Via<X, N, V>, Via<X, N::Inner, V>);
+option!([T] T, Own<N>);
+option!([X, V] V, Coded<X, N, V>);

@@ -1,9 +1,11 @@
 //! Vectors, slices behind pointers, and deques.
 
 use super::blob::Blob;
-use super::list::{Items, List, Reading};
-use crate::Format;
-use crate::layout::{Int, Shape};
+use super::list::{Items, List, Reading, Storage};
+use crate::budget::{Provenance, is_bloated};
+use crate::error::ErrorKind;
+use crate::layout::{Builder, Collection, Ending, Repr, Shape};
+use crate::wire::format::Format;
 use crate::raw::Pod;
 use crate::wire::*;
 use alloc::boxed::Box;
@@ -16,45 +18,48 @@ pub struct Sequence<T, N>(PhantomData<(T, N)>);
 
 impl<T: Put<N::Item>, N: Node> Items for Sequence<T, N> {
     type Node = N;
-    const TAKES: Takes = Field::<T, N::Item>::TAKES;
-    const SIZE: Size = Field::<T, N::Item>::SIZE;
-    const FAULT: Fault = Field::<T, N::Item>::FAULT;
-    const INTEGER: Option<Int> = Field::<T, N::Item>::INTEGER;
+    const INFO: Info = T::SUMMARY;
+    const SIZE: Size = T::SIZE;
+    const FAULT: Fault = T::CHECK;
+    const INTEGER: Option<Repr> = T::INTEGER;
     const MEMORY: usize = size_of::<T>();
+    const STACK: usize = T::STACK;
+    const STORAGE: Storage = Storage::Contiguous;
+    const IS_BULK: bool = T::BULK.is_some();
 }
 
 impl<T: Put<N::Item>, N: Node> Sequence<T, N> {
-    pub const INFO: Info =
-        Info { takes: List::<Self>::INFO.takes.and(Takes::ITEM), ..List::<Self>::INFO };
+    const LIST_INFO: Info = List::<Self>::INFO.and(Takes::ITEM).and(Takes::LAST);
 
-    /// It must not ask for the size of a derived item, which may hold this very list.
-    pub const LIST_SIZE: Size = List::<Self>::ENDING.size(match Field::<T, N::Item>::BULK {
-        Some(Bulk { form: BulkForm::Copy { .. }, .. }) => Some(size_of::<T>()),
-        _ => None,
-    });
+    const LIST_SIZE: Size = match Self::BYTES {
+        Some(blob) => blob.size(),
+        None => List::<Self>::BLOB.size_with(Bulk::size(T::BULK)),
+    };
 
     /// Single bytes end in the ways that text does.
-    const BYTES: &'static Option<Blob> = &match Field::<T, N::Item>::BULK {
+    const BYTES: &'static Option<Blob> = &match T::BULK {
         Some(_) if size_of::<T>() == 1 => Some(Blob::of_bytes(&N::ATTRS, N::Format::DEFAULTS.list)),
         _ => None,
     };
 
     /// Whether the items can be converted together, with no need to look at each.
-    const IS_BULK: bool =
-        Field::<T, N::Item>::BULK.is_some() && List::<Self>::ENDING.has_plain_source();
+    const IS_WHOLESALE: bool =
+        T::BULK.is_some() && List::<Self>::ENDING.has_plain_source();
 
     /// Whether the items are read one by one, but all take the same whole bytes.
-    const IS_EVEN: bool = !Self::IS_BULK
+    const IS_EVEN: bool = !Self::IS_WHOLESALE
         && List::<Self>::ENDING.has_plain_source()
-        && matches!(<Self as Items>::SIZE.fixed_len(), Some(len @ 1..) if !is_bloated(size_of::<T>(), len));
+        && !N::ATTRS.in_bits
+        && matches!(T::SIZE.fixed_len(), Some(1..))
+        && !is_bloated(size_of::<T>(), T::SIZE.min_bits);
 
-    pub fn shape(unique: bool) -> Shape {
-        let (ending, bounds) = (*List::<Self>::ENDING, *List::<Self>::BOUNDS);
-        Shape::List { ending, bounds, unique, item: Box::new(Field::<T, N::Item>::shape()) }
+    fn shape(types: &mut Builder) -> Shape {
+        let ending = Self::BYTES.map_or(*List::<Self>::ENDING, |blob| blob.ending);
+        List::<Self>::shape(Collection::Sequence, ending, T::describe(types))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn put_each<'t, M: Mode>(
+    fn put_each<'t, M: Mode>(
         items: impl ExactSizeIterator<Item = &'t T>,
         w: &mut Writer<'_, M>,
         scope: &mut ScopeOf<'_, N>,
@@ -63,13 +68,51 @@ impl<T: Put<N::Item>, N: Node> Sequence<T, N> {
     where
         T: 't,
     {
-        let mut list = List::<Self>::open_write(w, scope.slots, items.len())?;
-        for (index, item) in items.enumerate() {
-            let start = list.begin(w);
-            at_index::<_, M>(Field::<T, N::Item>::put(item, w, scope, args), index)?;
-            at_index::<_, M>(list.end(w, start), index)?;
+        w.nested(List::<Self>::LEVEL, #[inline(always)] |w| {
+            let (count, is_picked) = (items.len(), matches!(List::<Self>::ENDING, Ending::Last(_)));
+            if is_picked && count == 0 {
+                return Err(w.fail(ErrorKind::NotEndedByLast));
+            }
+            let mut list = List::<Self>::open_write(w, scope.locals.cells, count)?;
+            for (index, item) in items.enumerate() {
+                let (start, outer) = (list.begin(w), w.watch(is_picked && const { T::INFO.may_lose() }));
+                at_index::<_, M>(item.put_nested(w, scope, args), index)?;
+                if is_picked {
+                    at_index::<_, M>(Self::check_pick(item, w, outer, args, index + 1 == count), index)?;
+                }
+                at_index::<_, M>(list.end(w, index, start), index)?;
+            }
+            list.close(w, scope.locals.cells)
+        })
+    }
+
+    /// Checks that the list's closure picks `item` just if it `is_last`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check_pick<M: Mode>(
+        item: &T,
+        w: &mut Writer<'_, M>,
+        outer: Option<Watch>,
+        args: Option<T::Args<'_>>,
+        is_last: bool,
+    ) -> Done<M> {
+        if w.unwatch(outer)? {
+            return cannot_read_back(w);
         }
-        list.close(w, scope.slots)
+        if w.check(item.is_last(args))? == is_last { Ok(()) } else { Err(w.fail(ErrorKind::NotEndedByLast)) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_deque<M: Mode>(
+        items: &VecDeque<T>,
+        w: &mut Writer<'_, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<T::Args<'_>>,
+    ) -> Done<M> {
+        // Bytes are read as one run, so they are checked as one.
+        if let (Some(blob), Some(Bulk { pod, .. }), (front, back)) = (Self::BYTES, T::BULK, items.as_slices()) {
+            return blob.put(w, scope.locals.cells, &[pod.bytes(front), pod.bytes(back)].concat()[..]);
+        }
+        Self::put_each(items.iter(), w, scope, args)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -79,23 +122,23 @@ impl<T: Put<N::Item>, N: Node> Sequence<T, N> {
         scope: &mut ScopeOf<'_, N>,
         args: Option<T::Args<'_>>,
     ) -> Done<M> {
-        if const { !Self::IS_BULK && Self::BYTES.is_none() } {
+        if const { !Self::IS_WHOLESALE && Self::BYTES.is_none() } {
             return Self::put_each(items.iter(), w, scope, args);
         }
-        let Some(Bulk { pod, form }) = Field::<T, N::Item>::BULK else {
+        let Some(Bulk { pod, form }) = T::BULK else {
             unreachable!("both need it")
         };
         if let Some(blob) = Self::BYTES {
-            return blob.put(w, scope.slots, pod.bytes(items));
+            return blob.put(w, scope.locals.cells, pod.bytes(items));
         }
-        let list = List::<Self>::open_write(w, scope.slots, items.len())?;
+        let list = List::<Self>::open_write(w, scope.locals.cells, items.len())?;
         match form {
             BulkForm::Copy { swap } => w.put_pod(pod, items, swap)?,
             BulkForm::Varint { zigzag } => {
                 varint::put_all(w, pod.bytes(items).as_chunks().0, zigzag)?
             }
         }
-        list.close(w, scope.slots)
+        list.close(w, scope.locals.cells)
     }
 }
 
@@ -107,26 +150,48 @@ impl<'de, T: Get<'de, N::Item>, N: Node> Sequence<T, N> {
         args: Option<T::Args<'_>>,
     ) -> Got<Vec<T>, M> {
         if const { Self::BYTES.is_some() } {
-            return Self::get_bytes(r, scope.slots);
+            return Self::get_bytes(r, scope.locals.cells);
         }
-        if const { Self::IS_EVEN && !M::TRACED } {
-            return Self::get_even(r, scope, args);
-        }
-        let mut list = lean_try!(List::<Self>::open_read(r, scope.slots));
+        r.nested(List::<Self>::LEVEL, #[inline(always)] |r| {
+            if const { Self::IS_EVEN && !M::TRACED } { Self::get_even(r, scope, args) } else { Self::get_each(r, scope, args) }
+        })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn get_each<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, args: Option<T::Args<'_>>) -> Got<Vec<T>, M> {
+        let mut list = List::<Self>::open_read(r, scope.locals.cells)?;
         let mut items = Self::first_items(r, &mut list);
-        while lean_try!(list.more(r)) {
-            let start = r.offset();
-            let item = Field::<T, N::Item>::get(r, scope, args);
-            items.push(lean_try!(list.end(r, start, item)));
+        let is_charged = List::<Self>::IS_BLOATED || M::TRACED && r.budget.bytes.provenance == Provenance::Inflated;
+        while list.more(r)? {
+            let start = r.bit_offset();
+            let item = T::get_nested(r, scope, args);
+            let item = list.end(r, start, item)?;
+            if matches!(List::<Self>::ENDING, Ending::Last(_)) {
+                list.has_ended = at_index::<_, M>(r.check(start / 8, item.is_last(args)), items.len())?;
+            }
+            if is_charged && items.len() == items.capacity() {
+                Self::grow(&mut items, r.budget.left(r.progress(), List::<Self>::MAX_MEMORY).unwrap_or(0));
+            }
+            items.push(item);
         }
-        lean_try!(list.close(r));
+        list.close(r)?;
+        if is_charged {
+            items.shrink_to_fit();
+        }
         Ok(items)
+    }
+
+    /// Only items are charged for, so their spare room must stay small and within what is `left`.
+    #[inline]
+    fn grow(items: &mut Vec<T>, left: usize) {
+        let (len, size) = (items.len(), size_of::<T>().max(1));
+        items.reserve_exact(1 + (len / 8).max(len.min(1024 / size)).min(left / size).max(len / 64));
     }
 
     /// The items that can be read in bulk, or else room for them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn first_items<M: Mode>(r: &mut Reader<'de, M>, list: &mut Reading<'de, Self>) -> Vec<T> {
-        if const { Self::IS_BULK }
+        if const { Self::IS_WHOLESALE }
             && let Some(items) = Self::get_bulk(r, list)
         {
             items
@@ -142,14 +207,14 @@ impl<'de, T: Get<'de, N::Item>, N: Node> Sequence<T, N> {
         scope: &mut ScopeOf<'_, N>,
         args: Option<T::Args<'_>>,
     ) -> Got<Vec<T>, M> {
-        let len = const { <Self as Items>::SIZE.min_len() };
-        let mut list = List::<Self>::open_read(r, scope.slots)?;
+        let len = const { T::SIZE.min_len() };
+        let mut list = List::<Self>::open_read(r, scope.locals.cells)?;
         let count = list.known_count(r, |bytes| Some(bytes.len() / len)).ok_or_else(M::retry)?;
         let (bytes, after) = (r.take(count * len)?, r.rest());
         let mut items = Vec::with_capacity(count);
         for bytes in bytes.chunks_exact(len) {
             r.set_rest(bytes);
-            let item = Field::<T, N::Item>::get(r, scope, args)?;
+            let item = T::get_nested(r, scope, args)?;
             // It is never full. Saying so spares the loop a call that could grow it.
             if items.len() == items.capacity() {
                 return Err(M::retry());
@@ -163,17 +228,17 @@ impl<'de, T: Get<'de, N::Item>, N: Node> Sequence<T, N> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn get_bytes<M: Mode>(r: &mut Reader<'de, M>, slots: &[Slot]) -> Got<Vec<T>, M> {
-        let (Some(blob), Some(Bulk { pod, .. })) = (Self::BYTES, Field::<T, N::Item>::BULK) else {
+    fn get_bytes<M: Mode>(r: &mut Reader<'de, M>, cells: &[Cell]) -> Got<Vec<T>, M> {
+        let (Some(blob), Some(Bulk { pod, .. })) = (Self::BYTES, T::BULK) else {
             unreachable!("the caller checked")
         };
-        Ok(pod.read_vec(blob.get_bytes(r, slots)?, false))
+        Ok(pod.read_vec(blob.get_bytes(r, cells)?, false))
     }
 
     /// Reads as many items as it can at once. The rest, if they are bad, are read one by one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_bulk<M: Mode>(r: &mut Reader<'de, M>, list: &mut Reading<'de, Self>) -> Option<Vec<T>> {
-        let Bulk { pod, form } = Field::<T, N::Item>::BULK.filter(|_| !r.is_watched())?;
+        let Bulk { pod, form } = T::BULK.filter(|_| !r.is_watched())?;
         let items = match form {
             BulkForm::Copy { swap } => {
                 let count = list.known_count(r, |bytes| Some(bytes.len() / size_of::<T>()))?;
@@ -197,7 +262,7 @@ macro_rules! sequence {
     ($type:ty, |$items:ident| $put:ident($view:expr)) => {
         impl<T: Put<N::Item>, N: Node> Put<Own<N>> for $type {
             type Args<'x> = T::Args<'x>;
-            const INFO: Info = Sequence::<T, N>::INFO;
+            const INFO: Info = Sequence::<T, N>::LIST_INFO;
             const SIZE: Size = Sequence::<T, N>::LIST_SIZE;
             const FAULT: Fault = List::<Sequence<T, N>>::FAULT;
 
@@ -212,8 +277,8 @@ macro_rules! sequence {
                 Sequence::<T, N>::$put($view, w, scope, args)
             }
 
-            fn shape() -> Shape {
-                Sequence::<T, N>::shape(false)
+            fn shape(types: &mut Builder) -> Shape {
+                Sequence::<T, N>::shape(types)
             }
         }
 
@@ -235,4 +300,4 @@ sequence!(Box<[T]>, |items| put_slice(items));
 sequence!(alloc::rc::Rc<[T]>, |items| put_slice(items));
 #[cfg(target_has_atomic = "ptr")]
 sequence!(alloc::sync::Arc<[T]>, |items| put_slice(items));
-sequence!(VecDeque<T>, |items| put_each(items.iter()));
+sequence!(VecDeque<T>, |items| put_deque(items));

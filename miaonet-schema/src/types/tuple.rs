@@ -1,6 +1,7 @@
 //! Tuples, which are their members, and the types that are nothing at all.
 
-use crate::layout::Shape;
+use crate::layout::{Builder, Shape};
+use crate::stack;
 use crate::wire::*;
 use alloc::vec;
 use core::marker::PhantomData;
@@ -9,31 +10,30 @@ macro_rules! tuple {
     ($($member:ident $index:tt)+) => {
         impl<N: Node, $($member: Put<N::Item>),+> Put<Own<N>> for ($($member,)+) {
             type Args<'x> = ();
-            const INFO: Info = Info::taking(
-                Takes::NOTHING$(.and(Field::<$member, N::Item>::TAKES))+.through_container().without(Takes::ARGS),
-            );
-            const SIZE: Size = Size::sum(&[$(Field::<$member, N::Item>::SIZE),+]);
+            const INFO: Info = Info::taking(Takes::IN_BITS)$(.holding($member::SUMMARY))+.without(Takes::ARGS);
+            const SIZE: Size = Size::ZERO$(.then($member::SIZE))+;
             const FAULT: Fault = {
-                let fault = Size::fault_in(&[$(Field::<$member, N::Item>::SIZE),+]);
-                $(let fault = or(Field::<$member, N::Item>::FAULT, fault);)+
+                let (mut fault, mut _size) = (None, Size::ZERO);
+                $((fault, _size) = (or(fault, or($member::CHECK, _size.fault_before(&$member::SIZE))), _size.then($member::SIZE));)+
                 fault
             };
+            const STACK: usize = stack::for_value(size_of::<Self>())$(.saturating_add($member::STACK))+;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn put<M: Mode>(&self, w: &mut Writer<'_, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
-                $(Field::<$member, N::Item>::put_named(&self.$index, w, scope, None, stringify!($index))?;)+
+                $(self.$index.put_named(w, scope, None, stringify!($index))?;)+
                 Ok(())
             }
 
-            fn shape() -> Shape {
-                Shape::Tuple(vec![$(Field::<$member, N::Item>::shape()),+])
+            fn shape(types: &mut Builder) -> Shape {
+                Shape::Tuple(vec![$($member::describe(types)),+])
             }
         }
 
         impl<'de, N: Node, $($member: Get<'de, N::Item>),+> Get<'de, Own<N>> for ($($member,)+) {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn get<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
-                Ok(($(Field::<$member, N::Item>::get_named(r, scope, None, stringify!($index))?,)+))
+                Ok(($($member::get_named(r, scope, None, stringify!($index))?,)+))
             }
         }
     };
@@ -54,7 +54,7 @@ macro_rules! nothing {
     ([$($generics:tt)*] $type:ty, $value:expr) => {
         impl<N: Node, $($generics)*> Put<Own<N>> for $type {
             type Args<'x> = ();
-            const INFO: Info = Info::taking(Takes::NOTHING);
+            const INFO: Info = Info::taking(Takes::MID_BYTE.and(Takes::IN_BITS));
             const SIZE: Size = Size::ZERO;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -62,7 +62,7 @@ macro_rules! nothing {
                 Ok(())
             }
 
-            fn shape() -> Shape {
+            fn shape(_: &mut Builder) -> Shape {
                 Shape::Tuple(vec![])
             }
         }

@@ -1,50 +1,57 @@
 //! A field's attributes, as a constant.
 
-use super::{Frame, Takes};
+use super::wrappers::{Checksum, Length, Region, Slot, Via};
+use super::{Fault, Takes, fault_if};
 use crate::layout::*;
+use core::ops::Range;
 
-#[derive(Clone, Copy)]
-pub struct Attrs {
-    /// Those that were written here, and so must be used here. Inherited ones need not be.
-    pub stated: Takes,
-    pub endian: Option<Endian>,
-    pub magic: Option<Magic>,
-    pub presence: Option<Presence>,
-    pub len: Option<Source>,
-    pub pad: Option<i128>,
-    pub align: Option<i128>,
-    pub count: Option<Source>,
-    pub until: Option<Until>,
-    pub tag: Option<Source>,
-    pub repr: Option<Int>,
-    pub encoding: Option<Encoding>,
-    pub bounds: Bounds,
-    pub max_utf16: Option<i128>,
-    pub has_args: bool,
-    /// The `none` of an enclosing `Option`, if no stated `len` or `count` has taken it.
-    pub reserved: Option<i128>,
-}
-
-/// A named constant in an `until`, which may be a code unit or bytes.
-pub struct Terminator<T: 'static>(pub &'static T);
-
-macro_rules! terminators {
-    ($variant:ident as $held:ty: $($type:ty $(| $len:ident)?),*) => {$(
-        impl$(<const $len: usize>)? Terminator<$type> {
-            pub const fn until(self) -> Until {
-                Until::$variant(*self.0 as $held)
-            }
+/// Declares [`Attrs`], and its value where nothing is said.
+macro_rules! attrs {
+    ($($(#[$doc:meta])* $name:ident: $type:ty = $none:expr,)*) => {
+        #[derive(Clone, Copy)]
+        pub struct Attrs {
+            $($(#[$doc])* pub $name: $type,)*
         }
-    )*};
+
+        impl Attrs {
+            pub const NONE: Self = Self { $($name: $none,)* };
+        }
+    };
 }
 
-terminators!(Unit as i128: u8, u16, u32, u64, usize, i8, i16, i32, i64, char);
-terminators!(Bytes as &[u8]: &'static [u8], &'static [u8; N] | N);
-
-impl<const N: usize> Terminator<[u8; N]> {
-    pub const fn until(self) -> Until {
-        Until::Bytes(self.0)
-    }
+attrs! {
+    /// Those that were written here, and so must be used here. Inherited ones need not be.
+    stated: Takes = Takes::NOTHING,
+    /// Whether the field is in a `bits` type.
+    in_bits: bool = false,
+    endian: Option<Endian> = None,
+    slot: Option<Slot> = None,
+    length: Option<Length> = None,
+    magic: Option<Magic> = None,
+    checksum: Option<Checksum> = None,
+    align: Option<Align> = None,
+    presence: Option<Presence> = None,
+    len: Option<Source> = None,
+    pad: Option<i128> = None,
+    until: Option<Until> = None,
+    via: Option<Via> = None,
+    count: Option<Source> = None,
+    /// The index of the expression that picks a list's last item.
+    last: Option<usize> = None,
+    tag: Option<Source> = None,
+    repr: Option<Repr> = None,
+    wrapping: bool = false,
+    truthy: Option<i128> = None,
+    encoding: Option<Encoding> = None,
+    min: Option<Bound> = None,
+    max: Option<Bound> = None,
+    max_utf16: Option<i128> = None,
+    /// Which of the field's args are for this value: the first, and how many.
+    args: Option<(usize, usize)> = None,
+    /// The codec, as it was written.
+    with: Option<&'static str> = None,
+    /// The `none` of an enclosing `Option`, if no stated `len` or `count` has taken it.
+    reserved: Option<i128> = None,
 }
 
 /// `Option::or`, in a constant.
@@ -52,54 +59,19 @@ pub const fn or<T: Copy>(first: Option<T>, second: Option<T>) -> Option<T> {
     if first.is_some() { first } else { second }
 }
 
-const fn ordered(source: Option<Source>, endian: Endian) -> Option<Source> {
-    match source {
-        Some(source) => Some(source.ordered(endian)),
-        None => None,
-    }
-}
-
 impl Attrs {
-    pub const NONE: Self = Self {
-        stated: Takes::NOTHING,
-        endian: None,
-        magic: None,
-        presence: None,
-        len: None,
-        pad: None,
-        align: None,
-        count: None,
-        until: None,
-        tag: None,
-        repr: None,
-        encoding: None,
-        bounds: Bounds::NONE,
-        max_utf16: None,
-        has_args: false,
-        reserved: None,
-    };
-
     /// These attributes, with what reaches them from `outer`: a container's, or the format's.
-    pub const fn within(self, outer: &Self) -> Self {
-        let endian = match or(self.endian, outer.endian) {
-            Some(endian) => endian,
-            None => Endian::Little,
-        };
-        Self {
-            endian: Some(endian),
-            magic: match self.magic {
-                Some(magic) => Some(magic.ordered(endian)),
-                None => None,
-            },
-            len: ordered(self.len, endian),
-            count: ordered(self.count, endian),
-            tag: ordered(or(self.tag, outer.tag), endian),
-            repr: or(self.repr, outer.repr),
-            encoding: or(self.encoding, outer.encoding),
-            max_utf16: or(self.max_utf16, outer.max_utf16),
-            has_args: self.has_args || outer.has_args,
-            ..self
-        }
+    pub const fn within(mut self, outer: &Self) -> Self {
+        self.endian = or(self.endian, outer.endian);
+        self.in_bits |= outer.in_bits;
+        self.len = self.place(self.len);
+        self.count = self.place(self.count);
+        self.tag = self.place(or(self.tag, outer.tag));
+        self.repr = or(self.repr, outer.repr);
+        self.encoding = or(self.encoding, outer.encoding);
+        self.max_utf16 = or(self.max_utf16, outer.max_utf16);
+        self.args = or(self.args, outer.args);
+        self
     }
 
     /// The attributes of what an `Option` holds.
@@ -111,13 +83,19 @@ impl Attrs {
                 _ => self.reserved = Some(none),
             }
         }
-        Self {
-            stated: self.stated.without(Takes::PRESENCE),
-            presence: None,
-            magic: None,
-            align: None,
-            ..self
-        }
+        Self { stated: self.stated.without(Takes::PRESENCE), presence: None, ..self }
+    }
+
+    /// The attributes of a value that fills the bytes of a transform.
+    pub const fn inside_transform(self) -> Self {
+        let len = if self.count.is_some() || self.last.is_some() { None } else { Some(Source::REST) };
+        Self { len, pad: None, until: None, reserved: None, ..self }
+    }
+
+    /// What is wrong with them on a type that `takes` these, and that has this `own` fault.
+    pub const fn fault(&self, takes: Takes, own: Fault) -> Fault {
+        let crossed = fault_if(self.bounds().is_empty(), "`min` is above `max`, so no value would do");
+        or(self.stated.and_if(self.in_bits, Takes::IN_BITS).misuse(takes), or(own, crossed))
     }
 
     pub const fn order(&self) -> Endian {
@@ -127,54 +105,79 @@ impl Attrs {
         }
     }
 
-    /// How to store a value whose own integer is `own`, if these attributes have a say.
-    pub const fn override_int(&self, own: Option<Int>) -> Option<Int> {
-        match (own, self.repr) {
-            (Some(own), Some(repr)) => {
-                Some(repr.storing(own.bits, own.signed).ordered(self.order()))
-            }
-            (Some(own), None) if self.stated.has(Takes::STARTS_MID_BYTE) => {
-                Some(own.ordered(self.order()).placed(Place::InRun))
-            }
-            (Some(own), None) if self.reserved.is_some() => Some(own),
-            _ => None,
+    pub const fn bounds(&self) -> Bounds {
+        Bounds { min: self.min, max: self.max }
+    }
+
+    pub(crate) const fn arg_range(&self) -> Range<usize> {
+        match self.args {
+            Some((first, count)) => first..first + count,
+            None => 0..0,
         }
     }
 
-    pub const fn region(&self) -> Option<Frame> {
-        match self.len {
-            Some(len) => Some(Frame { pad: self.pad, ..Frame::new(len) }),
+    /// `int`, in this field's byte order and place.
+    pub const fn int(&self, int: Int) -> Int {
+        int.in_field(self.order(), self.in_bits)
+    }
+
+    pub(crate) const fn source(&self, source: Source) -> Source {
+        source.in_field(self.order(), self.in_bits)
+    }
+
+    const fn place(&self, source: Option<Source>) -> Option<Source> {
+        match source {
+            Some(source) => Some(self.source(source)),
             None => None,
         }
     }
 
+    /// Whether the value may start inside a byte.
+    pub const fn is_unaligned(&self) -> bool {
+        self.in_bits || self.stated.has(Takes::STARTS_MID_BYTE)
+    }
+
+    /// `int`, for a value that has no `repr` to place it.
+    pub const fn own_int(&self, int: Int) -> Int {
+        self.int(if self.is_unaligned() { int.placed(Place::InRun) } else { int })
+    }
+
     /// The region around text or a sequence that takes all of its ending from `defaults`.
-    pub const fn default_region(&self, defaults: &Self) -> Option<Frame> {
-        match (defaults.region(), self.ending(defaults)) {
-            (Some(region), Ending::Count(_) | Ending::Until(_)) if !self.has_ending() => {
-                Some(Frame {
-                    len: region.len.ordered(self.order()).reserving(self.reserved),
-                    ..region
-                })
+    pub const fn default_region(&self, defaults: &Self) -> Option<Region> {
+        match (defaults.len, self.ending(defaults)) {
+            (Some(len), Ending::Count(_) | Ending::Until(_)) if !self.has_ending() => {
+                Some(Region { len: self.source(len).reserving(self.reserved), pad: defaults.pad })
             }
             _ => None,
         }
     }
 
     const fn has_ending(&self) -> bool {
-        self.count.is_some() || self.until.is_some() || self.len.is_some()
+        self.count.is_some() || self.until.is_some() || self.last.is_some() || self.len.is_some()
     }
 
     /// How text or a sequence ends. Beside `count` or `until`, `len` is a region around it.
     pub const fn ending(&self, defaults: &Self) -> Ending {
-        let (attrs, order) = (if self.has_ending() { self } else { defaults }, self.order());
-        match (attrs.count, attrs.until, attrs.len) {
+        let attrs = if self.has_ending() { self } else { defaults };
+        match (attrs.count, attrs.until, attrs.last, attrs.len) {
             // The region comes first, so `none` is a value of its length.
-            (Some(count), _, Some(_)) => Ending::Count(count.ordered(order)),
-            (Some(count), ..) => Ending::Count(count.ordered(order).reserving(self.reserved)),
-            (_, Some(until), _) => Ending::Until(until),
-            (.., Some(len)) => Ending::Len(len.ordered(order).reserving(self.reserved), attrs.pad),
+            (Some(count), .., Some(_)) => Ending::Count(self.source(count)),
+            (Some(count), ..) => Ending::Count(self.source(count).reserving(self.reserved)),
+            (_, Some(until), ..) => Ending::Until(until),
+            (.., Some(last), _) => Ending::Last(last),
+            (.., Some(len)) => Ending::Len(self.source(len).reserving(self.reserved), attrs.pad),
             _ => panic!("a format always says how text and lists end"),
+        }
+    }
+
+    /// Like [`ending`](Self::ending), for text and bytes, which can be C arrays.
+    pub const fn byte_ending(&self, defaults: &Self) -> Ending {
+        let attrs = if self.has_ending() { self } else { defaults };
+        match (self.ending(defaults), attrs.len, attrs.pad) {
+            (Ending::Until(until), Some(Source { origin: Origin::Const(len), .. }), None) if !until.or_end => {
+                Ending::Until(Until { within: Some(len as usize), ..until })
+            }
+            (ending, ..) => ending,
         }
     }
 
@@ -183,7 +186,8 @@ impl Attrs {
         let ending = if self.has_ending() { &self } else { base };
         Self {
             encoding: or(self.encoding, base.encoding),
-            bounds: self.bounds.or(base.bounds),
+            min: or(self.min, base.min),
+            max: or(self.max, base.max),
             max_utf16: or(self.max_utf16, base.max_utf16),
             ..*ending
         }

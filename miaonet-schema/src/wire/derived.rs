@@ -1,276 +1,181 @@
-//! What all derived types do alike, so that the macro need not say it for each.
+//! What all derived types do alike, so that the derive need not say it for each.
 
+use super::format::{Defaults, Format};
+use super::packet::Packet;
 use super::*;
-use crate::format::Defaults;
-use crate::layout::{self, Int, Origin, Place, Shape, Source};
-use crate::{Error, ErrorKind, Packet, Role};
-use alloc::format;
+use crate::error::{Error, ErrorKind};
+use crate::layout::{Origin, Source};
 use alloc::string::ToString;
-use alloc::vec::Vec;
 use core::fmt::Display;
+use core::marker::PhantomData;
 
-/// A derived type that takes no `args`, and so can be a whole message.
+/// A kind of type that takes no `args`, and so can be a whole message.
 pub trait Standalone {}
 
-/// A derived enum.
-pub trait Identified {
-    /// The ID of the value's variant.
-    fn tag(&self) -> i128;
-}
+/// The kinds of derived type.
+pub struct IsStruct;
+pub struct IsEnum;
+pub struct HasArgs;
 
-/// What the macro saw of a type, apart from its fields.
+impl Standalone for IsStruct {}
+impl Standalone for IsEnum {}
+
+/// What the derive saw of a type, apart from its steps.
 #[derive(Clone, Copy)]
 pub struct Facts {
     pub name: &'static str,
-    pub defaults: Defaults,
-    pub tags: Option<Tags>,
-    pub args: &'static [&'static str],
-    pub framed: bool,
+    pub doc: &'static [&'static str],
+    pub defaults: &'static Defaults,
+    pub tags: Option<&'static Tags>,
+    pub has_args: bool,
     /// Whether its own attributes make it run to the end.
-    pub open: bool,
+    pub runs_to_end: bool,
+    /// Whether it has a `frame` or a `checksum`, and so takes whole bytes wherever it is.
+    pub is_enclosed: bool,
+    /// Whether it names a tag, but neither a format nor a byte order.
+    pub states_only_a_tag: bool,
+    pub skips: bool,
     pub registry: bool,
 }
 
-/// What the macro saw of an enum.
-#[derive(Clone, Copy)]
-pub struct Tags {
-    /// Its own tag.
-    pub int: Int,
-    /// The ID and name of each variant but the catch-all.
-    pub known: &'static [(i128, &'static str)],
-    /// Those of the packets that a direction enum leaves out.
-    pub wrong_way: &'static [(i128, &'static str)],
-    /// Whether an ID can be negative.
-    pub signed: bool,
-    /// Whether a field's `tag` can replace its own.
-    pub replaceable: bool,
-    /// Whether the tag is all that there is.
-    pub bare: bool,
-}
-
 impl Facts {
-    /// Those of a type whose declaration has a mistake.
-    pub const STUB: Self = Self {
+    pub const NONE: Self = Self {
         name: "",
-        defaults: Defaults::UNSTATED,
+        doc: &[],
+        defaults: &Defaults::UNSTATED,
         tags: None,
-        args: &[],
-        framed: false,
-        open: false,
+        has_args: false,
+        runs_to_end: false,
+        is_enclosed: false,
+        states_only_a_tag: false,
+        skips: false,
         registry: false,
     };
 
-    /// Where the tag of an enum in a field with `attrs` comes from.
-    pub const fn tag(&self, attrs: &Attrs) -> Source {
-        let tags = self.tags();
-        let source = match self.replaced_tag(attrs) {
-            Some(source) => source,
-            None => Source::prefix(tags.int),
-        };
-        source.allowing(tags.signed).reserving(attrs.reserved)
-    }
-
-    pub const fn tags(&self) -> Tags {
+    pub const fn tags(&self) -> &'static Tags {
         self.tags.expect("only an enum has tags")
     }
 
-    const fn replaced_tag(&self, attrs: &Attrs) -> Option<Source> {
-        match (&self.tags, attrs.tag) {
+    /// Where the tag of an enum in a field with `attrs` comes from.
+    pub const fn tag(&self, attrs: &Attrs) -> Source {
+        let source = match self.replaced_tag(attrs) {
+            Some(source) => source,
+            None => Source::prefix(self.tags().int),
+        };
+        source.allowing(self.tags().signed).reserving(attrs.reserved)
+    }
+
+    pub(super) const fn replaced_tag(&self, attrs: &Attrs) -> Option<Source> {
+        match (self.tags, attrs.tag) {
             (Some(Tags { replaceable: true, .. }), Some(source)) => Some(source),
-            (Some(tags), None) if attrs.stated.has(Takes::STARTS_MID_BYTE) => {
-                Some(Source::prefix(tags.int.ordered(attrs.order()).placed(Place::InRun)))
+            (Some(tags), None) if attrs.is_unaligned() && !self.defaults.bits => {
+                Some(Source::prefix(attrs.own_int(tags.int)))
             }
             _ => None,
         }
     }
 
+    /// The size of the type in a field with `attrs`, given that of its `body`.
     pub const fn size(&self, body: Size, attrs: &Attrs) -> Size {
-        match self.tags {
+        let size = match self.tags {
             Some(Tags { replaceable: true, .. }) => self.tag(attrs).size().then(body),
             _ => body,
-        }
+        };
+        if self.defaults.bits && !attrs.in_bits { size.padded() } else { size }
     }
 
-    pub const fn info(&self, attrs: &Attrs) -> Info {
-        let takes = Takes::DERIVED.and_if(!self.args.is_empty(), Takes::ARGS);
-        let mut info = Info::taking(takes.and_if(self.open, Takes::OPEN));
-        (info.max_depth, info.is_derived) = (self.defaults.max_depth, true);
+    const fn info(&self, attrs: &Attrs) -> Info {
+        let is_stream = self.defaults.bits && !self.is_enclosed;
+        let takes = Takes::NOTHING.and_if(self.has_args, Takes::ARGS).and_if(is_stream, Takes::IN_BITS);
+        let mut info = Info {
+            max_depth: self.defaults.max_depth,
+            is_derived: true,
+            holds_derived: true,
+            runs_to_end: self.runs_to_end,
+            ..Info::taking(takes)
+        };
         if let Some(Tags { replaceable: true, bare, .. }) = self.tags {
             let replaced = self.replaced_tag(attrs);
             info.lead = Some(self.tag(attrs));
-            info.takes = (info.takes.and(Takes::TAG).and(Takes::STARTS_MID_BYTE))
-                .and_if(bare, Takes::ENDS_MID_BYTE)
-                .and_if(replaced.is_some(), Takes::ENDIAN)
-                .and_if(matches!(replaced, Some(tag) if tag.is_ordered()), Takes::ORDERED);
+            info.is_ordered = matches!(replaced, Some(tag) if tag.is_ordered());
+            info.takes = (takes.and(Takes::TAG).and_if(!self.defaults.bits, Takes::STARTS_MID_BYTE))
+                .and_if(*bare && !self.defaults.bits, Takes::ENDS_MID_BYTE.and(Takes::IN_BITS))
+                .and_if(replaced.is_some(), Takes::ENDIAN);
         }
         info
     }
 
-    const fn fault(&self, attrs: &Attrs, holder: &Defaults, ordered: bool) -> Fault {
-        if holder.stated && !self.defaults.stated {
+    const fn fault(&self, attrs: &Attrs, holder: &Defaults, is_ordered: bool) -> Fault {
+        if holder.stated && !self.defaults.stated && !self.states_only_a_tag {
             return Some(
                 "this type says nothing of its format, but the type that holds it does: give it `#[packet(format = …)]` too",
             );
         }
-        if ordered && holder.endian.is_big() && !self.defaults.order_stated {
+        if is_ordered && holder.endian.is_big() && !self.defaults.order_stated {
             return Some(
                 "this type is little-endian only by default, inside one that is big-endian: give it `format = …` or `endian = …`",
             );
         }
-        if !self.args.is_empty() && !attrs.has_args {
+        if self.defaults.bits && attrs.in_bits && self.defaults.endian.is_big() != attrs.order().is_big() {
+            return Some("a bit stream has one order: give both `bits` types the same `endian`");
+        }
+        if self.has_args && attrs.args.is_none() {
             return Some("this type needs `args(…)` on the field that holds it");
         }
-        match (&self.tags, self.replaced_tag(attrs)) {
-            (_, Some(tag)) if tag.fault().is_some() => tag.fault(),
-            (Some(tags), Some(Source { origin: Origin::Prefix(int), scale, .. })) => {
-                let int = int.allowing(tags.signed);
-                if !int.is_fixed() && !int.is_aligned() {
-                    Some("a varint tag cannot go inside a bit run: give the field a fixed `tag`")
-                } else if scale.mul == 1 && scale.add == 0 && scale.div == 1 && !tags.fit(int) {
-                    Some("an ID of this enum does not fit this `tag`: use a wider one")
-                } else {
-                    None
-                }
-            }
-            _ => None,
-        }
-    }
-
-    /// The layout of `T`, as yet without its docs, steps and variants.
-    pub fn layout<T: Packet>(&self) -> layout::Type {
-        layout::Type {
-            name: self.name,
-            rust_name: core::any::type_name::<T>(),
-            doc: &[],
-            fixed_len: T::FIXED_LEN,
-            min_len: self.size(T::BODY, &Attrs::NONE).min_len(),
-            args: self.args,
-            validate: None,
-            max_depth: self.defaults.max_depth,
-            registry: self.registry,
-            flags: Vec::new(),
-            steps: Vec::new(),
-            variants: Vec::new(),
+        let (Some(tags), Some(tag)) = (self.tags, self.replaced_tag(attrs)) else { return None };
+        let Origin::Prefix(int) = tag.origin else { return tag.fault() };
+        let int = int.allowing(tags.signed);
+        if !int.is_fixed() && !int.is_aligned() && !int.is_streamed() {
+            Some("a varint tag cannot go inside a bit run: give the field a fixed `tag`")
+        } else if tags.spelled && (int.bits != tags.int.bits || int.endian.is_big() != tags.int.endian.is_big()) {
+            Some("this enum's IDs are bytes, which only a tag of its own width and byte order keeps")
+        } else if tag.scale.is_none() && !tags.fit(int) {
+            Some("an ID of this enum does not fit this `tag`: use a wider one")
+        } else {
+            tag.fault()
         }
     }
 }
 
-impl Tags {
-    const fn fit(&self, int: Int) -> bool {
-        let mut index = 0;
-        while index < self.known.len() {
-            if !int.holds(self.known[index].0) {
-                return false;
-            }
-            index += 1;
-        }
-        true
+/// The constants of [`Put`], for the derived type `T` under the attributes `N`.
+pub struct Declared<T, N>(PhantomData<(T, N)>);
+
+impl<T: Packet, N: Node> Declared<T, N> {
+    pub const INFO: Info = T::FACTS.info(&N::ATTRS);
+    pub const SIZE: Size = T::FACTS.size(T::MEASURES.size, &N::ATTRS);
+    pub const FAULT: Fault = T::FACTS.fault(&N::ATTRS, &N::Format::DEFAULTS, T::IS_ORDERED);
+    pub const STACK: usize = T::MEASURES.stack(size_of::<T>());
+    pub const EXTENT: Extent = if T::FRAMED { Extent::Framed } else { Extent::Unknown };
+}
+
+/// Fails to evaluate at the first step of a type that is at fault. Each step is checked in turn, by
+/// a call that the derive places at the user's token.
+pub struct Checks {
+    ordinal: usize,
+    misplaced: Option<(usize, &'static str)>,
+}
+
+impl Checks {
+    pub const fn new(measures: &Measures) -> Self {
+        Self { ordinal: 0, misplaced: measures.misplaced }
     }
 
-    pub const fn any_negative(known: &[(i128, &str)]) -> bool {
-        let mut index = 0;
-        while index < known.len() && known[index].0 >= 0 {
-            index += 1;
-        }
-        index < known.len()
-    }
-
-    /// Checks the ID of the variant at `index`. `fits_id` is whether `id()` can return it.
     #[track_caller]
-    pub const fn check_id(&self, index: usize, fits_id: bool) {
-        let id = self.known[index].0;
-        assert!(
-            self.int.allowing(self.signed).holds(id),
-            "this ID does not fit the enum's tag: give the enum a wider `tag`"
-        );
-        assert!(
-            fits_id,
-            "this ID does not fit the type of `id()`: a `u32` in a registry, else that of the `other` field or of the enum's `tag`"
-        );
-        let mut earlier = 0;
-        while earlier < index {
-            assert!(self.known[earlier].0 != id, "an earlier variant has this ID: give it another");
-            earlier += 1;
+    pub const fn next(&mut self, fault: Fault) {
+        if let Some(message) = fault {
+            panic!("{}", message);
         }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn get<M: Mode>(
-        &self,
-        tag: &Source,
-        r: &mut Reader<'_, M>,
-        slots: &[Slot],
-    ) -> Got<i128, M> {
-        tag.get(r, slots, Role::Tag, |id| match name_in(self.known, id) {
-            Some(name) => format!("{name} ({id})"),
-            None => id.to_string(),
-        })
-    }
-
-    /// Puts the name of the variant with `id` at the front of an error's path.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn within<T, M: Mode>(&self, result: Got<T, M>, id: i128) -> Got<T, M> {
-        result.map_err(|error| {
-            M::amend(error, |error| error.within(name_in(self.known, id).unwrap_or("")))
-        })
-    }
-
-    /// The error for an ID that no variant takes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn unknown<M: Mode>(&self, id: i128, offset: usize) -> M::Error {
-        M::fail(|| {
-            let wrong_way = name_in(self.wrong_way, id).map(ErrorKind::WrongDirection);
-            Error::new(wrong_way.unwrap_or(ErrorKind::UnknownTag(id)), offset)
-        })
-    }
-
-    /// The first field of the catch-all, for an ID that no other variant takes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn other<T: Operand>(&self, id: i128) -> Option<T> {
-        T::from_wide(id).filter(|_| name_in(self.wrong_way, id).is_none())
-    }
-
-    /// Checks that the catch-all's ID would decode to the catch-all.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn check_other<M: Mode>(&self, w: &Writer<'_, M>, id: i128) -> Done<M> {
-        match name_in(self.known, id).or_else(|| name_in(self.wrong_way, id)) {
-            Some(name) => Err(w.fail(ErrorKind::KnownId(name))),
-            None => Ok(()),
+        if let Some((ordinal, message)) = self.misplaced
+            && ordinal == self.ordinal
+        {
+            panic!("{}", message);
         }
+        self.ordinal += 1;
     }
-}
-
-#[inline]
-fn name_in(ids: &[(i128, &'static str)], id: i128) -> Option<&'static str> {
-    ids.iter().find(|known| known.0 == id).map(|known| known.1)
-}
-
-/// Fails to evaluate if a field is at fault, or cannot follow what is `before` it.
-#[track_caller]
-pub const fn check(before: Size, size: Size, fault: Fault) -> Size {
-    if let Some(message) = or(fault, Size::fault_in(&[before, size])) {
-        panic!("{}", message);
-    }
-    before.then(size)
 }
 
 /// Turns the verdict of a `validate` function into an error at `offset`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn validate<M: Mode>(verdict: Result<(), impl Display>, offset: usize) -> Done<M> {
     verdict.map_err(|why| M::fail(|| Error::new(ErrorKind::Invalid(why.to_string()), offset)))
-}
-
-/// What is wrong with `T` under `N`. `ordered` is whether byte order changes its bytes.
-pub const fn fault_of<T: Packet, N: Node>(ordered: bool) -> Fault {
-    T::FACTS.fault(&N::ATTRS, &<N::Format as crate::Format>::DEFAULTS, ordered)
-}
-
-pub fn shape_of<T: Packet, N: Node>() -> Shape {
-    Shape::Derived { layout: T::layout, tag: T::FACTS.replaced_tag(&N::ATTRS), repr: None }
-}
-
-/// The error of converting an integer to the enum `name`, which has no such ID.
-#[cold]
-pub fn unknown_id(name: &str, id: i128) -> Error {
-    Error::from(ErrorKind::UnknownTag(id)).within(name)
 }

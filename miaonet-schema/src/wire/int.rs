@@ -1,9 +1,8 @@
 //! Reading and writing any [`Int`], as an `i128`.
 
 use super::{Done, Got, Mode, Reader, Size, Writer, varint};
-use crate::layout::{Endian, Int, IntForm, Magic, Place};
-use crate::{ErrorKind, Role};
-use alloc::string::{String, ToString};
+use crate::error::ErrorKind;
+use crate::layout::{Endian, Int, IntForm, Place};
 
 /// The most bits that move at once. With an unfinished byte they still fit a `u64`.
 const PIECE: u32 = 56;
@@ -31,13 +30,13 @@ impl Int {
                 w.put_fixed(&self.fixed_bytes(value)[..self.len()])
             }
             IntForm::Fixed => self.put_bits(w, value as u128),
-            IntForm::Varint | IntForm::Zigzag if self.bits <= 64 => {
+            IntForm::Varint | IntForm::Zigzag if self.bits <= 64 && !self.is_streamed() => {
                 varint::put(w, self.varint_bits(value) as u64)
             }
             _ => {
                 let mut bytes = [0; 32];
                 let len = w.check(self.variable_bytes(value, &mut bytes))?;
-                w.put(&bytes[..len])
+                if self.is_streamed() { w.put_unaligned(&bytes[..len], self.endian) } else { w.put(&bytes[..len]) }
             }
         }
     }
@@ -47,14 +46,19 @@ impl Int {
         let raw = match self.form {
             IntForm::Fixed if self.is_aligned() => self.fixed_value(r.take(self.len())?),
             IntForm::Fixed => self.get_bits(r)?,
-            IntForm::Varint => varint::get(r, self.bits)?,
+            IntForm::Varint => self.get_varint(r)?,
             IntForm::Zigzag => {
-                let raw = varint::get(r, self.bits)?;
+                let raw = self.get_varint(r)?;
                 raw >> 1 ^ (raw & 1).wrapping_neg()
             }
-            IntForm::Custom(own) => return r.lend(false, own.decode),
+            IntForm::Custom(own) => return r.lend_bytes(own.decode),
         };
         Ok(self.wrap(raw))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn get_varint<M: Mode>(self, r: &mut Reader<'_, M>) -> Got<u128, M> {
+        if self.is_streamed() { varint::get_unaligned(r, self.bits, self.endian) } else { varint::get(r, self.bits) }
     }
 
     /// Takes the integer only if it is `wanted`. Bad bytes are left for the next read to report.
@@ -69,7 +73,7 @@ impl Int {
     /// Leaves room for the integer: one byte, if its width depends on its value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reserve<M: Mode>(self, w: &mut Writer<'_, M>) -> Got<Hole, M> {
-        let bit = if matches!(self.place, Place::InRun) { w.partial_bits() } else { 0 };
+        let bit = if matches!(self.place, Place::InRun | Place::Streamed) { w.partial_bits() } else { 0 };
         let hole = Hole { mark: w.mark(), bit };
         if self.is_fixed() {
             self.put(w, 0)?
@@ -92,12 +96,21 @@ impl Int {
         if M::MEASURES {
             return Ok(());
         }
+        if self.is_streamed() {
+            return w.with_last_byte(self.endian, |w| self.fill_bits(w.unsettled(hole.mark), hole.bit, value));
+        }
         let bytes = w.unsettled(hole.mark);
         if self.is_aligned() {
             bytes[..self.len()].copy_from_slice(&self.fixed_bytes(value)[..self.len()]);
-            return Ok(());
+        } else {
+            self.fill_bits(bytes, hole.bit, value);
         }
-        let mut at = hole.bit;
+        Ok(())
+    }
+
+    /// Sets the integer's bits, which start `at` a bit of `bytes` and are zeros so far.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fill_bits(self, bytes: &mut [u8], mut at: u32, value: i128) {
         for (shift, width) in self.pieces() {
             let piece = piece_of(value as u128, shift, width);
             let word = match self.endian {
@@ -108,7 +121,6 @@ impl Int {
             touched.iter_mut().zip(word).for_each(|(byte, bits)| *byte |= bits);
             at += width;
         }
-        Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -145,7 +157,7 @@ impl Int {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fixed_value(self, bytes: &[u8]) -> u128 {
+    pub(crate) fn fixed_value(self, bytes: &[u8]) -> u128 {
         let mut word = [0; 16];
         word[..bytes.len()].copy_from_slice(bytes);
         let little = u128::from_le_bytes(word);
@@ -195,10 +207,10 @@ impl Int {
             w.start_run();
         }
         if self.bits <= PIECE {
-            return w.put_bits(piece_of(raw, 0, self.bits), self.bits, self.endian);
+            return w.put_bits(piece_of(raw, 0, self.bits), self.bits, self.endian, self.is_streamed());
         }
         for (shift, width) in self.pieces() {
-            w.put_bits(piece_of(raw, shift, width), width, self.endian)?;
+            w.put_bits(piece_of(raw, shift, width), width, self.endian, self.is_streamed())?;
         }
         Ok(())
     }
@@ -209,61 +221,22 @@ impl Int {
             r.start_run();
         }
         if self.bits <= PIECE {
-            return Ok(r.take_bits(self.bits, self.endian)?.into());
+            return Ok(self.get_piece(r, self.bits)?.into());
         }
         let mut raw = 0;
         for (shift, width) in self.pieces() {
-            raw |= u128::from(r.take_bits(width, self.endian)?) << shift;
+            raw |= u128::from(self.get_piece(r, width)?) << shift;
         }
         Ok(raw)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn get_piece<M: Mode>(self, r: &mut Reader<'_, M>, width: u32) -> Got<u64, M> {
+        if self.is_streamed() { r.take_streamed(width, self.endian) } else { r.take_bits(width, self.endian) }
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn piece_of(raw: u128, shift: u32, width: u32) -> u64 {
     (raw >> shift) as u64 & ((1 << width) - 1)
-}
-
-#[doc(hidden)]
-impl Magic {
-    pub const fn fault(&self) -> super::Fault {
-        match *self {
-            Self::Int(int, value) if !int.holds(value) => {
-                Some("this `magic` does not fit its integer: use a wider one")
-            }
-            _ => None,
-        }
-    }
-
-    pub const fn size(&self) -> Size {
-        match self {
-            Self::Bytes(bytes) => Size::bytes(bytes.len()),
-            Self::Int(int, _) => int.size(),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn put<M: Mode>(&self, w: &mut Writer<'_, M>) -> Done<M> {
-        match *self {
-            Self::Bytes(bytes) => w.put_fixed(bytes),
-            Self::Int(int, value) => int.put(w, value),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn get<M: Mode>(&self, r: &mut Reader<'_, M>) -> Done<M> {
-        let start = r.offset();
-        match *self {
-            // A wrong start is refused at once, without waiting for the rest.
-            Self::Bytes(bytes) if r.rest().starts_with(bytes) || bytes.starts_with(r.rest()) => {
-                r.take(bytes.len())?;
-                r.note(Role::Magic, String::new);
-            }
-            Self::Int(int, value) if int.get(r)? == value => {
-                r.note(Role::Magic, || value.to_string())
-            }
-            _ => return Err(r.fail_at(start, ErrorKind::BadMagic)),
-        }
-        Ok(())
-    }
 }

@@ -1,47 +1,62 @@
 //! The engine that generated code calls.
 //!
-//! The macro turns a field's attributes into a [`Node`]. [`Field`] applies those that suit any
-//! type, and hands the rest to the type's own [`Put`] and [`Get`]. All of it is constant once the
-//! types are known, so that the optimizer leaves only the loads, stores and checks.
+//! The derive turns a field's attributes into a [`Node`]: some [wrappers] around the type's own
+//! [`Put`] and [`Get`]. All of it is constant once the types are known, so that the optimizer leaves
+//! only the loads, stores and checks.
 
 #![allow(missing_docs, reason = "hidden, and documented where a name is not enough")]
 
-mod align;
-mod arithmetic;
 mod attrs;
 mod bounds;
-mod checksum;
+mod cell;
+mod constant;
+pub(crate) mod custom;
 mod derived;
-mod field;
+mod describe;
+pub(crate) mod format;
 mod int;
-mod limits;
+mod io;
+mod loss;
 mod mode;
 mod node;
-mod reader;
-mod region;
+pub(crate) mod packet;
+mod parts;
+mod presence;
+mod probe;
+mod reach;
+pub(crate) mod reader;
+pub(crate) mod registry;
+pub(crate) mod search;
 mod size;
-mod slot;
 mod source;
+mod tags;
 mod takes;
+pub(crate) mod trace;
+mod value;
 pub(crate) mod varint;
+pub mod wrappers;
 mod writer;
 
-pub use arithmetic::{Checked, Operand, Wide};
-pub use attrs::{Attrs, Terminator, or};
-pub use checksum::Checksum;
-pub use derived::{
-    Facts, Identified, Standalone, Tags, check, fault_of, shape_of, unknown_id, validate,
-};
-pub use field::Field;
-pub(crate) use field::{at_index, within_item};
+pub use crate::number::{Checked, Faults, Operand, Shift, Wide};
+pub use attrs::{Attrs, or};
+pub use cell::{Callback, Cell, Locals, Scope, ScopeOf};
+pub use constant::{Cast, NamedTerminator, NotANumber, NotAPacketEither};
+pub use derived::{Checks, Declared, Facts, HasArgs, IsEnum, IsStruct, Standalone, validate};
+pub use describe::{Details, Use};
 pub use int::Hole;
-pub use mode::{Done, Failed, Fast, Got, Measure, Mode, Traced, lean_try};
+pub(crate) use io::{Io, level};
+pub use loss::{Watch, cannot_read_back, encodes_alike, read_back};
+pub use mode::{Done, Failed, Fast, Got, Measure, Mode, Traced};
+pub(crate) use node::nodes;
 pub use node::*;
+pub use parts::{Measures, Part, Parts};
+pub use presence::Defaulted;
+pub use probe::{Probe, Unprobed, Witness, never};
+pub use reach::{ANY_VARIANT, Extent, await_end};
 pub use reader::Reader;
-pub use region::{Frame, OpenRead, OpenWrite};
-pub use size::Size;
-pub use slot::{Scope, ScopeOf, Slot};
+pub use size::{End, Size};
+pub use tags::{Identified, Row, Tags, unknown_id};
 pub use takes::Takes;
+pub use value::*;
+pub use wrappers::{Point, Region, Wrapped};
 pub use writer::Writer;
-
-pub(crate) use limits::{DEFAULT_MAX_DEPTH, Limits, is_bloated, reservation};

@@ -1,6 +1,6 @@
 //! The ways in which one encoder or decoder can run.
 
-use crate::Error;
+use crate::error::Error;
 
 pub trait Mode {
     type Error;
@@ -30,19 +30,6 @@ pub trait Mode {
 
 pub type Got<T, M> = Result<T, <M as Mode>::Error>;
 pub type Done<M> = Got<(), M>;
-
-/// `?` for functions that recursion stacks up: in a debug build it needs half the temporaries.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __lean_try {
-    ($result:expr) => {
-        match $result {
-            $crate::__private::Ok(__value) => __value,
-            $crate::__private::Err(__error) => return $crate::__private::Err(__error),
-        }
-    };
-}
-pub use __lean_try as lean_try;
 
 /// An error with no detail, which costs a branch and nothing more.
 pub struct Failed;

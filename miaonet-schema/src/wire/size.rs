@@ -1,21 +1,36 @@
 //! What is known at compile time of a value's length.
 
+use super::{Fault, fault_if};
+
 #[derive(Clone, Copy)]
 pub struct Size {
     pub min_bits: usize,
-    /// Whether every value has just `min_bits`.
-    pub fixed: bool,
-    /// Whether it may run to the end of its region.
-    pub open: bool,
+    /// `usize::MAX` if no bound is known.
+    pub max_bits: usize,
+    pub reach: End,
+    /// How many bits it leaves at the end of its region, if it runs that far.
+    pub spare_bits: usize,
+}
+
+/// What a value has to do with the end of its region.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub enum End {
+    Nothing,
+    /// It may stop there, but other fields may follow it.
+    Noticed,
+    /// It may run that far.
+    Possible,
+    /// It always does.
+    Certain,
 }
 
 impl Size {
     pub const ZERO: Self = Self::bits(0);
     pub const UNKNOWN: Self = Self::at_least(0);
-    pub const REST: Self = Self { open: true, ..Self::UNKNOWN };
 
-    pub const fn bits(min_bits: usize) -> Self {
-        Self { min_bits, fixed: true, open: false }
+    pub const fn bits(bits: usize) -> Self {
+        Self { min_bits: bits, max_bits: bits, reach: End::Nothing, spare_bits: 0 }
     }
 
     pub const fn bytes(len: usize) -> Self {
@@ -23,62 +38,83 @@ impl Size {
     }
 
     pub const fn at_least(len: usize) -> Self {
-        Self { fixed: false, ..Self::bytes(len) }
+        Self { max_bits: usize::MAX, ..Self::bytes(len) }
+    }
+
+    pub const fn reaching(self, reach: End, spare_bits: usize) -> Self {
+        Self { reach, spare_bits, ..self }
+    }
+
+    /// That of the same bytes in a region of their own.
+    pub const fn closed(self) -> Self {
+        self.reaching(End::Nothing, 0)
+    }
+
+    pub const fn is_fixed(&self) -> bool {
+        self.min_bits == self.max_bits
+    }
+
+    /// Whether it may run to the end of its region.
+    pub const fn is_open(&self) -> bool {
+        self.reach as u8 >= End::Possible as u8
+    }
+
+    /// Whether it depends on where its region ends.
+    pub const fn sees_end(&self) -> bool {
+        self.reach as u8 >= End::Noticed as u8
     }
 
     pub const fn then(self, next: Self) -> Self {
         Self {
             min_bits: self.min_bits.saturating_add(next.min_bits),
-            fixed: self.fixed && next.fixed,
-            open: self.open || next.open,
+            max_bits: self.max_bits.saturating_add(next.max_bits),
+            reach: if next.reach as u8 > self.reach as u8 { next.reach } else { self.reach },
+            spare_bits: self.spare_bits.saturating_sub(next.min_bits) + next.spare_bits,
         }
+    }
+
+    /// What is wrong with `next` after it.
+    pub const fn fault_before(&self, next: &Self) -> Fault {
+        if self.spare_bits > 0 {
+            return fault_if(
+                !next.is_fixed() || next.min_bits > self.spare_bits,
+                "only fields of fixed size may follow `len = rest - n`, and they must fit those `n` bytes",
+            );
+        }
+        fault_if(
+            self.is_open() && next.min_bits > 0,
+            "nothing may follow a value that runs to the end (`len = rest` or `when = remaining`): put that value last, or give it a `len`",
+        )
     }
 
     pub const fn times(self, count: usize) -> Self {
-        Self { min_bits: self.min_bits.saturating_mul(count), ..self }
+        let (min_bits, max_bits) = (self.min_bits.saturating_mul(count), self.max_bits.saturating_mul(count));
+        Self { min_bits, max_bits, ..self }
     }
 
-    /// This, or nothing.
+    /// This, or `other`.
+    pub const fn or(self, other: Self) -> Self {
+        Self {
+            min_bits: if other.min_bits < self.min_bits { other.min_bits } else { self.min_bits },
+            max_bits: if other.max_bits > self.max_bits { other.max_bits } else { self.max_bits },
+            reach: match (self.reach, other.reach) {
+                (End::Certain, End::Certain) if self.spare_bits == other.spare_bits => End::Certain,
+                (End::Certain | End::Possible, _) | (_, End::Certain | End::Possible) => End::Possible,
+                (End::Nothing, reach) | (reach, _) => reach,
+            },
+            spare_bits: if other.spare_bits > self.spare_bits { other.spare_bits } else { self.spare_bits },
+        }
+    }
+
+    /// This, or nothing. It is not fixed even if this is empty too.
     pub const fn optional(self) -> Self {
-        Self { open: self.open, ..Self::UNKNOWN }
+        self.or(Self::ZERO).or(Self::bits(1))
     }
 
-    pub const fn sum(parts: &[Self]) -> Self {
-        let (mut sum, mut index) = (Self::ZERO, 0);
-        while index < parts.len() {
-            sum = sum.then(parts[index]);
-            index += 1;
-        }
-        sum
-    }
-
-    /// What is wrong with `parts` in a row, if one could never follow another.
-    pub const fn fault_in(parts: &[Self]) -> Option<&'static str> {
-        let (mut open, mut index) = (false, 0);
-        while index < parts.len() {
-            if open && parts[index].min_bits > 0 {
-                return Some(
-                    "nothing may follow a value that runs to the end (`len = rest` or `when = remaining`): put that value last, or give it a `len`",
-                );
-            }
-            (open, index) = (open || parts[index].open, index + 1);
-        }
-        None
-    }
-
-    pub const fn any_of(choices: &[Self]) -> Self {
-        let [first, ..] = choices else { return Self::ZERO };
-        let (mut any, mut index) = (*first, 1);
-        while index < choices.len() {
-            let next = choices[index];
-            any = Self {
-                min_bits: if next.min_bits < any.min_bits { next.min_bits } else { any.min_bits },
-                fixed: any.fixed && next.fixed && any.min_bits == next.min_bits,
-                open: any.open || next.open,
-            };
-            index += 1;
-        }
-        any
+    /// With the zeros that fill its last byte.
+    pub const fn padded(self) -> Self {
+        let max_bits = if self.max_bits > usize::MAX - 8 { usize::MAX } else { self.max_bits.next_multiple_of(8) };
+        Self { min_bits: self.min_bits.div_ceil(8).saturating_mul(8), max_bits, ..self }
     }
 
     pub const fn min_len(self) -> usize {
@@ -86,6 +122,6 @@ impl Size {
     }
 
     pub const fn fixed_len(self) -> Option<usize> {
-        if self.fixed && self.min_bits.is_multiple_of(8) { Some(self.min_len()) } else { None }
+        if self.is_fixed() && self.min_bits.is_multiple_of(8) { Some(self.min_len()) } else { None }
     }
 }

@@ -1,33 +1,66 @@
 //! Reading and writing a length, count or tag, wherever it is stored.
 
-use super::{Done, Got, Hole, Mode, Reader, Size, Slot, Writer};
-use crate::layout::{Origin, Scale, Source};
-use crate::{ErrorKind, Role};
-use alloc::string::{String, ToString};
+use super::size::End;
+use super::trace::{Datum, Role};
+use super::{Cell, Done, Fault, Got, Hole, Mode, Reader, Size, Writer, fault_if};
+use crate::error::{Error, ErrorKind};
+use crate::layout::{Interval, IntForm, Origin, Scale, Source};
 
 impl Scale {
+    /// What a decoder makes of `stored`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn apply(self, stored: i128) -> Option<i128> {
-        let scaled = stored.checked_mul(self.mul)?.checked_add(self.add)?;
+    pub(crate) fn apply(&self, stored: i128) -> Option<i128> {
+        if self.is_none() {
+            return Some(stored);
+        }
+        let units = match self.unit {
+            1 => stored,
+            unit => i128::try_from(u128::try_from(stored).ok()?.div_ceil(unit as u128)).ok()?,
+        };
+        let scaled = units.checked_mul(self.mul)?.checked_add(self.add)?;
         (scaled % self.div == 0).then(|| scaled / self.div)
     }
 
+    /// The number to store for `value`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn undo(self, value: i128) -> Option<i128> {
+    pub(crate) fn undo(&self, value: i128) -> Option<i128> {
+        if self.is_none() {
+            return Some(value);
+        }
         let scaled = value.checked_mul(self.div)?.checked_sub(self.add)?;
-        (scaled.checked_rem(self.mul)? == 0).then(|| scaled / self.mul)
+        let units = (scaled.checked_rem(self.mul)? == 0).then(|| scaled / self.mul)?;
+        units.checked_mul(self.unit).filter(|stored| self.unit == 1 || *stored >= 0)
+    }
+
+    pub(crate) const fn fault(&self) -> Fault {
+        fault_if(
+            self.mul == 0 || self.div <= 0 || self.unit > u32::MAX as i128,
+            "an encoder cannot undo this arithmetic: multiply by anything but zero, and divide by a positive number",
+        )
+    }
+
+    /// The error for a `value` whose stored number is outside `range`.
+    #[cold]
+    pub(crate) fn misfit(&self, value: i128, stored: i128, range: Interval, offset: usize) -> Error {
+        let (end, inwards) = if stored < range.first { (range.first, 1) } else { (range.last, -1) };
+        // The nearest number that an encoder would store.
+        let mut nearby = (0..0x1000).map(|step| end + step * inwards);
+        let limit = nearby.find_map(|stored| self.apply(stored).filter(|it| self.undo(*it) == Some(stored)));
+        let error = Error::new(ErrorKind::DoesNotFit(stored), offset);
+        let Some(limit) = limit else { return error };
+        let side = if value < limit { "least" } else { "most" };
+        error.worded(format_args!("{value} does not fit its integer, which allows at {side} {limit}"))
     }
 }
 
 #[doc(hidden)]
 impl Source {
-    pub(crate) const fn fault(&self) -> super::Fault {
-        if self.scale.mul == 0 || self.scale.div <= 0 {
-            Some(
-                "an encoder cannot undo this arithmetic: multiply by anything but zero, and divide by a positive number",
-            )
-        } else {
-            None
+    pub(crate) const fn fault(&self) -> Fault {
+        match self.origin {
+            Origin::Prefix(int) if int.is_streamed() && matches!(int.form, IntForm::Custom(_)) => {
+                Some("an integer of your own needs whole bytes, so a `bits` type cannot hold it")
+            }
+            _ => self.scale.fault(),
         }
     }
 
@@ -39,39 +72,37 @@ impl Source {
         }
     }
 
-    /// The size of the source and of `inner`, whose bytes it measures.
-    pub(crate) const fn size_with(&self, inner: Size) -> Size {
+    /// The size of the bytes that it measures, which hold `contents`.
+    pub(crate) const fn measured(&self, contents: Size) -> Size {
         match self.origin {
             Origin::Const(len) => Size::bytes(len as usize),
-            Origin::Rest => Size { open: true, ..inner },
-            _ => self.size().then(Size { open: false, ..inner }),
+            Origin::Rest(spare) => contents.reaching(End::Certain, 8 * spare),
+            _ => contents.closed(),
         }
     }
 
     /// Writes or checks a value that is known before its data.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn put<M: Mode>(&self, w: &mut Writer<'_, M>, slots: &[Slot], value: i128) -> Done<M> {
-        let stored = w.check(self.stored_for(value))?;
-        self.put_stored(w, slots, stored)
-    }
-
-    /// Like [`put`](Self::put), with no arithmetic.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_stored<M: Mode>(
-        &self,
-        w: &mut Writer<'_, M>,
-        slots: &[Slot],
-        stored: i128,
-    ) -> Done<M> {
+    pub fn put<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], value: i128) -> Done<M> {
+        let stored = self.stored_for(w, value)?;
         match self.origin {
             Origin::Prefix(int) => int.put(w, stored),
-            _ => w.check(self.claim(slots, stored)),
+            _ => w.check(self.claim(cells, stored, self.scale.unit)),
+        }
+    }
+
+    /// Writes the `reserved` number.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put_none<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], none: i128) -> Done<M> {
+        match self.origin {
+            Origin::Prefix(int) => int.put(w, none),
+            _ => w.check(self.claim(cells, none, 1)),
         }
     }
 
     /// Leaves room for a value that is known only after its data.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn reserve<M: Mode>(&self, w: &mut Writer<'_, M>) -> Got<Hole, M> {
+    pub fn reserve<M: Mode>(&self, w: &mut Writer<'_, M>) -> Got<Hole, M> {
         match self.origin {
             Origin::Prefix(int) => int.reserve(w),
             _ => Ok(Hole::default()),
@@ -79,35 +110,37 @@ impl Source {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn fill<M: Mode>(
-        &self,
-        w: &mut Writer<'_, M>,
-        slots: &[Slot],
-        hole: Hole,
-        value: i128,
-    ) -> Done<M> {
-        let stored = w.check(self.stored_for(value))?;
+    pub fn fill<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], hole: Hole, value: i128) -> Done<M> {
+        let stored = self.stored_for(w, value)?;
         match self.origin {
             Origin::Prefix(int) => int.fill(w, hole, stored),
-            _ => w.check(self.claim(slots, stored)),
+            _ => w.check(self.claim(cells, stored, self.scale.unit)),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn stored_for(&self, value: i128) -> Result<i128, ErrorKind> {
-        let stored = if self.scale == Scale::NONE { Some(value) } else { self.scale.undo(value) };
-        match stored {
-            None => Err(ErrorKind::Remainder(value)),
-            Some(stored) if Some(stored) == self.reserved => Err(ErrorKind::ReservedValue(stored)),
-            Some(stored) => Ok(stored),
+    fn stored_for<M: Mode>(&self, w: &Writer<'_, M>, value: i128) -> Got<i128, M> {
+        let Some(stored) = self.scale.undo(value) else {
+            return Err(w.fail(ErrorKind::Remainder(value)));
+        };
+        match self.origin {
+            _ if Some(stored) == self.reserved => Err(w.fail(ErrorKind::ReservedValue(stored))),
+            Origin::Prefix(int) if !int.holds(stored) => {
+                Err(M::fail(|| self.scale.misfit(value, stored, int.range(), w.position())))
+            }
+            Origin::Slot(_, range) if !range.contains(stored) => {
+                Err(M::fail(|| self.scale.misfit(value, stored, range, w.position())))
+            }
+            _ => Ok(stored),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn claim(&self, slots: &[Slot], found: i128) -> Result<(), ErrorKind> {
+    fn claim(&self, cells: &[Cell], found: i128, unit: i128) -> Result<(), ErrorKind> {
+        let slack = if found > 0 { unit as u32 - 1 } else { 0 };
         let expected = match self.origin {
-            Origin::Slot(index) if !slots[index].claim(!0, found) => slots[index].value(),
-            Origin::Expr(index) => slots[index].computed()?,
+            Origin::Slot(index, _) if !cells[index].claim(found, slack) => cells[index].value(),
+            Origin::Expr(index) => cells[index].computed()?,
             Origin::Const(value) => value,
             _ => found,
         };
@@ -119,53 +152,56 @@ impl Source {
     pub(super) fn get<M: Mode>(
         &self,
         r: &mut Reader<'_, M>,
-        slots: &[Slot],
+        cells: &[Cell],
         role: Role,
-        show: impl FnOnce(i128) -> String,
+        show: impl FnOnce(i128) -> Datum,
     ) -> Got<i128, M> {
         let start = r.offset();
         let stored = match self.origin {
             Origin::Prefix(int) => int.get(r)?,
-            Origin::Slot(index) => slots[index].value(),
-            Origin::Expr(index) => r.check(start, slots[index].computed())?,
+            Origin::Slot(index, _) => cells[index].value(),
+            Origin::Expr(index) => r.check(start, cells[index].computed())?,
             Origin::Const(value) => value,
-            Origin::Rest => r.rest().len() as i128,
+            Origin::Rest(spare) => match r.rest().len().checked_sub(spare) {
+                Some(len) => len as i128,
+                None => return Err(r.short_of(spare)),
+            },
         };
-        let value = if self.scale == Scale::NONE { Some(stored) } else { self.scale.apply(stored) };
-        match value {
-            Some(value) if matches!(role, Role::Tag) || usize::try_from(value).is_ok() => {
+        let (is_tag, is_beyond) = (matches!(role, Role::Tag), self.is_beyond_i128(stored));
+        match self.scale.apply(stored).filter(|_| !is_beyond || is_tag && self.scale.is_none()) {
+            Some(value) if is_tag || usize::try_from(value).is_ok() => {
                 if matches!(self.origin, Origin::Prefix(_)) {
                     r.note(role, || show(value));
                 }
                 Ok(value)
             }
-            _ => Err(r.fail_at(start, ErrorKind::BadLength(stored))),
+            _ => Err(M::fail(|| Error::about_number(ErrorKind::BadLength, stored, is_beyond, start))),
+        }
+    }
+
+    /// Whether `stored` holds the bits of a `u128` that no `i128` equals.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) const fn is_beyond_i128(&self, stored: i128) -> bool {
+        match self.origin {
+            Origin::Prefix(int) => int.is_beyond_i128(stored),
+            Origin::Slot(_, range) => range.first == 0 && range.last == i128::MAX && stored < 0,
+            _ => false,
         }
     }
 
     /// Reads a length or a count.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn get_len<M: Mode>(
-        &self,
-        r: &mut Reader<'_, M>,
-        slots: &[Slot],
-        role: Role,
-    ) -> Got<usize, M> {
-        Ok(self.get(r, slots, role, |len| len.to_string())? as usize)
+    pub(crate) fn get_len<M: Mode>(&self, r: &mut Reader<'_, M>, cells: &[Cell], role: Role) -> Got<usize, M> {
+        Ok(self.get(r, cells, role, Datum::Int)? as usize)
     }
 
     /// Whether the stored number is `wanted`. If so, it is taken.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn take_if<M: Mode>(
-        &self,
-        r: &mut Reader<'_, M>,
-        slots: &[Slot],
-        wanted: i128,
-    ) -> bool {
+    pub(crate) fn take_if<M: Mode>(&self, r: &mut Reader<'_, M>, cells: &[Cell], wanted: i128) -> bool {
         match self.origin {
             Origin::Prefix(int) => int.take_if(r, wanted),
-            Origin::Slot(index) | Origin::Expr(index) => slots[index].value() == wanted,
-            Origin::Const(_) | Origin::Rest => false,
+            Origin::Slot(index, _) | Origin::Expr(index) => cells[index].value() == wanted,
+            Origin::Const(_) | Origin::Rest(_) => false,
         }
     }
 }

@@ -1,7 +1,8 @@
 //! LEB128: seven bits a byte, lowest first, with the top bit set on all but the last.
 
 use super::{Done, Got, Mode, Reader, Writer};
-use crate::ErrorKind;
+use crate::error::ErrorKind;
+use crate::layout::Endian;
 use alloc::vec::Vec;
 use multiversion::multiversion;
 
@@ -58,6 +59,23 @@ pub fn get<M: Mode>(r: &mut Reader<'_, M>, bits: u32) -> Got<u128, M> {
         Read::Cut => Err(r.short_of(rest.len() + 1)),
         Read::Overflow => Err(r.fail(ErrorKind::VarintOverflow)),
     }
+}
+
+/// Like [`get`], from any bit.
+#[inline]
+pub fn get_unaligned<M: Mode>(r: &mut Reader<'_, M>, bits: u32, endian: Endian) -> Got<u128, M> {
+    let (start, mut value) = (r.offset(), 0);
+    for shift in (0..bits).step_by(7) {
+        let byte = r.take_streamed(8, endian)?;
+        if bits - shift <= 7 && byte >> (bits - shift) != 0 {
+            break;
+        }
+        value |= u128::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Ok(value);
+        }
+    }
+    Err(r.fail_at(start, ErrorKind::VarintOverflow))
 }
 
 enum Read {

@@ -1,0 +1,29 @@
+//! The zeros that fill the last byte of a `bits` type.
+
+use super::{Contents, Effect, Point, Wrapper};
+use crate::layout::Step;
+use crate::wire::*;
+
+/// Whether it is there also inside another `bits` type, as it is before a checksum.
+pub struct Pad<const ALWAYS: bool>;
+
+impl<N: Node, C: Contents, const ALWAYS: bool> Wrapper<N, C> for Pad<ALWAYS> {
+    const EFFECT: Effect = if ALWAYS { Effect::Pad } else { Effect::None };
+
+    type Writing = ();
+    type Reading<'de> = ();
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write<M: Mode>(_: Point, (): &mut (), w: &mut Writer<'_, M>, _: Locals<'_>) -> Done<M> {
+        w.pad_bits(const { N::ATTRS.order() })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<M: Mode>(_: Point, (): &mut (), r: &mut Reader<'_, M>, _: Locals<'_>) -> Done<M> {
+        r.take_padding(const { N::ATTRS.order() })
+    }
+
+    fn step(_: usize, _: Point) -> Option<Step> {
+        Some(Step::Pad)
+    }
+}

@@ -1,0 +1,87 @@
+//! Writing what does not start or end on a byte boundary.
+
+use super::Writer;
+use crate::layout::Endian;
+use crate::wire::{Done, Mode};
+
+impl<M: Mode> Writer<'_, M> {
+    /// How many bits there are after the [`mark`](Self::mark).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn partial_bits(&self) -> u32 {
+        self.partial.1
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn bit_position(&self) -> usize {
+        self.position().wrapping_mul(8) + self.partial.1 as usize
+    }
+
+    /// Says what is already so, to make it a constant for the run that starts here.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn start_run(&mut self) {
+        self.partial = (0, 0);
+    }
+
+    /// Starts a new writer inside its first byte.
+    pub(crate) fn skip_bits(&mut self, count: u32) {
+        self.partial = (0, count);
+    }
+
+    /// Writes 1 to 56 bits. `value` must have no others.
+    ///
+    /// A run's bits are gathered and stored together. A stream's are stored each time, since a branch
+    /// on how many there are would be mispredicted.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put_bits(&mut self, value: u64, width: u32, endian: Endian, is_streamed: bool) -> Done<M> {
+        if is_streamed {
+            self.partial.1 %= 8;
+        } else if self.partial.1 + width > 64 {
+            self.store_whole_bytes(endian)?;
+        }
+        let (bits, held) = self.partial;
+        let bits = if endian.is_big() { bits << width | value } else { bits | value << held };
+        self.partial = (bits, held + width);
+        if is_streamed || self.partial.1.is_multiple_of(8) { self.store_whole_bytes(endian) } else { Ok(()) }
+    }
+
+    /// At least one bit must be held.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn store_whole_bytes(&mut self, endian: Endian) -> Done<M> {
+        let (bits, held) = self.partial;
+        let (bytes, left) = match endian {
+            // The bits that are stored now are shifted out when the next are.
+            Endian::Big => ((bits << (64 - held)).to_be_bytes(), bits),
+            Endian::Little => (bits.to_le_bytes(), bits.unbounded_shr(held / 8 * 8)),
+        };
+        self.partial = (if held.is_multiple_of(8) { 0 } else { left }, held % 8);
+        self.put_part(bytes, held as usize / 8)
+    }
+
+    /// Writes eight bits for each of `bytes`.
+    #[inline]
+    pub(crate) fn put_unaligned(&mut self, bytes: &[u8], endian: Endian) -> Done<M> {
+        bytes.iter().try_for_each(|byte| self.put_bits((*byte).into(), 8, endian, true))
+    }
+
+    /// Writes zeros up to the next byte.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn pad_bits(&mut self, endian: Endian) -> Done<M> {
+        if self.partial.1 > 0 {
+            self.put_bits(0, 8 - self.partial.1 % 8, endian, true)?;
+        }
+        self.start_run();
+        Ok(())
+    }
+
+    /// Lets `patch` at the bytes of a stream, with the unfinished one among them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn with_last_byte(&mut self, endian: Endian, patch: impl FnOnce(&mut Self)) -> Done<M> {
+        let (bits, held) = self.partial;
+        let shift = if endian.is_big() { 8 - held } else { 0 };
+        self.put_array([(bits << shift) as u8])?;
+        patch(self);
+        self.partial.0 = u64::from(self.unsettled(self.mark() - 1)[0]) >> shift;
+        self.retract(1);
+        Ok(())
+    }
+}
