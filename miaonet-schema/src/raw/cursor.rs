@@ -3,7 +3,7 @@
 use super::Pod;
 use alloc::vec::Vec;
 use bytes::BytesMut;
-use core::mem::MaybeUninit;
+use core::mem::{self, MaybeUninit};
 use core::ptr::NonNull;
 use core::slice;
 
@@ -12,14 +12,16 @@ use core::slice;
 pub trait Buffer: Storage {}
 
 /// Unnameable outside this crate, which seals [`Buffer`].
-pub trait Storage {
+///
+/// # Safety
+/// The memory that `spare` or `grow` returns must be the buffer's spare capacity, and what is
+/// written there must stay until the next call of any of these methods, which must find it.
+pub unsafe trait Storage {
     fn spare(&mut self) -> &mut [MaybeUninit<u8>];
 
-    /// Makes room for `more` bytes after the first `kept` of the spare capacity, and keeps those.
-    ///
-    /// # Safety
-    /// The first `kept` bytes of the spare capacity must be initialized.
-    unsafe fn grow(&mut self, kept: usize, more: usize);
+    /// A spare capacity that starts with the first `kept` bytes of today's, and has room for `more`.
+    /// If it panics, the buffer's contents are as they were.
+    fn grow(&mut self, kept: usize, more: usize) -> &mut [MaybeUninit<u8>];
 
     /// Makes the first `len` bytes of the spare capacity part of the buffer.
     ///
@@ -28,50 +30,77 @@ pub trait Storage {
     unsafe fn keep(&mut self, len: usize);
 }
 
-macro_rules! buffers {
-    ($($buffer:ty),*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl Buffer for $buffer {}
+#[diagnostic::do_not_recommend]
+impl Buffer for Vec<u8> {}
 
-        impl Storage for $buffer {
-            #[inline]
-            fn spare(&mut self) -> &mut [MaybeUninit<u8>] {
-                self.spare_capacity_mut()
-            }
+// SAFETY: std says of a `Vec` that "using `unsafe` code to write to the excess capacity, and then
+// increasing the length to match, is always valid". It promises nothing of `reserve`, so `grow`
+// carries the bytes over itself.
+unsafe impl Storage for Vec<u8> {
+    #[inline]
+    fn spare(&mut self) -> &mut [MaybeUninit<u8>] {
+        self.spare_capacity_mut()
+    }
 
-            #[allow(clippy::uninit_vec, reason = "the length only shrinks")]
-            unsafe fn grow(&mut self, kept: usize, more: usize) {
-                let len = self.len();
-                // SAFETY: the caller promises that these bytes are initialized.
-                unsafe { self.keep(kept) };
-                self.reserve(more);
-                // SAFETY: a shorter length exposes nothing, and moves and clears nothing.
-                unsafe { self.set_len(len) };
-            }
-
-            #[inline]
-            unsafe fn keep(&mut self, len: usize) {
-                // SAFETY: the caller promises that these bytes are initialized.
-                unsafe { self.set_len(self.len() + len) }
-            }
+    fn grow(&mut self, kept: usize, more: usize) -> &mut [MaybeUninit<u8>] {
+        if kept == 0 {
+            self.reserve(more);
+            return self.spare();
         }
-    )*};
+        let needed = (self.len() + kept).saturating_add(more);
+        let mut old = mem::replace(self, Self::with_capacity(needed.max(2 * self.capacity())));
+        self.extend_from_slice(&old);
+        let spare = self.spare();
+        spare[..kept].copy_from_slice(&old.spare()[..kept]);
+        spare
+    }
+
+    #[inline]
+    unsafe fn keep(&mut self, len: usize) {
+        // SAFETY: the caller promises that these bytes are initialized.
+        unsafe { self.set_len(self.len() + len) }
+    }
 }
 
-buffers!(Vec<u8>, BytesMut);
+#[diagnostic::do_not_recommend]
+impl Buffer for BytesMut {}
+
+// SAFETY: as for a `Vec`; `BytesMut::spare_capacity_mut` documents the same use.
+unsafe impl Storage for BytesMut {
+    #[inline]
+    fn spare(&mut self) -> &mut [MaybeUninit<u8>] {
+        self.spare_capacity_mut()
+    }
+
+    /// Only `reserve` can take back the room of bytes that have been sent, so the new ones wait aside.
+    fn grow(&mut self, kept: usize, more: usize) -> &mut [MaybeUninit<u8>] {
+        let written = self.spare()[..kept].to_vec();
+        // A shared buffer grows by just what is asked, and a long message would be copied too often.
+        self.reserve(kept.saturating_add(more.max(kept)));
+        let spare = self.spare();
+        spare[..kept].copy_from_slice(&written);
+        spare
+    }
+
+    #[inline]
+    unsafe fn keep(&mut self, len: usize) {
+        // SAFETY: the caller promises that these bytes are initialized.
+        unsafe { self.set_len(self.len() + len) }
+    }
+}
 
 #[diagnostic::do_not_recommend]
 impl<B: Buffer> Buffer for &mut B {}
 
-impl<B: Buffer> Storage for &mut B {
+// SAFETY: every call goes to `B`, which makes the same promise.
+unsafe impl<B: Buffer> Storage for &mut B {
     #[inline]
     fn spare(&mut self) -> &mut [MaybeUninit<u8>] {
         B::spare(self)
     }
 
-    unsafe fn grow(&mut self, kept: usize, more: usize) {
-        // SAFETY: the same contract.
-        unsafe { B::grow(self, kept, more) }
+    fn grow(&mut self, kept: usize, more: usize) -> &mut [MaybeUninit<u8>] {
+        B::grow(self, kept, more)
     }
 
     #[inline]
@@ -83,8 +112,9 @@ impl<B: Buffer> Storage for &mut B {
 
 /// Bytes written after the end of a buffer, which sees none of them until [`commit`](Self::commit).
 ///
-/// Invariant: `start` is where the spare capacity of `buffer` starts. Its first `len` bytes are
-/// initialized, and `room` more follow. Without a buffer, both are zero.
+/// Invariant: `start` is the memory that `buffer` last gave as spare, and `buffer` has not been
+/// called since. Its first `len` bytes have been written, and `room` more follow. Without a buffer,
+/// both are zero.
 ///
 /// Each `put` method writes nothing and returns `false` if there is no room.
 pub struct Cursor<'b> {
@@ -118,24 +148,32 @@ impl<'b> Cursor<'b> {
         self.room
     }
 
+    /// Makes room for `more` bytes.
     #[cold]
     pub fn grow(&mut self, more: usize) {
         /// Spares a new buffer several tiny allocations.
         const LEAST: usize = 64;
 
         // If growing panics and a custom codec catches that, no stale cursor may be left.
-        if let Self { len, buffer: Some(buffer), .. } = core::mem::take(self) {
-            // SAFETY: the first `len` bytes are initialized.
-            unsafe { buffer.grow(len, more.max(LEAST)) };
-            let spare = NonNull::from(buffer.spare());
+        if let Self { len, buffer: Some(buffer), .. } = mem::take(self) {
+            let spare = NonNull::from(buffer.grow(len, more.max(LEAST)));
             *self =
                 Self { start: spare.cast(), len, room: spare.len() - len, buffer: Some(buffer) };
         }
     }
 
+    /// Takes back all but the first `len` bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[allow(dead_code, reason = "the tests are its only caller")]
+    pub fn truncate(&mut self, len: usize) {
+        let dropped = self.len.saturating_sub(len);
+        self.len -= dropped;
+        self.room += dropped;
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn commit(&mut self) {
-        let Self { len, buffer, .. } = core::mem::take(self);
+        let Self { len, buffer, .. } = mem::take(self);
         if let Some(buffer) = buffer {
             // SAFETY: the first `len` bytes are initialized.
             unsafe { buffer.keep(len) }

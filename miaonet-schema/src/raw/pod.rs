@@ -2,12 +2,15 @@
 
 use alloc::vec::Vec;
 use core::marker::PhantomData;
-use core::mem::{ManuallyDrop, MaybeUninit};
+use core::mem::MaybeUninit;
 use core::slice;
 use multiversion::multiversion;
 
 /// Proof that `T` is a primitive number or a nest of arrays of one: it has no padding, and any
 /// bytes are a valid `T`.
+///
+/// It is a value, and not a bound as in bytemuck, since the code that holds one is generic over
+/// every type and can only ask a constant whether this is such a one.
 pub struct Pod<T> {
     /// The size of the number, which divides that of `T`.
     word: usize,
@@ -66,14 +69,10 @@ impl<T> Pod<T> {
         items
     }
 
-    /// The same bytes as another type, which must have the same size and alignment.
+    /// The same bytes as another type of the same size. `collect` reuses the allocation.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn cast_vec<U>(self, items: Vec<T>, _: Pod<U>) -> Vec<U> {
-        assert!(size_of::<T>() == size_of::<U>() && align_of::<T>() == align_of::<U>());
-        let mut items = ManuallyDrop::new(items);
-        // SAFETY: the allocation has the layout that a `Vec<U>` would have, its bytes are valid
-        // for `U`, and its old owner is not dropped.
-        unsafe { Vec::from_raw_parts(items.as_mut_ptr().cast(), items.len(), items.capacity()) }
+    pub fn cast_vec<U>(self, items: Vec<T>, to: Pod<U>) -> Vec<U> {
+        items.into_iter().map(|item| to.read(self.bytes(slice::from_ref(&item)), false)).collect()
     }
 
     /// Like [`copy_many`](Self::copy_many), where the length is a constant.

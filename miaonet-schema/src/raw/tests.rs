@@ -132,11 +132,17 @@ fn check_cursor(buffer: &mut (impl Buffer + AsRef<[u8]>), rng: &mut Rng) {
     for _ in 0..rng.usize(..12) {
         let len = rng.usize(..LONG) >> rng.u32(..6);
         let (bytes, room) = (random(rng, len), cursor.room());
-        let (fitted, needed, kept) = match rng.u8(..5) {
+        let (fitted, needed, kept) = match rng.u8(..6) {
             0 => (cursor.put(&bytes), len, bytes.to_vec()),
             1 => (cursor.put_fixed(&bytes), len, bytes.to_vec()),
             2 => (cursor.put_zeros(len), len, alloc::vec![0; len]),
             3 => (cursor.put_part([1, 2, 3, 4], len), 4, (1..=4).take(len).collect()),
+            4 => {
+                cursor.truncate(len);
+                assert_eq!(cursor.room(), room + model.len().saturating_sub(len));
+                model.truncate(len);
+                (true, 0, Vec::new())
+            }
             _ => {
                 cursor.grow(len);
                 assert!(cursor.room() >= len);
@@ -176,11 +182,17 @@ fn a_cursor_appends_as_a_vector_does_and_only_on_commit() {
 }
 
 #[test]
-fn a_cursor_whose_growth_panicked_commits_nothing_more() {
-    let mut buffer = Vec::with_capacity(4);
-    let mut cursor = Cursor::new(&mut buffer);
-    assert!(cursor.put(b"abcd"));
-    std::panic::catch_unwind(AssertUnwindSafe(|| cursor.grow(usize::MAX))).unwrap_err();
-    cursor.commit();
-    assert!(b"abcd".starts_with(&buffer));
+fn a_cursor_whose_growth_panicked_leaves_the_buffer_as_it_was() {
+    fn check(mut buffer: impl Buffer + AsRef<[u8]> + Extend<u8>) {
+        buffer.extend(*b"old");
+        let mut cursor = Cursor::new(&mut buffer);
+        assert!(cursor.put(b"new"));
+        std::panic::catch_unwind(AssertUnwindSafe(|| cursor.grow(usize::MAX))).unwrap_err();
+        assert!(!cursor.put(b"x"));
+        cursor.commit();
+        assert_eq!(buffer.as_ref(), b"old");
+    }
+
+    check(Vec::with_capacity(8));
+    check(BytesMut::with_capacity(8));
 }

@@ -3,7 +3,6 @@
 use super::{copy, piece_offsets};
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::mem::MaybeUninit;
 
 /// simdutf8 leaves anything shorter than this to the standard library.
 const BLOCK: usize = 64;
@@ -55,12 +54,13 @@ pub fn into_string(bytes: Vec<u8>) -> Option<String> {
 fn is_short_ascii(bytes: &[u8]) -> bool {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn pieces<const N: usize>(bytes: &[u8]) -> [[u8; N]; 4] {
-        // SAFETY: `at + N` is at most `bytes.len()`, and an array of bytes needs no alignment.
-        let piece = |at: usize| unsafe { bytes.as_ptr().add(at).cast::<[u8; N]>().read() };
+        let piece = |at: usize| bytes[at..][..N].as_chunks().0[0];
         let [a, b, c, d] = piece_offsets::<N>(bytes.len());
         [piece(a), piece(b), piece(c), piece(d)]
     }
 
+    // The pieces would leave gaps in anything longer, and callers trust the answer for soundness.
+    assert!(bytes.len() <= BLOCK);
     match bytes.len() {
         0 => true,
         1..4 => pieces(bytes).iter().fold(0, |all, [byte]| all | byte).is_ascii(),
@@ -78,8 +78,7 @@ fn is_short_ascii(bytes: &[u8]) -> bool {
 /// Pads with zeros to a whole block. They can neither complete nor break a character.
 #[inline]
 fn is_short_utf8(bytes: &[u8]) -> bool {
-    let mut block = [MaybeUninit::new(0); BLOCK];
-    copy(bytes, &mut block);
-    // SAFETY: the block was initialized when it was made.
-    simdutf8::basic::from_utf8(unsafe { block.assume_init_ref() }).is_ok()
+    let mut block = [0; BLOCK];
+    block[..bytes.len()].copy_from_slice(bytes);
+    simdutf8::basic::from_utf8(&block).is_ok()
 }
