@@ -44,7 +44,7 @@ macro_rules! assert_wire_snapshot {
     };
     (context = $context:expr, $value:expr $(,)?) => {
         $crate::assert_wire_snapshot!(
-            context = $context, $crate::__private::insta::internals::AutoName, $value
+            context = $context, ::core::option::Option::<&$crate::__private::str>::None, $value
         )
     };
     ($value:expr, @$snapshot:literal $(,)?) => {

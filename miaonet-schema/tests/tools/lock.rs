@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use miaonet_schema::assert_wire_compatible;
 use miaonet_schema::prelude::*;
 use tempfile::TempDir;
 
-const CURRENT: &str = include_str!("snapshots/tools__lock__chat.snap");
+/// A checkout may have either line end.
+static CURRENT: LazyLock<String> =
+    LazyLock::new(|| include_str!("snapshots/tools__lock__chat.snap").replace("\r\n", "\n"));
 const LAST_PACKET: &str = "  Leave: id 1\n";
 
 #[derive(Packet)]
@@ -24,7 +27,43 @@ fn chat() {
     assert_wire_compatible!(Chat);
 }
 
-/// Where the test above finds some other record.
+#[test]
+fn the_name_is_any_expression_and_the_type_any_type() {
+    #[derive(Packet)]
+    struct Pair<A, B>(A, B);
+
+    fn name<A: ToString, B: ToString>(start: A, end: B) -> String {
+        start.to_string() + &end.to_string()
+    }
+
+    macro_rules! forwarded {
+        ($name:expr, $packet:ty) => {
+            assert_wire_compatible!($name, $packet)
+        };
+    }
+
+    let owned = name("pa", "ir");
+    insta::allow_duplicates! {
+        assert_wire_compatible!("pair", Pair<u8, bool>,);
+        assert_wire_compatible!(owned.as_str(), Pair<u8, bool>);
+        assert_wire_compatible!(name::<char, &str>('p', "air"), Pair<u8, bool>);
+        assert_wire_compatible!(format!("{owned}"), Pair::<u8, bool>);
+        forwarded!(owned, Pair<u8, bool>);
+    }
+}
+
+#[test]
+fn pair() {
+    #[derive(Packet)]
+    struct Pair<A, B>(A, B);
+
+    insta::allow_duplicates! {
+        assert_wire_compatible!(Pair<u8, bool>);
+        assert_wire_compatible!(Pair::<u8, bool>,);
+    }
+}
+
+/// Where the test `chat` finds some other record.
 struct Workspace {
     root: TempDir,
     record: PathBuf,
@@ -63,6 +102,11 @@ impl Workspace {
         fs::read_to_string(&self.record).unwrap()
     }
 
+    fn configure(&self, behavior: &str) {
+        fs::write(self.root.path().join("insta.yaml"), format!("behavior:\n  {behavior}\n"))
+            .unwrap();
+    }
+
     fn has_pending(&self) -> bool {
         self.record.with_extension("snap.new").exists()
     }
@@ -73,20 +117,44 @@ fn the_first_record_waits_for_review_unless_insta_is_told_to_write() {
     let workspace = Workspace::with(None);
     assert!(!workspace.run(&[]).0 && workspace.has_pending() && !workspace.record.exists());
     assert!(workspace.run(&[("INSTA_UPDATE", "always")]).0);
-    assert_eq!(workspace.record(), CURRENT);
+    assert_eq!(workspace.record(), *CURRENT);
 }
 
 #[test]
-fn an_addition_passes_and_is_recorded_outside_ci() {
+fn an_addition_passes_and_is_recorded_only_once_it_is_accepted() {
     let older = CURRENT.replace(LAST_PACKET, "").replace('\n', "\r\n");
     let workspace = Workspace::with(Some(&older));
     for hands_off in [("CI", "true"), ("INSTA_UPDATE", "no")] {
-        assert!(workspace.run(&[hands_off]).0);
-        assert_eq!(workspace.record(), older);
+        assert!(workspace.run(&[hands_off]).0 && !workspace.has_pending());
     }
     assert!(!workspace.run(&[("CI", "true"), ("INSTA_REQUIRE_FULL_MATCH", "1")]).0);
+    // As with a Cargo feature that adds a packet: the record must still suit a build without it.
+    let (passed, output) = workspace.run(&[]);
+    assert!(passed && workspace.has_pending() && output.contains("cargo insta review"), "{output}");
+    assert_eq!(workspace.record(), older);
+    assert!(workspace.run(&[("INSTA_UPDATE", "always")]).0);
+    assert_eq!(workspace.record(), *CURRENT);
     assert!(workspace.run(&[]).0 && !workspace.has_pending());
-    assert_eq!(workspace.record(), CURRENT);
+}
+
+#[test]
+fn the_settings_in_insta_yaml_hold() {
+    let older = CURRENT.replace(LAST_PACKET, "");
+    let workspace = Workspace::with(Some(&older));
+    workspace.configure("update: \"no\"");
+    assert!(workspace.run(&[]).0 && !workspace.has_pending());
+    workspace.configure("require_full_match: true");
+    assert!(!workspace.run(&[]).0);
+    assert_eq!(workspace.record(), older);
+    workspace.configure("update: always");
+    assert!(workspace.run(&[("CI", "true")]).0);
+    assert_eq!(workspace.record(), *CURRENT);
+}
+
+#[test]
+fn a_record_with_windows_line_ends_is_current() {
+    let workspace = Workspace::with(Some(&CURRENT.replace('\n', "\r\n")));
+    assert!(workspace.run(&[("INSTA_REQUIRE_FULL_MATCH", "1")]).0 && !workspace.has_pending());
 }
 
 #[test]
@@ -108,7 +176,7 @@ fn a_break_fails_with_its_place_and_effect_until_it_is_accepted() {
 
     let (passed, output) = workspace.run(&[("INSTA_UPDATE", "always")]);
     assert!(passed && output.contains("warning: the wire format of Chat"), "{output}");
-    assert_eq!(workspace.record(), CURRENT);
+    assert_eq!(workspace.record(), *CURRENT);
 }
 
 #[test]

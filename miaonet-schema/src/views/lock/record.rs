@@ -8,7 +8,7 @@ use core::fmt::{self, Display};
 use core::str::FromStr;
 
 /// The first line of a record, up to its version.
-pub(super) const HEADING: &str = "wire record, version ";
+const HEADING: &str = "wire record, version ";
 /// Any change to the words of an outline needs a new version, and a way to read the old ones.
 const VERSION: u32 = 1;
 const INDENT: usize = 2;
