@@ -1,7 +1,6 @@
 //! What a mistake in a declaration prints. Refresh the expected output with `TRYBUILD=overwrite`.
 
-// The compiler's own wording differs from one version to the next.
-#[rustversion::stable(1.95)]
+#[rustversion::attr(not(stable(1.95)), ignore = "the expected output has the wording of Rust 1.95")]
 #[test]
 fn each_mistake_is_reported_on_its_token() {
     let cases = trybuild::TestCases::new();

@@ -107,7 +107,7 @@ fn each_encoding_matches_its_definition() {
 
     matches_model!(utf8, |text| Some(text.into()));
     matches_model!(ascii, |text| text.is_ascii().then(|| text.into()));
-    matches_model!(latin1, |text| text.chars().map(|c| c.try_into().ok()).collect());
+    matches_model!(latin1, |text| text.chars().map(|c| u8::try_from(c).ok()).collect());
     matches_model!(utf16le, |text| Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()));
     matches_model!(utf16be, |text| Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()));
     matches_model!(mutf8, |text| Some(text.encode_utf16().flat_map(java).collect()));
