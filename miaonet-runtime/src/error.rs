@@ -27,11 +27,12 @@ pub enum Error {
     Malformed(miaonet_schema::Error),
     /// The packet does not encode, and none of it was sent.
     ///
-    /// The connection is still usable, unless the packet's type has a context: the failed attempt
+    /// A connection is still usable, unless the packet's type has a context: the failed attempt
     /// may have changed that, so the sending half is closed.
     #[error("cannot encode the packet: {0}")]
     Encode(miaonet_schema::Error),
-    /// The peer reads too slowly: its [`Outbox`](crate::Outbox) passed its limit.
+    /// The peer reads too slowly: its [`Outbox`](crate::Outbox) passed its limit, or its connection
+    /// its [backlog limit](crate::Connection::with_backlog_limit). The packet was not queued.
     #[error("more than {limit} bytes are waiting for the peer to read them")]
     Overflow {
         /// The limit, in bytes.
@@ -43,6 +44,13 @@ pub enum Error {
     /// Every request ID is taken by a call that still waits for its response.
     #[error("every request ID is in use")]
     TooManyCalls,
+    /// [`PeerLimits::peers`](crate::PeerLimits::peers) others have contexts, so a packet to or from
+    /// a new peer was dropped.
+    #[error("there is no room for another peer's contexts: the limit is {limit}")]
+    TooManyPeers {
+        /// The limit, in peers.
+        limit: usize,
+    },
     /// This half of the connection was closed, on purpose or by an earlier error.
     #[error("the connection is closed")]
     Closed,

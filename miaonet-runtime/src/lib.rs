@@ -3,6 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | send and receive on a stream | [`Connection`] |
+//! | send and receive over UDP | [`Datagrams`] |
 //! | use tokio-util's `Framed` or `UdpFramed` | [`Codec`] |
 //! | send without waiting, from anywhere | [`Outbox`], and its other half, [`Inbox`] |
 //! | send one packet to many | [`Encoded`] |
@@ -36,14 +37,17 @@
 mod accept;
 mod codec;
 mod connection;
+mod datagrams;
 mod error;
 mod linger;
 mod outbox;
 mod request;
+mod socket;
 
 pub use accept::{Acceptor, Incoming, Limits, Listener, Refusal, listen};
 pub use codec::Codec;
 pub use connection::{Connection, Reader, Writer};
+pub use datagrams::{Datagrams, PeerLimits};
 pub use error::Error;
 pub use outbox::{Encoded, Inbox, Outbox, OutboxConfig, Sent};
 pub use request::{Caller, Request, Unsolicited};

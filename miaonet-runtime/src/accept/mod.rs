@@ -18,6 +18,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::Error;
+use crate::socket::DEFAULT_KEEP_ALIVE;
 use census::Census;
 pub use census::Refusal;
 pub use incoming::Incoming;
@@ -39,7 +40,8 @@ pub struct Limits {
     /// The time from the accept to the end of the handshake. Default 5 s.
     pub handshake_timeout: Duration,
     /// The silence after which TCP probes a peer, in whole seconds. One that has vanished is given
-    /// up after about twice this. Default 30 s.
+    /// up after about twice this. So, on Linux, is one that takes none of what it is sent for that
+    /// long. Default 30 s.
     pub keep_alive: Option<Duration>,
     /// The size of each socket's send buffer. The default is the system's, which may hide megabytes
     /// of lag from an [`Outbox`](crate::Outbox).
@@ -55,7 +57,7 @@ impl Default for Limits {
             per_address: 32,
             handshakes: 256,
             handshake_timeout: Duration::from_secs(5),
-            keep_alive: Some(Duration::from_secs(30)),
+            keep_alive: Some(DEFAULT_KEEP_ALIVE),
             send_buffer: None,
             shutdown_timeout: Duration::from_secs(10),
         }

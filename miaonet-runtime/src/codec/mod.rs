@@ -12,23 +12,30 @@ use miaonet_schema::{Carries, DecodeWith};
 use tokio_util::codec::{Decoder, Encoder};
 
 use crate::Error;
+use crate::datagrams::MAX_DATAGRAM;
 pub(crate) use decoding::ReadBuffer;
-pub(crate) use encoding::Encoding;
+pub(crate) use encoding::{Encoding, encode_within};
 
-/// The most that a UDP datagram carries over IPv4.
-const MAX_DATAGRAM: usize = 65_507;
+/// macOS refuses more, unless the socket's send buffer is raised.
+const SAFE_DATAGRAM: usize = if cfg!(target_vendor = "apple") { 9216 } else { MAX_DATAGRAM };
 
 /// A tokio-util codec that decodes `In` and encodes `Out`, for `Framed` and `UdpFramed`.
 ///
-/// On a stream, prefer [`Connection`](crate::Connection).
-///
-/// On UDP a datagram holds any number of packets of a type with a `frame`, or exactly one of any
-/// other type, which may then end in `rest`. A bad datagram gives one error and the stream goes on.
+/// On a stream, prefer [`Connection`](crate::Connection), and on UDP
+/// [`Datagrams`](crate::Datagrams), whose rules for a datagram it follows.
 #[derive(Debug)]
 pub struct Codec<In, Out, InContext = (), OutContext = ()> {
     scanner: Scanner<InContext>,
     encoding: Encoding<Out, OutContext>,
+    send_limit: Option<SendLimit<OutContext>>,
     incoming: PhantomData<fn() -> In>,
+}
+
+/// A packet's size is known only once it is encoded, so refusing it takes a copy of the context.
+#[derive(Debug)]
+struct SendLimit<Context> {
+    bytes: usize,
+    copy: fn(&Context) -> Context,
 }
 
 impl<In, Out> Codec<In, Out> {
@@ -41,7 +48,7 @@ impl<In, Out> Codec<In, Out> {
     ///
     /// Use this one with `UdpFramed`, which never gets past a packet that the socket refuses.
     pub fn for_datagrams() -> Self {
-        Self::new().with_send_limit(MAX_DATAGRAM)
+        Self::new().with_send_limit(SAFE_DATAGRAM)
     }
 }
 
@@ -55,7 +62,7 @@ impl<In, Out, InContext, OutContext> Codec<In, Out, InContext, OutContext> {
     /// A codec for types whose format has a `context`.
     pub fn with_contexts(incoming: InContext, outgoing: OutContext) -> Self {
         let (scanner, encoding) = (Scanner::with_context(incoming), Encoding::new(outgoing));
-        Self { scanner, encoding, incoming: PhantomData }
+        Self { scanner, encoding, send_limit: None, incoming: PhantomData }
     }
 
     /// Sets the size of the largest packet to accept, header included.
@@ -67,10 +74,15 @@ impl<In, Out, InContext, OutContext> Codec<In, Out, InContext, OutContext> {
     }
 
     /// Sets the size of the largest packet to encode, header included. By default there is none.
+    ///
+    /// A packet that is over it, or does not encode, then fails alone: the outgoing context is
+    /// cloned for each packet, and put back.
     #[must_use]
-    pub fn with_send_limit(mut self, bytes: usize) -> Self {
-        self.encoding.limit = bytes;
-        self
+    pub fn with_send_limit(self, bytes: usize) -> Self
+    where
+        OutContext: Clone,
+    {
+        Self { send_limit: Some(SendLimit { bytes, copy: Clone::clone }), ..self }
     }
 
     /// The incoming and the outgoing context.
@@ -104,6 +116,16 @@ where
 
     #[inline]
     fn encode(&mut self, packet: Out, output: &mut BytesMut) -> Result<(), Error> {
-        self.encoding.encode(&packet, output)
+        match (&self.send_limit, &mut self.encoding) {
+            (Some(limit), Encoding { context, closed: false, .. }) => {
+                let saved = Out::HAS_CONTEXT.then(|| (limit.copy)(context));
+                let encoded = encode_within::<Out, _, _>(&packet, output, context, limit.bytes);
+                if let (Err(_), Some(saved)) = (&encoded, saved) {
+                    *context = saved;
+                }
+                encoded
+            }
+            (_, encoding) => encoding.encode(&packet, output),
+        }
     }
 }

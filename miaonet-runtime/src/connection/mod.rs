@@ -20,9 +20,9 @@ use miaonet_schema::{Carries, DecodeWith};
 use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 use tokio::net::{TcpStream, ToSocketAddrs};
 
-use crate::Error;
 use crate::codec::Encoding;
 use crate::linger::linger;
+use crate::{Error, socket};
 use receiving::Receiving;
 use sending::Sending;
 
@@ -61,10 +61,11 @@ pub type Writer<Out, Io = TcpStream, Context = ()> =
     Connection<(), Out, WriteHalf<Io>, (), Context>;
 
 impl<In, Out> Connection<In, Out> {
-    /// Connects over TCP, with `TCP_NODELAY`.
+    /// Connects over TCP, with `TCP_NODELAY` and the default of
+    /// [`Limits::keep_alive`](crate::Limits::keep_alive).
     pub async fn connect(address: impl ToSocketAddrs) -> Result<Self, Error> {
         let stream = TcpStream::connect(address).await?;
-        stream.set_nodelay(true)?;
+        socket::configure((&stream).into(), Some(socket::DEFAULT_KEEP_ALIVE), None);
         Ok(Self::new(stream))
     }
 }
@@ -87,7 +88,7 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
 
     /// Changes the packet types, as after a handshake.
     ///
-    /// Keeps the bytes already read, the packets not yet flushed, the limit and the contexts.
+    /// Keeps the bytes already read, the packets not yet flushed, the limits and the contexts.
     pub fn switch<In2, Out2>(self) -> Connection<In2, Out2, Io, InContext, OutContext> {
         Connection::assemble(self.io, self.receiving, self.sending.convert(identity))
     }
@@ -108,6 +109,15 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
     #[must_use]
     pub fn with_frame_limit(self, bytes: usize) -> Self {
         Self { receiving: self.receiving.with_scanner(|scanner| scanner.with_limit(bytes)), ..self }
+    }
+
+    /// Sets how many bytes may wait, left by cancelled sends, before a further packet is refused
+    /// with [`Error::Overflow`]. The default is 1 MiB, and the least is the 32 KiB that
+    /// [`feed`](Self::feed) gathers. It does not limit the size of a packet.
+    #[must_use]
+    pub fn with_backlog_limit(mut self, bytes: usize) -> Self {
+        self.sending.set_backlog_limit(bytes);
+        self
     }
 
     /// The incoming and the outgoing context.
@@ -166,7 +176,8 @@ where
     In: for<'de> DecodeWith<'de, InContext>,
     Io: AsyncRead + Unpin,
 {
-    /// The next packet, or `None` if the peer closed between packets.
+    /// The next packet, or `None` if the peer closed between packets. Over TLS that takes the
+    /// peer's closing message: without it the stream may have been cut, which is [`Error::Io`].
     ///
     /// An error ends the receiving half: later calls give [`Error::Closed`]. Sending still works.
     ///
@@ -188,7 +199,8 @@ where
     /// Sends an `Out`, or any member of the registry `Out`, and flushes.
     ///
     /// Cancel-safe: the first poll queues the whole packet, and whatever is left of it goes with
-    /// the next `send` or [`flush`](Self::flush). Do not send it again.
+    /// the next `send` or [`flush`](Self::flush). Do not send it again. Past the
+    /// [backlog limit](Self::with_backlog_limit), that poll fails and queues nothing.
     pub async fn send<P>(&mut self, packet: &P) -> Result<(), Error>
     where
         Out: Carries<P, OutContext>,
@@ -204,8 +216,12 @@ where
     where
         Out: Carries<P, OutContext>,
     {
+        if self.sending.is_over_limit() {
+            poll_fn(|cx| Poll::Ready(self.sending.make_room(&mut self.io, cx))).await?;
+        }
         let queued = self.sending.queue(packet);
-        if self.sending.must_flush() {
+        // A refusal does not wait for the peer, since a time-out would hide it.
+        if self.sending.encoding.closed || queued.is_ok() && self.sending.must_flush() {
             let flushed = self.flush().await;
             return queued.and(flushed);
         }

@@ -7,10 +7,9 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use miaonet_runtime::{
-    Acceptor, CancellationToken, Connection, Error, Incoming, Limits, Listener, Refusal, listen,
+    Acceptor, CancellationToken, Connection, Error, Incoming, Limits, Listener, Refusal,
 };
 use tokio::io::{DuplexStream, duplex};
-use tokio::net::TcpStream;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
@@ -201,30 +200,5 @@ async fn shutdown_tells_handlers_and_waits_for_them_until_the_deadline() {
         server.running.await.unwrap();
         assert_eq!(start.elapsed(), takes);
         assert!(receive_all(other).now_or_never().is_some(), "it is still open");
-    }
-}
-
-#[tokio::test]
-async fn tcp_peers_get_their_socket_options() {
-    let mut listener = listen(([127, 0, 0, 1], 0).into()).unwrap();
-    let address = listener.local_addr().unwrap();
-    for (keep_alive, expected) in [
-        (Limits::default().keep_alive, Some(30)),
-        (Some(Duration::ZERO), Some(1)),
-        (Some(Duration::MAX), Some(32_767)),
-        (None, None),
-    ] {
-        let _client = TcpStream::connect(address).await.unwrap();
-        let limits = Limits { keep_alive, send_buffer: Some(20_000), ..Limits::default() };
-        let (stream, _) = Listener::accept(&mut listener, &limits).await.unwrap();
-        let socket = socket2::SockRef::from(&stream);
-        assert!(socket.tcp_nodelay().unwrap());
-        assert_eq!(socket.keepalive().unwrap(), expected.is_some());
-        #[cfg(target_os = "linux")]
-        if let Some(seconds) = expected {
-            assert_eq!(socket.tcp_keepalive_time().unwrap().as_secs(), seconds);
-        }
-        // Linux doubles it, for its own bookkeeping.
-        assert_matches!(socket.send_buffer_size().unwrap(), 20_000..=40_000);
     }
 }

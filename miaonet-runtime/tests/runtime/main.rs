@@ -1,12 +1,17 @@
 //! The runtime's tests. They use in-memory pipes and paused time, except where a socket is the point.
 
 mod accept;
+mod backlog;
 mod connection;
 mod context;
 mod datagrams;
 mod envelope;
 mod memory;
 mod outbox;
+mod peers;
 mod requests;
+mod sockets;
 mod splits;
+mod stateful;
 mod support;
+mod tls;

@@ -1,6 +1,7 @@
 //! The protocols and pipes that the tests share.
 
 use std::io;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, ready};
@@ -10,6 +11,7 @@ use futures_util::TryStreamExt;
 use miaonet_runtime::Connection;
 use miaonet_schema::prelude::*;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, DuplexStream, ReadBuf, duplex};
+use tokio::net::UdpSocket;
 use tokio::time::Instant;
 
 /// Fails unless the value matches the pattern, and shows the value.
@@ -159,3 +161,12 @@ impl AsyncWrite for Tap {
         Pin::new(&mut self.pipe).poll_shutdown(cx)
     }
 }
+
+pub async fn udp_socket() -> (UdpSocket, SocketAddr) {
+    let socket = UdpSocket::bind("127.0.0.1:0").await.unwrap();
+    let address = socket.local_addr().unwrap();
+    (socket, address)
+}
+
+/// The system refuses to send there from an IPv4 socket.
+pub const WRONG_FAMILY: SocketAddr = SocketAddr::new(IpAddr::V6(Ipv6Addr::LOCALHOST), 9);

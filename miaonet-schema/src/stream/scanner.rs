@@ -85,8 +85,14 @@ impl<C> Scanner<C> {
 
     /// See [`Deframer::with_limit`](super::Deframer::with_limit).
     #[must_use]
-    pub fn with_limit(self, bytes: usize) -> Self {
-        Self { limit: Some(bytes), wanted: 1, ..self }
+    pub fn with_limit(mut self, bytes: usize) -> Self {
+        self.set_limit(bytes);
+        self
+    }
+
+    /// Changes the [limit](Self::with_limit).
+    pub fn set_limit(&mut self, bytes: usize) {
+        (self.limit, self.wanted) = (Some(bytes), 1);
     }
 
     /// See [`Deframer::resynchronizing`](super::Deframer::resynchronizing).
