@@ -1,4 +1,4 @@
-//! The stream codec: however the bytes are split, it gives the packets that a plain loop finds.
+//! Framing: however the bytes are split, it gives the packets that a plain loop finds.
 
 #![no_main]
 
@@ -9,6 +9,7 @@ use miaonet_runtime::{Codec, Error};
 use miaonet_schema::prelude::*;
 use miaonet_schema::protocols::blockoffensive::nbt;
 use miaonet_schema::protocols::miaonet::MiaoPacket;
+use miaonet_schema::stream::Deframer;
 use tokio_util::codec::Decoder;
 
 /// The room that the codec may keep for its next read.
@@ -60,10 +61,44 @@ fn through_codec<T: Subject<()>>(mut stream: &[u8], limit: usize, splits: &[u8])
     (packets, is_clean)
 }
 
+/// The packets that trying every position finds.
+fn every_position<T: Subject<()>>(mut stream: &[u8], limit: usize) -> Vec<Vec<u8>> {
+    let mut packets = Vec::new();
+    while !stream.is_empty() {
+        let window = &stream[..stream.len().min(limit)];
+        let used = T::decode_prefix(window).map_or(1, |(packet, rest)| {
+            packets.push(packet.to_bytes().unwrap());
+            window.len() - rest.len()
+        });
+        stream = &stream[used..];
+    }
+    packets
+}
+
+fn resynchronized<T: Subject<()>>(mut stream: &[u8], limit: usize, splits: &[u8]) -> Vec<Vec<u8>> {
+    let (mut frames, mut packets) = (Deframer::new().with_limit(limit).resynchronizing(), vec![]);
+    for split in splits.iter().cycle() {
+        frames.push(stream.split_off(..stream.len().min(1 + usize::from(*split))).unwrap());
+        if stream.is_empty() {
+            frames.finish();
+        }
+        while let Some(packet) = frames.next::<T>().unwrap() {
+            packets.push(packet.to_bytes().unwrap());
+        }
+        if stream.is_empty() {
+            break;
+        }
+    }
+    packets
+}
+
 fn check<T: Subject<()>>(stream: &[u8], limit: usize, splits: &[u8]) {
     let (outcome, peak) = with_peak_memory(|| through_codec::<T>(stream, limit, splits));
     assert_eq!(outcome, plain_loop::<T>(stream, limit));
     assert!(peak <= READ_BUFFER + memory_allowed(stream.len()), "it took {peak} bytes of memory");
+    // Each position may take a decoding as long as the limit.
+    let limit = limit.min(100);
+    assert_eq!(resynchronized::<T>(stream, limit, splits), every_position::<T>(stream, limit));
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

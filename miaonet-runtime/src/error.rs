@@ -25,6 +25,15 @@ pub enum Error {
     /// The peer's bytes do not decode. The error has the field's path and its offset in the packet.
     #[error("malformed packet: {0}")]
     Malformed(miaonet_schema::Error),
+    /// A whole frame did not decode, and a connection that is
+    /// [`skipping_malformed`](crate::Connection::skipping_malformed) goes on after it.
+    #[error("skipped a malformed frame of {} bytes: {cause}", frame.len())]
+    Skipped {
+        /// The frame, with its header.
+        frame: Vec<u8>,
+        /// What is wrong with it.
+        cause: miaonet_schema::Error,
+    },
     /// The packet does not encode, and none of it was sent.
     ///
     /// A connection is still usable, unless the packet's type has a context: the failed attempt
@@ -65,6 +74,7 @@ impl From<stream::Error> for Error {
         match error {
             stream::Error::Truncated { received, .. } => Self::Truncated { received },
             stream::Error::TooLarge { size, limit } => Self::TooLarge { size, limit },
+            stream::Error::Skipped { frame, cause } => Self::Skipped { frame, cause },
             other => Self::Malformed(other.into()),
         }
     }

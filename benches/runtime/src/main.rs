@@ -5,6 +5,7 @@
 //!
 //! Everything runs on one thread, so a time is the work of both ends, the kernel's included.
 
+mod borrowed;
 mod codec;
 mod connection;
 mod fan_out;
@@ -62,6 +63,7 @@ async fn time_all(table: Table) {
         fan_out::rows(&table, size, message, *count).await;
         requests::rows(&table, size, message, *count).await;
     }
+    borrowed::row(&table).await;
 }
 
 #[tokio::main(flavor = "current_thread")]

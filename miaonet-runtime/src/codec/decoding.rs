@@ -16,7 +16,7 @@ impl<In: for<'de> DecodeWith<'de, Context>, Context> Unread<In, Context> for Rea
         self.0
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_prefix(
         &self,
         len: usize,

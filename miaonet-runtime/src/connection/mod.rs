@@ -3,6 +3,7 @@
 //! It drives its buffers itself. tokio-util's `Framed` reports a clean end after an error and then
 //! reads on from mid-frame, keeps its buffers at their largest, and is slower for small packets.
 
+mod lending;
 mod receiving;
 mod sending;
 
@@ -16,6 +17,7 @@ use std::time::Duration;
 use bytes::BytesMut;
 use futures_core::Stream;
 use futures_sink::Sink;
+use miaonet_schema::stream::Scanner;
 use miaonet_schema::{Carries, DecodeWith};
 use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 use tokio::net::{TcpStream, ToSocketAddrs};
@@ -94,11 +96,20 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
     }
 
     /// Gives each direction the `context` that its format needs.
+    ///
+    /// # Panics
+    /// After [`resynchronizing`](Self::resynchronizing) or
+    /// [`skipping_malformed`](Self::skipping_malformed), which need to know the context's type.
     pub fn with_contexts<InContext2, OutContext2>(
         self,
         incoming: InContext2,
         outgoing: OutContext2,
     ) -> Connection<In, Out, Io, InContext2, OutContext2> {
+        let scanner = &self.receiving.scanner;
+        assert!(
+            !scanner.is_resynchronizing() && !scanner.is_skipping_malformed(),
+            "call `with_contexts` before `resynchronizing` or `skipping_malformed`"
+        );
         let receiving = self.receiving.with_scanner(|scanner| scanner.replace_context(incoming));
         Connection::assemble(self.io, receiving, self.sending.convert(|_| outgoing))
     }
@@ -109,6 +120,28 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
     #[must_use]
     pub fn with_frame_limit(self, bytes: usize) -> Self {
         Self { receiving: self.receiving.with_scanner(|scanner| scanner.with_limit(bytes)), ..self }
+    }
+
+    /// Skips a byte at a time past whatever does not decode, as on a noisy serial line.
+    /// See [`Deframer::resynchronizing`](miaonet_schema::stream::Deframer::resynchronizing).
+    ///
+    /// The end of the stream, clean or not, first releases the packets behind a false start.
+    #[must_use]
+    pub fn resynchronizing(self) -> Self
+    where
+        InContext: Clone,
+    {
+        Self { receiving: self.receiving.with_scanner(Scanner::resynchronizing), ..self }
+    }
+
+    /// Gives [`Error::Skipped`] for a whole frame that does not decode, and then goes on.
+    /// See [`Deframer::skipping_malformed`](miaonet_schema::stream::Deframer::skipping_malformed).
+    #[must_use]
+    pub fn skipping_malformed(self) -> Self
+    where
+        InContext: Clone,
+    {
+        Self { receiving: self.receiving.with_scanner(Scanner::skipping_malformed), ..self }
     }
 
     /// Sets how many bytes may wait, left by cancelled sends, before a further packet is refused
@@ -130,6 +163,11 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
         self.receiving.scanner.bytes_received()
     }
 
+    /// How many bytes have been skipped so far, as noise or as malformed frames.
+    pub fn bytes_skipped(&self) -> u64 {
+        self.receiving.scanner.bytes_skipped()
+    }
+
     /// The stream, for its addresses and options.
     pub fn get_ref(&self) -> &Io {
         &self.io
@@ -139,7 +177,7 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
     ///
     /// Before starting TLS on the stream, check that there are no such bytes.
     pub fn into_parts(self) -> (Io, BytesMut) {
-        (self.io, self.receiving.unread)
+        (self.io, self.receiving.into_unread())
     }
 
     /// The stream, the bytes not yet written to it, and what encodes the next ones.
@@ -179,7 +217,8 @@ where
     /// The next packet, or `None` if the peer closed between packets. Over TLS that takes the
     /// peer's closing message: without it the stream may have been cut, which is [`Error::Io`].
     ///
-    /// An error ends the receiving half: later calls give [`Error::Closed`]. Sending still works.
+    /// Any error but [`Error::Skipped`] ends the receiving half: later calls give
+    /// [`Error::Closed`]. Sending still works.
     ///
     /// Cancel-safe: dropping the future loses nothing.
     pub fn recv(&mut self) -> impl Future<Output = Result<Option<In>, Error>> {
@@ -189,6 +228,39 @@ where
     #[inline]
     pub(crate) fn poll_recv(&mut self, cx: &mut Context<'_>) -> Poll<Result<Option<In>, Error>> {
         self.receiving.poll_next(&mut self.io, cx)
+    }
+}
+
+impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext>
+where
+    Io: AsyncRead + Unpin,
+{
+    /// Like [`recv`](Self::recv), for a `T` that may borrow from the read buffer. `In` plays no part.
+    ///
+    /// The packet borrows the connection, so [`split`](Self::split) that to send while holding one.
+    /// `T` must have a `frame`, or the program does not build:
+    ///
+    /// ```compile_fail,E0080
+    /// # use miaonet_runtime::Connection;
+    /// # use miaonet_schema::prelude::*;
+    /// #[derive(Packet)]
+    /// struct Unframed<'a>(&'a str);
+    ///
+    /// # #[tokio::main(flavor = "current_thread")]
+    /// # async fn main() {
+    /// let mut connection: Connection<(), (), _> = Connection::new(tokio::io::empty());
+    /// let _ = connection.recv_borrowed::<Unframed<'_>>().await;
+    /// # }
+    /// ```
+    ///
+    /// # Panics
+    /// If the connection is [resynchronizing](Self::resynchronizing). A
+    /// [`Deframer`](miaonet_schema::stream::Deframer) can do both.
+    #[inline]
+    pub fn recv_borrowed<'a, T: DecodeWith<'a, InContext>>(
+        &'a mut self,
+    ) -> impl Future<Output = Result<Option<T>, Error>> {
+        self.receiving.next_borrowed(&mut self.io)
     }
 }
 
@@ -250,7 +322,7 @@ impl<In, Out, Io: Unpin, InContext, OutContext> Unpin
 {
 }
 
-/// Ends after its first error.
+/// Ends after its first error other than [`Error::Skipped`].
 impl<In, Out, Io, InContext, OutContext> Stream for Connection<In, Out, Io, InContext, OutContext>
 where
     In: for<'de> DecodeWith<'de, InContext>,
@@ -259,7 +331,7 @@ where
     type Item = Result<In, Error>;
 
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
-        if self.receiving.has_failed {
+        if self.receiving.has_failed() {
             return Poll::Ready(None);
         }
         self.poll_recv(cx).map(Result::transpose)

@@ -2,6 +2,7 @@
 
 use std::future::poll_fn;
 use std::io::ErrorKind;
+use std::pin::pin;
 use std::sync::Arc;
 use std::task::{self, Poll};
 
@@ -55,6 +56,11 @@ impl<In, Io, Context> Inbox<In, Io, Context> {
         self.reader.bytes_received()
     }
 
+    /// How many bytes have been skipped so far, as noise or as malformed frames.
+    pub fn bytes_skipped(&self) -> u64 {
+        self.reader.bytes_skipped()
+    }
+
     /// The incoming context.
     pub fn context_mut(&mut self) -> &mut Context {
         self.reader.contexts_mut().0
@@ -69,6 +75,15 @@ impl<In, Io, Context> Inbox<In, Io, Context> {
 }
 
 impl<In, Io: AsyncRead + Unpin, Context> Inbox<In, Io, Context> {
+    /// Like [`recv`](Self::recv), for a `T` that may borrow from the read buffer.
+    /// See [`Connection::recv_borrowed`](crate::Connection::recv_borrowed).
+    pub async fn recv_borrowed<'a, T: DecodeWith<'a, Context>>(
+        &'a mut self,
+    ) -> Result<Option<T>, Error> {
+        let (queue, mut next) = (&self.queue.0, pin!(self.reader.recv_borrowed()));
+        poll_fn(|cx| poll_unless_stopped(queue, cx, |cx| next.as_mut().poll(cx))).await
+    }
+
     /// Closes the outbox, waits for what is queued to be written, and lets the peer read it.
     ///
     /// Takes [`close_timeout`](crate::OutboxConfig::close_timeout) at most, and fails if the
@@ -93,27 +108,38 @@ where
     /// Also reports the end of the sending half: [`Error::Overflow`] or [`Error::Closed`] at once,
     /// and a failed write after the packets that had already arrived.
     pub fn recv(&mut self) -> impl Future<Output = Result<Option<In>, Error>> {
-        poll_fn(|cx| match self.queue().poll_stop(cx) {
-            Poll::Pending => self.reader.poll_recv(cx),
-            Poll::Ready(Stop::Dismissed) => Poll::Ready(Err(self.queue().take_fault())),
-            Poll::Ready(Stop::Broken) => self.poll_remains(cx),
-        })
+        poll_fn(|cx| poll_unless_stopped(&self.queue.0, cx, |cx| self.reader.poll_recv(cx)))
     }
+}
 
-    /// Reads on after a failed write, since the peer may have said why it left.
-    #[cold]
-    fn poll_remains(&mut self, cx: &mut task::Context<'_>) -> Poll<Result<Option<In>, Error>> {
-        match self.reader.poll_recv(cx) {
-            Poll::Pending if coop::has_budget_remaining() => {
-                Poll::Ready(Err(self.queue().take_fault()))
-            }
-            // A socket reports its error once, so a read after the failed write looks clean.
-            // Only a broken pipe means that the peer did close first.
-            Poll::Ready(Ok(None)) => Poll::Ready(match self.queue().take_fault() {
-                Error::Io(error) if error.kind() == ErrorKind::BrokenPipe => Ok(None),
-                fault => Err(fault),
-            }),
-            other => other,
-        }
+/// Polls `recv`, or reports the end of the sending half.
+#[inline]
+fn poll_unless_stopped<T>(
+    queue: &Queue,
+    cx: &mut task::Context<'_>,
+    mut recv: impl FnMut(&mut task::Context<'_>) -> Poll<Result<Option<T>, Error>>,
+) -> Poll<Result<Option<T>, Error>> {
+    match queue.poll_stop(cx) {
+        Poll::Pending => recv(cx),
+        Poll::Ready(Stop::Dismissed) => Poll::Ready(Err(queue.take_fault())),
+        // Reads on after a failed write, since the peer may have said why it left.
+        Poll::Ready(Stop::Broken) => after_failed_write(queue, recv(cx)),
+    }
+}
+
+#[cold]
+fn after_failed_write<T>(
+    queue: &Queue,
+    received: Poll<Result<Option<T>, Error>>,
+) -> Poll<Result<Option<T>, Error>> {
+    match received {
+        Poll::Pending if coop::has_budget_remaining() => Poll::Ready(Err(queue.take_fault())),
+        // A socket reports its error once, so a read after the failed write looks clean.
+        // Only a broken pipe means that the peer did close first.
+        Poll::Ready(Ok(None)) => Poll::Ready(match queue.take_fault() {
+            Error::Io(error) if error.kind() == ErrorKind::BrokenPipe => Ok(None),
+            fault => Err(fault),
+        }),
+        other => other,
     }
 }

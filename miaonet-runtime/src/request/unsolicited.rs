@@ -15,11 +15,11 @@ use crate::{Error, Inbox};
 /// How many bytes of packets may wait to be received before reading pauses.
 const ROOM: u32 = 1024 * 1024;
 
-/// A packet with the room that it takes up, or what ended the connection.
-type Delivery<In> = Result<(In, OwnedSemaphorePermit), Error>;
+/// A packet or a skipped frame with the room that it takes up, or what ended the connection.
+type Delivery<In> = Result<(Result<In, Error>, OwnedSemaphorePermit), Error>;
 
 /// The packets on a [`Caller`](crate::Caller)'s connection that answer no pending call, in order.
-/// That includes late and unknown responses.
+/// That includes late and unknown responses, and [skipped](Error::Skipped) frames.
 ///
 /// Receive them or drop this, which discards them: while 1 MiB of them waits, nothing more is read,
 /// so calls time out.
@@ -59,7 +59,7 @@ impl<In> Unsolicited<In> {
         match self.deliveries.recv().await {
             Some(delivery) => {
                 self.failed = delivery.is_err();
-                delivery.map(|(packet, _room)| Some(packet))
+                delivery.and_then(|(outcome, _room)| outcome.map(Some))
             }
             None if self.failed => Err(Error::Closed),
             None => Ok(None),
@@ -87,18 +87,24 @@ impl<In> Router<In> {
         let room = Arc::new(Semaphore::new(ROOM as usize));
         let error = loop {
             let before = inbox.bytes_received();
-            let packet = match inbox.recv().await {
-                Ok(Some(packet)) => packet,
+            let (outcome, size) = match inbox.recv().await {
+                Ok(Some(packet)) => match self.calls.answer(packet) {
+                    Some(packet) => (Ok(packet), inbox.bytes_received() - before),
+                    None => continue,
+                },
                 Ok(None) => return,
+                Err(Error::Skipped { frame, cause }) => {
+                    let size = (frame.len() + cause.path().len()) as u64;
+                    (Err(Error::Skipped { frame, cause }), size)
+                }
                 Err(error) => break error,
             };
-            let Some(packet) = self.calls.answer(packet) else { continue };
-            let size = inbox.bytes_received() - before + size_of::<Delivery<In>>() as u64;
+            let size = size + size_of::<Delivery<In>>() as u64;
             let share = size.min(ROOM.into()) as u32;
             tokio::select! {
                 biased;
                 Ok(share) = Arc::clone(&room).acquire_many_owned(share) => {
-                    self.deliver(Ok((packet, share)));
+                    self.deliver(Ok((outcome, share)));
                 }
                 error = inbox.stopped() => break error,
             }

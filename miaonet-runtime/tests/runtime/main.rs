@@ -2,11 +2,13 @@
 
 mod accept;
 mod backlog;
+mod borrowed;
 mod connection;
 mod context;
 mod datagrams;
 mod envelope;
 mod memory;
+mod noise;
 mod outbox;
 mod peers;
 mod requests;

@@ -6,6 +6,7 @@ use miaonet_runtime::{Encoded, Error, OutboxConfig};
 use miaonet_schema::prelude::*;
 use tokio::io::AsyncWriteExt;
 use tokio::runtime::{Builder, Runtime};
+use tokio::task::coop::unconstrained;
 
 use crate::support::*;
 
@@ -65,6 +66,49 @@ fn buffers_shrink_after_a_large_frame() {
         assert!(far.recv().now_or_never().is_none());
     });
     assert!(used.bytes_max > 2 * LARGE as u64, "{used:?}");
+    assert!(used.bytes_current < 48 * KIB as i64, "{used:?}");
+}
+
+/// The same bytes as a [`Blob`].
+#[derive(Packet, Debug)]
+#[packet(endian = big, frame(len = u32))]
+struct Lent<'a>(#[packet(len = rest)] &'a [u8]);
+
+#[test]
+fn borrowed_packets_allocate_nothing() {
+    let runtime = runtime();
+    let (mut near, mut far) = pair::<Blob, Blob>(4096);
+    let packet = Blob(vec![7; 1000]);
+    let mut rounds = async |count| {
+        for _ in 0..count {
+            near.send(&packet).await.unwrap();
+            assert_eq!(far.recv_borrowed::<Lent<'_>>().await.unwrap().unwrap().0, packet.0);
+        }
+    };
+    runtime.block_on(rounds(10));
+    // Tokio itself allocates when it first makes a task yield.
+    assert_eq!(measure(&runtime, unconstrained(rounds(100))).count_total, 0);
+}
+
+#[test]
+fn a_large_borrowed_frame_is_copied_a_bounded_number_of_times_and_its_buffers_shrink() {
+    let runtime = runtime();
+    let bytes = Blob(vec![7; LARGE]).to_bytes().unwrap();
+    let (mut connection, mut far) = runtime.block_on(fed::<Blob>(&[]));
+    let stream = bytes.repeat(2);
+    let used = measure(&runtime, async {
+        let mut received = 0;
+        for piece in stream.chunks(999) {
+            far.write_all(piece).await.unwrap();
+            // Each call is cancelled when it has nothing to read.
+            while let Some(packet) = unconstrained(connection.recv_borrowed()).now_or_never() {
+                assert_matches!(packet.unwrap(), Some(Lent(bytes)) if bytes.len() == LARGE);
+                received += 1;
+            }
+        }
+        assert_eq!(received, 2);
+    });
+    assert!(used.count_total < 60 && used.bytes_total < 10 * LARGE as u64, "{used:?}");
     assert!(used.bytes_current < 48 * KIB as i64, "{used:?}");
 }
 

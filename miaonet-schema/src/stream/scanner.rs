@@ -113,9 +113,20 @@ impl<C> Scanner<C> {
         Self { recovery: Recovery::SkipFrame(C::clone), ..self }
     }
 
-    /// Whether it is [resynchronizing](Self::resynchronizing) or [skipping](Self::skipping_malformed).
-    pub fn recovers(&self) -> bool {
-        !matches!(self.recovery, Recovery::Stop)
+    /// Whether it is [resynchronizing](Self::resynchronizing).
+    pub fn is_resynchronizing(&self) -> bool {
+        matches!(self.recovery, Recovery::SkipByte(_))
+    }
+
+    /// Whether it is [skipping malformed frames](Self::skipping_malformed).
+    pub fn is_skipping_malformed(&self) -> bool {
+        matches!(self.recovery, Recovery::SkipFrame(_))
+    }
+
+    /// The length that the input is known to need before it holds a `T`: at least 1.
+    #[inline]
+    pub fn wanted<T>(&self) -> usize {
+        if self.wanted > 1 && self.wanted_by == type_name::<T>() { self.wanted } else { 1 }
     }
 
     /// The context.
@@ -208,7 +219,7 @@ impl<C> Scanner<C> {
         loop {
             let held = input.bytes().len();
             if held < self.wanted
-                && (held == 0 || ending == Ending::Open && self.wanted_by == type_name::<T>())
+                && (held == 0 || ending == Ending::Open && held < self.wanted::<T>())
             {
                 input.wait_for(self.wanted);
                 return Ok(None);

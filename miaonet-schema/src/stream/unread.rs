@@ -30,7 +30,7 @@ impl<'de, T: DecodeWith<'de, C>, C> Unread<T, C> for &'de [u8] {
         self
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_prefix(&self, len: usize, context: &mut C) -> Result<(T, &[u8]), Error> {
         T::decode_prefix_with(&self[..len], context)
     }
