@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod address;
 pub mod bots;
 pub mod client;
 mod command;
@@ -15,6 +16,7 @@ mod text;
 
 pub use miaonet_schema::protocols::miaonet as protocol;
 
+pub use self::address::resolve;
 pub use self::command::{Command, CommandError, Target};
 pub use self::text::{Place, Plain};
 

@@ -1,6 +1,6 @@
 //! The `miaonet` program: it parses arguments, and calls the library.
 
-#![forbid(unsafe_code)]
+#![cfg_attr(not(windows), forbid(unsafe_code))]
 
 mod cli;
 

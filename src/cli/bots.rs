@@ -1,11 +1,14 @@
 //! `miaonet bots`
 
 use std::io::{self, Write};
+use std::net::SocketAddr;
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use miaonet::bots::{self, Plan, Progress};
+use miaonet::bots::{self, Plan, Progress, Report};
+use miaonet::client;
+use miaonet::protocol::DEFAULT_PORT;
 
 use super::process;
 
@@ -29,8 +32,9 @@ pub struct Args {
 }
 
 pub fn run(Args { address, players, per_map, seconds, json }: Args) -> Result<()> {
-    let server =
-        process::resolve_one(&address).with_context(|| format!("cannot find {address}"))?;
+    let servers = miaonet::resolve(&address, DEFAULT_PORT);
+    let servers = servers.with_context(|| format!("cannot find {address}"))?;
+    process::sharpen_timers();
     process::allow_sockets(players.get() as usize).map_err(anyhow::Error::msg)?;
 
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%")?;
@@ -46,7 +50,7 @@ pub fn run(Args { address, players, per_map, seconds, json }: Args) -> Result<()
         bar.set_position(done);
         bar.set_message(stage);
     };
-    let running = bots::run(server, Plan { players, per_map, seconds }, show);
+    let running = run_at_any(&servers, Plan { players, per_map, seconds }, show);
     let report = tokio::runtime::Runtime::new()?.block_on(running);
     let report = report.with_context(|| format!("the bots cannot join {address}"))?;
 
@@ -56,4 +60,22 @@ pub fn run(Args { address, players, per_map, seconds, json }: Args) -> Result<()
         bail!("{} of the bots lost their connection: {error}", report.dropped_players);
     }
     Ok(())
+}
+
+/// A server may listen on only one of the addresses that its name has.
+async fn run_at_any(
+    mut servers: &[SocketAddr],
+    plan: Plan,
+    mut show: impl FnMut(Progress),
+) -> Result<Report, client::Error> {
+    loop {
+        match bots::run(servers[0], plan, &mut show).await {
+            Err(client::Error::Connection(miaonet_runtime::Error::Io(error)))
+                if error.kind() == io::ErrorKind::ConnectionRefused && servers.len() > 1 =>
+            {
+                servers = &servers[1..];
+            }
+            outcome => return outcome,
+        }
+    }
 }

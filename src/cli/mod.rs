@@ -5,3 +5,4 @@ pub mod chat;
 pub mod inspect;
 mod process;
 pub mod serve;
+mod signal;

@@ -1,12 +1,10 @@
 //! What the networked subcommands need from the operating system.
 
 use std::io::{self, BufRead, Read};
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
-
-use miaonet::protocol::DEFAULT_PORT;
 
 /// Longer than any text that a packet can hold.
-const MAX_LINE: u64 = 64 << 10;
+pub const MAX_LINE: u64 = 64 << 10;
+pub const LONG_LINE: &str = "Skipped a line of over 64 KiB.";
 
 /// Asks to be allowed as many sockets as the system will give, and says if that is under `wanted`.
 pub fn allow_sockets(wanted: usize) -> Result<(), String> {
@@ -19,20 +17,15 @@ pub fn allow_sockets(wanted: usize) -> Result<(), String> {
     }
 }
 
-/// Every address of a host, which has MiaoNet's port unless it gives another.
-pub fn resolve(host: &str) -> io::Result<Vec<SocketAddr>> {
-    let has_port = host.contains(':') && host.parse::<IpAddr>().is_err();
-    let found =
-        if has_port { host.to_socket_addrs() } else { (host, DEFAULT_PORT).to_socket_addrs() };
-    let mut addresses: Vec<_> = found?.collect();
-    // `localhost` is both, and the server's default is IPv4.
-    addresses.sort_by_key(SocketAddr::is_ipv6);
-    Ok(addresses)
-}
-
-/// The first of a host's addresses.
-pub fn resolve_one(host: &str) -> io::Result<SocketAddr> {
-    resolve(host)?.first().copied().ok_or_else(|| io::Error::other("it has no address"))
+/// Has timers tick each millisecond until the program exits, as they do everywhere but on Windows.
+/// At its 15.6 ms, the rest after a write would last two or three times as long as it should.
+pub fn sharpen_timers() {
+    #[cfg(windows)]
+    #[allow(unsafe_code, reason = "no library wraps this call")]
+    // SAFETY: it takes a number, and has no preconditions.
+    unsafe {
+        windows_sys::Win32::Media::timeBeginPeriod(1);
+    }
 }
 
 /// The lines of standard input, without their endings. One that cannot be used comes as an error.
@@ -48,7 +41,7 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, &'sta
     }
     if line.len() as u64 == MAX_LINE && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
-        return Ok(Some(Err("Skipped a line of over 64 KiB.")));
+        return Ok(Some(Err(LONG_LINE)));
     }
     let line = str::from_utf8(&line).map_err(|_| "Skipped a line that is not UTF-8.");
     Ok(Some(

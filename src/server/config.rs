@@ -7,11 +7,14 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use miaonet_schema::protocols::miaonet::DEFAULT_PORT;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
 use super::sizes;
 use crate::command::is_number;
 use crate::text::{Plain, is_control};
+
+/// The port of [`Config::metrics`], where the address gives none.
+pub const DEFAULT_METRICS_PORT: u16 = 9473;
 
 /// Keeps sums of settings and times far from overflow.
 const LONGEST_TIME: Duration = Duration::from_secs(60 * 60);
@@ -23,8 +26,10 @@ const MOST_THREADS: usize = 1024;
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     /// Where players connect.
+    #[serde(deserialize_with = "address::<_, DEFAULT_PORT>")]
     pub listen: SocketAddr,
     /// Where to serve Prometheus metrics, if anywhere.
+    #[serde(deserialize_with = "metrics_address")]
     pub metrics: Option<SocketAddr>,
     /// The channels' names. Their IDs count up from 0, and players start in the first.
     pub channels: Vec<String>,
@@ -58,7 +63,7 @@ pub struct Limits {
     pub text_bytes: usize,
     /// The unsent bytes past which a player is not sent frames that carry no event.
     pub skip_frames_bytes: usize,
-    /// The unsent bytes past which a player is kicked. Without it, a full roster and 256 KiB.
+    /// The unsent bytes past which a player is kicked. Without it, enough for any reader of 500 kB/s.
     pub backlog_bytes: Option<usize>,
 }
 
@@ -177,12 +182,17 @@ impl Rate {
         let positive = |n| NonZeroU32::new(n).unwrap_or(NonZeroU32::MIN);
         Self { per_second: positive(per_second), burst: positive(burst) }
     }
+
+    /// The time for one, at the steady rate.
+    pub(super) fn interval(self) -> Duration {
+        Duration::from_nanos((1_000_000_000 / self.per_second).into())
+    }
 }
 
 impl Limits {
     /// The unsent bytes past which a player is kicked.
     pub fn backlog(&self) -> usize {
-        self.backlog_bytes.unwrap_or_else(|| sizes::roster(self) + (256 << 10))
+        self.backlog_bytes.unwrap_or_else(|| sizes::backlog(self))
     }
 
     fn check(&self) -> Result<(), ConfigError> {
@@ -253,7 +263,7 @@ impl Config {
     }
 }
 
-/// Reads TOML. The result is not yet [checked](Config::check).
+/// Reads TOML, and looks up any host names in it. The result is not yet [checked](Config::check).
 impl FromStr for Config {
     type Err = ConfigError;
 
@@ -265,6 +275,14 @@ impl FromStr for Config {
             fail(format!("line {} ({text}): {}", line + 1, error.message()))
         })
     }
+}
+
+fn address<'de, D: Deserializer<'de>, const PORT: u16>(from: D) -> Result<SocketAddr, D::Error> {
+    Ok(crate::resolve(&String::deserialize(from)?, PORT).map_err(de::Error::custom)?[0])
+}
+
+fn metrics_address<'de, D: Deserializer<'de>>(from: D) -> Result<Option<SocketAddr>, D::Error> {
+    address::<D, DEFAULT_METRICS_PORT>(from).map(Some)
 }
 
 fn within<T>(key: &str, value: T, least: T, most: T) -> Result<(), ConfigError>

@@ -2,7 +2,7 @@
 
 use std::ops::DerefMut;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use miaonet_runtime::{Acceptor, Connection, Error, Inbox, Incoming, Outbox, OutboxConfig};
 use miaonet_schema::protocols::miaonet::*;
@@ -55,6 +55,11 @@ impl Host {
         self.server.lock()
     }
 
+    /// What it allows those who connect.
+    pub fn accept_limits(&self) -> miaonet_runtime::Limits {
+        self.limits
+    }
+
     /// Serves players until `stop` completes, then says goodbye and waits for them to take it, up to
     /// the closing deadline.
     pub async fn serve(self, listener: TcpListener, stop: impl Future<Output = ()>) {
@@ -104,21 +109,42 @@ impl Host {
         };
         let (inbox, outbox) =
             connection.switch::<ToServer, ToClient>().split_with_outbox(self.outbox);
-        Ok(Some((self.server().join(admitted, outbox, Instant::now()), inbox)))
+        loop {
+            let wait = {
+                let (mut server, now) = (self.server(), Instant::now());
+                match server.wait_for_room(now) {
+                    Duration::ZERO => return Ok(Some((server.join(admitted, outbox, now), inbox))),
+                    wait => wait,
+                }
+            };
+            tokio::time::sleep(wait).await;
+        }
     }
 
     async fn listen(&self, id: PlayerId, inbox: &mut Inbox<ToServer>) -> Result<(), Error> {
         while let Some(packet) = inbox.recv().await? {
-            let now = Instant::now();
-            let pause = self.server().receive(id, packet, now);
-            if !pause.is_zero()
-                && let Ok(error) = tokio::time::timeout(pause, inbox.stopped()).await
-            {
-                return Err(error);
+            let pause = loop {
+                let wait = {
+                    // One lock for both steps, or the room could be taken in between.
+                    let (mut server, now) = (self.server(), Instant::now());
+                    match server.wait_to_receive(id, &packet, now) {
+                        Duration::ZERO => break server.receive(id, packet, now),
+                        wait => wait,
+                    }
+                };
+                rest(inbox, wait).await?;
+            };
+            if !pause.is_zero() {
+                rest(inbox, pause).await?;
             }
         }
         Ok(())
     }
+}
+
+/// Reads nothing for a time, unless the player is dismissed first.
+async fn rest(inbox: &mut Inbox<ToServer>, time: Duration) -> Result<(), Error> {
+    tokio::time::timeout(time, inbox.stopped()).await.map_or(Ok(()), Err)
 }
 
 /// Takes a player off the server when dropped, so that not even an aborted task leaves a ghost.

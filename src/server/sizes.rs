@@ -46,6 +46,24 @@ pub(super) fn roster(limits: &Limits) -> usize {
     MAX_FRAME * 2 + limits.players * (len(&joined) + moved + 3 * HEADER_LEN)
 }
 
+/// The backlog that a reader of 500 kB/s stays within, while senders are paced.
+pub(super) fn backlog(limits: &Limits) -> usize {
+    /// Two crowded times (one that lets the reader's own request through, and one after it), the
+    /// longest announcement, and a part of a write.
+    const BURSTS: usize = 384 << 10;
+    let met = MapPlayer {
+        player_id: 0,
+        state: PlayerState::default(),
+        graphics_info: Some(PlayerGraphicsInfo::default()),
+    };
+    // The longest answer is `/who` or a map's players. Both lose an eighth at most to being split.
+    let answer = (limits.name_bytes + " (2147483647), ".len()).max(len(&met)) * 8 / 7;
+    // Leaving cannot be made to wait.
+    let left = HEADER_LEN + len(&PlayerLeft { player_id: 0 });
+    let skippable = limits.skip_frames_bytes;
+    (roster(limits) + limits.players * (answer + left) + BURSTS).saturating_add(skippable)
+}
+
 /// By how many bytes the first packet is too long with these channels and no other player.
 pub(super) fn channel_list_excess(names: &[String], limits: &Limits) -> usize {
     let (channels, players) = (Vec::new(), Vec::new());

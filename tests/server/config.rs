@@ -1,4 +1,6 @@
-use miaonet::server::{Config, Rate};
+use std::time::Duration;
+
+use miaonet::server::{Config, Limits, Rate, Rates, Times};
 
 const EXAMPLE: &str = include_str!("../../miaonet.example.toml");
 
@@ -11,6 +13,46 @@ fn load(toml: &str) -> Result<Config, String> {
 fn the_example_shows_the_defaults() {
     assert_eq!(load(EXAMPLE), Ok(Config::default()));
     assert_eq!(load(""), Ok(Config::default()));
+}
+
+#[test]
+fn files_of_the_first_release_keep_their_meaning() {
+    let example = include_str!("configs/0.1.0-example.toml");
+    assert_eq!(load(example), Ok(Config::default()));
+    assert_eq!(load(&example.replace("\n#-", "\n")).unwrap().limits.backlog(), 2 << 20);
+    let expected = Config {
+        listen: "[::]:4000".parse().unwrap(),
+        metrics: "10.0.0.1:4001".parse().ok(),
+        channels: vec!["主".into(), "race".into()],
+        threads: 3.try_into().ok(),
+        limits: Limits {
+            players: 50,
+            pending_handshakes: 20,
+            connections_per_address: 4,
+            name_bytes: 32,
+            sid_bytes: 100,
+            room_bytes: 60,
+            text_bytes: 200,
+            skip_frames_bytes: 4096,
+            backlog_bytes: Some(13932),
+        },
+        rates: Rates {
+            frames: Rate::new(61, 62),
+            frame_events: Rate::new(31, 32),
+            actions: Rate::new(11, 12),
+            chat: Rate::new(2, 3),
+            packets: Rate::new(1001, 1002),
+            joins_per_address: Rate::new(4, 5),
+        },
+        times: Times {
+            handshake: Duration::from_millis(1500),
+            flood_patience: Duration::from_secs(60),
+            close: Duration::from_secs(4),
+            keep_alive: Duration::from_secs(120),
+            write_rest: Duration::from_micros(250),
+        },
+    };
+    assert_eq!(load(include_str!("configs/0.1.0-every-key.toml")), Ok(expected));
 }
 
 #[test]
@@ -49,7 +91,7 @@ fn a_mistake_gets_one_line_that_names_it() {
             "line 3 (player = 5): unknown field `player`, expected one of `players`",
         ),
         ("Listen = \"127.0.0.1:1\"", "unknown field `Listen`"),
-        ("listen = \"21473\"", "line 1 (listen = \"21473\"): invalid socket address"),
+        ("listen = \"21473\"", "line 1 (listen = \"21473\"): the address needs a host"),
         ("limits.players = -1", "line 1 (limits.players = -1): invalid value"),
         ("limits.players = 0", "limits.players must be from 1 to 1000000, not 0"),
         ("limits.text_bytes = 505", "limits.text_bytes must be from 1 to 504, not 505"),

@@ -1,13 +1,16 @@
 //! The server, the client and the bots: their rules in memory, then whole conversations.
 
+mod addresses;
 mod chat;
 mod client;
 mod commands;
 mod config;
+mod crowds;
 mod floods;
 mod graphics;
 mod joining;
 mod leaving;
+mod metrics;
 mod movement;
 mod program;
 mod relay;
@@ -16,3 +19,5 @@ mod simulation;
 mod slow_readers;
 mod soak;
 mod sockets;
+mod stopping;
+mod terminal;

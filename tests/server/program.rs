@@ -24,7 +24,7 @@ fn spawn(command: &mut Command) -> Child {
         .unwrap()
 }
 
-async fn run(args: &[&str], input: &[u8]) -> Output {
+pub async fn run(args: &[&str], input: &[u8]) -> Output {
     let mut child = spawn(Command::new(PROGRAM).args(args));
     child.stdin.take().unwrap().write_all(input).await.unwrap();
     child.wait_with_output().await.unwrap()
@@ -37,25 +37,41 @@ fn text(bytes: &[u8]) -> &str {
 pub struct Served {
     pub child: Child,
     pub address: SocketAddr,
+    pub metrics: Option<SocketAddr>,
     log: BufReader<ChildStderr>,
 }
 
 impl Served {
-    async fn new(args: &[&str]) -> Self {
+    pub async fn new(args: &[&str]) -> Self {
         Self::by(Command::new(PROGRAM).arg("serve").args(args)).await
     }
 
     pub async fn by(serve: &mut Command) -> Self {
-        let mut child = spawn(serve.args(["--listen", "127.0.0.1:0"]));
-        let (mut log, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
-        while !line.contains("listening on ") {
-            assert_ne!(log.read_line(&mut line).await.unwrap(), 0, "{line}");
+        Self::as_given(serve.args(["--listen", "127.0.0.1:0"])).await
+    }
+
+    pub async fn as_given(serve: &mut Command) -> Self {
+        let mut child = spawn(serve);
+        let log = BufReader::new(child.stderr.take().unwrap());
+        let mut served = Self { child, address: (LOOPBACK, 0).into(), metrics: None, log };
+        loop {
+            let line = served.log_line().await;
+            let after = |words| Some(line.split_once(words)?.1.trim_end().parse().unwrap());
+            served.metrics = served.metrics.or(after("serving metrics on "));
+            if let Some(address) = after("listening on ") {
+                return Self { address, ..served };
+            }
         }
-        Self { child, address: line.trim_end().rsplit(' ').next().unwrap().parse().unwrap(), log }
+    }
+
+    pub async fn log_line(&mut self) -> String {
+        let mut line = String::new();
+        assert_ne!(self.log.read_line(&mut line).await.unwrap(), 0, "the log has ended");
+        line
     }
 
     /// Types the lines, which must stop it. Returns its console's output and its log.
-    async fn finish(mut self, lines: &str) -> (String, String) {
+    pub async fn finish(mut self, lines: &str) -> (String, String) {
         if let Some(console) = &mut self.child.stdin {
             console.write_all(lines.as_bytes()).await.unwrap();
         }
@@ -88,24 +104,6 @@ async fn a_players_text_stays_text_in_the_log_and_console_and_private_messages_s
         !log.contains("\nFORGED") && !log.contains('\u{1b}') && !log.contains("swordfish"),
         "{log}"
     );
-}
-
-#[cfg(unix)]
-#[tokio::test]
-async fn the_end_of_the_console_changes_nothing_and_a_signal_says_goodbye() {
-    for signal in ["INT", "TERM"] {
-        let mut served = Served::new(&[]).await;
-        served.child.stdin = None;
-        let mut client = Client::connect(served.address, "a").await.unwrap();
-        let kill = format!("kill -{signal} {}", served.child.id().unwrap());
-        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
-        assert!(matches!(next(&mut client).await, Event::Chat(_)));
-        assert!(
-            matches!(next(&mut client).await, Event::Kicked(kick) if kick.reason == KickReason::ServerClosing)
-        );
-        drop(client);
-        served.finish("").await;
-    }
 }
 
 #[tokio::test]
@@ -141,14 +139,14 @@ async fn a_server_that_cannot_start_says_why_in_one_line() {
 }
 
 #[tokio::test]
-async fn metrics_are_served_where_asked() {
-    let free = std::net::TcpListener::bind((LOOPBACK, 0)).unwrap().local_addr().unwrap();
-    let served = Served::new(&["--metrics", &free.to_string()]).await;
-    let _client = Client::connect(served.address, "a").await.unwrap();
-    let (mut http, mut page) = (tokio::net::TcpStream::connect(free).await.unwrap(), String::new());
-    http.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").await.unwrap();
-    http.read_to_string(&mut page).await.unwrap();
-    assert!(page.contains("\nmiaonet_players 1\n"), "{page}");
+async fn more_piped_lines_than_a_burst_all_arrive_without_a_warning() {
+    let served = Served::new(&[]).await;
+    let script: String = (0..40).map(|n| format!("{n}\n")).collect();
+    let output =
+        run(&["chat", &served.address.to_string(), "--name", "a"], script.as_bytes()).await;
+    let echoes: Vec<_> = (0..40).map(|n| format!("<a (2)> {n}")).collect();
+    assert_eq!(text(&output.stdout).lines().skip(1).collect::<Vec<_>>(), echoes);
+    assert!(output.status.success());
 }
 
 #[tokio::test]

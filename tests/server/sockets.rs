@@ -160,6 +160,45 @@ async fn a_reader_that_stalls_is_kicked_and_its_neighbour_is_not() {
 }
 
 #[tokio::test]
+async fn lawful_bursts_are_slowed_for_a_reader_of_500_kb_a_second() {
+    let (_, address) = serve(|config| config.limits.players = 17);
+    // The system would otherwise read ahead by megabytes.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.set_recv_buffer_size(16 << 10).unwrap();
+    let mut bystander =
+        Connection::<HandshakeAck, ClientHello>::new(socket.connect(address).await.unwrap());
+    bystander.send(&ClientHello { data: extended_hello("a") }).await.unwrap();
+    bystander.recv().await.unwrap();
+    let mut bystander = bystander.switch::<ToClient, ToServer>();
+
+    let location = at(&"/".repeat(255), &"r".repeat(128));
+    let moved =
+        ToServer::from(PlayerMapChanged { location, initial_state: Some(PlayerState::default()) });
+    let said = ToServer::from(SendChatMessage { content: "x".repeat(504) });
+    let burst =
+        [moved.to_bytes().unwrap().repeat(199), said.to_bytes().unwrap().repeat(29)].concat();
+    for _ in 0..16 {
+        let burst = burst.clone();
+        tokio::spawn(async move {
+            let mut stream = raw(address, HandshakeData::new("b"), &burst).await?;
+            tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+        });
+    }
+    let (mut due, mut relayed) = (tokio::time::Instant::now(), 0);
+    while relayed < 16 * (199 + 29) {
+        let packet = bystander.recv().await.unwrap().unwrap();
+        due += Duration::from_micros(2) * packet.encoded_len().unwrap() as u32;
+        match packet {
+            ToClient::PlayerMapChangedNotification(_) => relayed += 1,
+            ToClient::ChatMessage(line) if line.source_player.is_some() => relayed += 1,
+            ToClient::ChatMessage(_) | ToClient::PlayerLeft(_) => panic!("{packet:?}"),
+            _ => {}
+        }
+        tokio::time::sleep_until(due).await;
+    }
+}
+
+#[tokio::test]
 async fn a_kick_is_delivered_even_with_input_unread() {
     let (_, address) = serve(|_| {});
     let rubbish = [&[0, 0, 99, 0], &[0xff; 50_000][..]].concat();

@@ -65,18 +65,32 @@ impl Batch {
     }
 
     /// Writes it all, and leaves it empty. Not cancel-safe.
+    ///
+    /// Whenever the peer has taken only a part, `on_progress` is told how much is left.
     pub(super) async fn drain_to(
         &mut self,
         output: &mut (impl AsyncWrite + Unpin),
+        mut on_progress: impl FnMut(usize),
     ) -> io::Result<()> {
-        let mut written = 0;
-        for (place, packets) in std::mem::take(&mut self.shared) {
-            output.write_all(&self.copied[written..place]).await?;
-            output.write_all(packets.bytes()).await?;
-            written = place;
+        let shared = std::mem::take(&mut self.shared);
+        let mut start = 0;
+        let parts = shared.iter().map(|(place, packets)| (*place, packets.bytes()));
+        for (place, packets) in parts.chain([(self.copied.len(), &[][..])]) {
+            for mut part in [&self.copied[start..place], packets] {
+                while !part.is_empty() {
+                    let written = output.write(part).await?;
+                    if written == 0 {
+                        return Err(io::ErrorKind::WriteZero.into());
+                    }
+                    (part, self.len) = (&part[written..], self.len - written);
+                    if self.len > 0 {
+                        on_progress(self.len);
+                    }
+                }
+            }
+            start = place;
         }
-        output.write_all(&self.copied[written..]).await?;
-        self.len = 0;
+        drop(shared);
         self.copied.clear();
         self.copied.shrink_to(RETAINED);
         output.flush().await

@@ -58,6 +58,11 @@ impl<Out> Encoded<Out> {
         self.expendable = expendable;
     }
 
+    /// Whether these packets are skipped for the peers that lag.
+    pub fn is_expendable(&self) -> bool {
+        self.expendable
+    }
+
     /// Makes it as it is by default, with no packets and not expendable, but keeps a small buffer.
     pub fn clear(&mut self) {
         self.packets.clear();

@@ -162,7 +162,7 @@ impl<Out, Context> Outbox<Out, Context> {
         !self.queue.is_open()
     }
 
-    /// The bytes held for the peer: those that wait, and the batch being written.
+    /// The bytes held for the peer: those that wait, and the rest of the batch being written.
     pub fn backlog(&self) -> usize {
         self.queue.backlog()
     }

@@ -53,7 +53,7 @@ struct State {
     waiting: Batch,
     /// How much of `waiting` is essential.
     waiting_essential: usize,
-    /// The size of the writer's batch, and how much of that is essential.
+    /// What is left of the writer's batch, and how much of that may be essential.
     writing: usize,
     writing_essential: usize,
     writer: Option<Waker>,
@@ -188,6 +188,13 @@ impl Queue {
         state.writing = batch.len();
         state.writing_essential = mem::take(&mut state.waiting_essential);
         Poll::Ready(batch.len() > 0)
+    }
+
+    /// For the writer: this much of its batch is left. If all of it counted until the last byte, a
+    /// peer that keeps up could look twice as far behind as it is.
+    pub(super) fn set_unwritten(&self, left: usize) {
+        let mut state = lock(&self.state);
+        (state.writing, state.writing_essential) = (left, state.writing_essential.min(left));
     }
 
     /// For the owner: ready once it should stop reading.

@@ -42,7 +42,7 @@ async fn write_batches(queue: &Queue, mut output: impl AsyncWrite + Unpin) -> io
         if !interval.is_zero() {
             rest.set(Some(sleep(interval)));
         }
-        batch.drain_to(&mut output).await?;
+        batch.drain_to(&mut output, |left| queue.set_unwritten(left)).await?;
     }
     output.shutdown().await
 }

@@ -164,7 +164,7 @@ fn a_large_broadcast_is_held_once() {
         peers.iter().for_each(|((_, outbox), _)| _ = outbox.send_encoded(&packet).unwrap());
         settle().await;
     });
-    assert!(peers.iter().all(|((_, outbox), _)| outbox.backlog() == LARGE + 4));
+    assert!(peers.iter().all(|((_, outbox), _)| outbox.backlog() == LARGE + 4 - 64));
     assert!(used.bytes_max < 16 * KIB, "{used:?}");
 }
 

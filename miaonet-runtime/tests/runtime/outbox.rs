@@ -53,6 +53,17 @@ async fn the_rest_ends_early_before_a_prompt_peer_could_look_slow() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn what_a_peer_has_read_of_a_batch_no_longer_counts_against_it() {
+    let (_inbox, outbox, mut far) = outbox_to_pipe(10);
+    (0..10).for_each(|number| outbox.send(&numbered(number)).unwrap());
+    for number in 0..100 {
+        assert_eq!(far.recv().await.unwrap(), Some(numbered(number)));
+        settle().await;
+        outbox.send(&numbered(number + 10)).unwrap();
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_lagging_peer_misses_only_expendable_packets_and_order_is_kept() {
     let (_inbox, outbox, mut far) = outbox_to_pipe(2);
     for number in 0..20 {
@@ -64,7 +75,7 @@ async fn a_lagging_peer_misses_only_expendable_packets_and_order_is_kept() {
         }
         settle().await;
     }
-    assert_eq!(outbox.backlog(), 70);
+    assert_eq!(outbox.backlog(), 70 - 2, "the pipe holds two bytes");
     for number in [0, 1, 2, 3, 5, 10, 15] {
         assert_eq!(far.recv().await.unwrap(), Some(numbered(number)));
     }

@@ -1,24 +1,23 @@
 //! `miaonet chat`
 
+mod editor;
+mod pace;
+mod screen;
 mod terminal;
 mod words;
 
 use std::pin::Pin;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use miaonet::Command;
 use miaonet::client::{Client, Error, Event};
 use miaonet::protocol::{
-    AreaMode, ChatMessageType, CommandSegment, PlayerLocation, PlayerSettings,
+    AreaMode, ChatMessageType, CommandSegment, DEFAULT_PORT, PlayerLocation, PlayerSettings,
 };
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
+use self::pace::{ECHO_PATIENCE, Pace};
 use self::terminal::Terminal;
-use super::process;
-
-/// How long to wait for the server to repeat the last line, which it never does if it refused it.
-const ECHO_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 #[command(after_help = "Type /help for the commands. Ctrl-D, Ctrl-C or the end of a pipe leaves.")]
@@ -35,8 +34,12 @@ pub struct Args {
 }
 
 pub fn run(Args { address, name, watch }: Args) -> Result<()> {
-    let addresses = process::resolve(&address).with_context(|| format!("cannot find {address}"))?;
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+    let addresses = miaonet::resolve(&address, DEFAULT_PORT);
+    let addresses = addresses.with_context(|| format!("cannot find {address}"))?;
+    // With a thread that hears signals while this one is stuck in writing to a paused terminal.
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
+    runtime?.block_on(async {
         let client = Client::connect(&addresses[..], &name).await;
         let mut client = client.with_context(|| format!("cannot join {address}"))?;
         if let Some(sid) = watch {
@@ -45,8 +48,9 @@ pub fn run(Args { address, name, watch }: Args) -> Result<()> {
             }
             client.move_to(PlayerLocation::new(sid, AreaMode::Normal, ""))?;
         }
-        let terminal = Terminal::open()?;
-        Chat { client, terminal, running: None, unechoed: 0, last_echo: Instant::now() }.run().await
+        let (terminal, now) = (Terminal::open()?, Instant::now());
+        let pace = Pace::new(now);
+        Chat { client, terminal, pace, running: None, unechoed: 0, last_echo: now }.run().await
     })
 }
 
@@ -55,9 +59,10 @@ type RunningCommand = Pin<Box<dyn Future<Output = Result<Vec<CommandSegment>, Er
 struct Chat {
     client: Client,
     terminal: Terminal,
+    pace: Pace,
     /// No more input is taken until it is answered, so that a script's lines act in order.
     running: Option<RunningCommand>,
-    /// The lines sent that the server has yet to repeat.
+    /// The lines sent that the server has yet to repeat, which it never does if it refused them.
     unechoed: usize,
     last_echo: Instant,
 }
@@ -67,16 +72,18 @@ impl Chat {
         self.terminal.show(words::welcome(self.client.roster()))?;
         let mut input_ended = false;
         while !input_ended || self.unechoed > 0 {
-            let busy = self.running.is_some();
+            let wait = self.pace.wait(Instant::now());
+            let busy = self.running.is_some() || !wait.is_zero();
             tokio::select! {
                 // Events go first, so that an answer is shown after all that came before it.
                 biased;
                 event = self.client.next_event() => self.hear(event?)?,
                 Some(result) = async { Some(self.running.as_mut()?.await) } => self.finish(result)?,
-                line = self.terminal.read(!busy && !input_ended) => match line? {
+                line = self.terminal.read(!busy), if !input_ended => match line? {
                     Some(line) => self.enter(&line)?,
                     None => (input_ended, self.last_echo) = (true, Instant::now()),
                 },
+                () = sleep(wait), if !wait.is_zero() => {}
                 () = sleep_until(self.last_echo + ECHO_PATIENCE), if input_ended => break,
             }
         }
@@ -94,6 +101,10 @@ impl Chat {
                 if line.r#type == ChatMessageType::Chat && line.source_player == Some(me) =>
             {
                 (self.unechoed, self.last_echo) = (self.unechoed.saturating_sub(1), Instant::now());
+                self.pace.answered();
+            }
+            Some(Event::Chat(line)) if line.r#type == ChatMessageType::Server => {
+                self.pace.told(&line.content, Instant::now());
             }
             Some(_) => {}
         }
@@ -112,6 +123,7 @@ impl Chat {
             Ok(Command::Channels) => self.terminal.show(words::channels(roster)),
             Ok(command) => {
                 self.running = Some(Box::pin(self.client.command(command)));
+                self.pace.sent(Instant::now());
                 Ok(())
             }
             Err(error) => self.terminal.show([words::notice(error)]),
@@ -123,7 +135,10 @@ impl Chat {
             return Ok(());
         }
         match self.client.say(line) {
-            Ok(()) => self.unechoed += 1,
+            Ok(()) => {
+                self.unechoed += 1;
+                self.pace.sent(Instant::now());
+            }
             Err(error) => self.terminal.show([words::notice(error)])?,
         }
         Ok(())
@@ -131,6 +146,7 @@ impl Chat {
 
     fn finish(&mut self, result: Result<Vec<CommandSegment>, Error>) -> Result<()> {
         self.running = None;
+        self.pace.answered();
         self.terminal.show(match result {
             Ok(segments) => words::answer(&segments, self.client.roster()),
             Err(error) => Some(words::notice(error)),

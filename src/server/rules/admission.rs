@@ -70,8 +70,10 @@ impl<O: Outlet> Server<O> {
         self.seats_held = self.seats_held.saturating_sub(1);
         let id = self.world.unused_id();
         let player = Player::new(PlayerInfo { id, name }, extended, Budget::new(now));
-        self.post.open(id, extended, outlet);
+        self.post.open(id, extended, outlet, now);
+        self.post.act_for(Some(id), now);
         self.send_roster(&player);
+        self.post.act_for(None, now);
         if self.closed {
             self.post.close(id, Some(goodbye()));
             return id;

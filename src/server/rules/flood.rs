@@ -9,21 +9,30 @@ use miaonet_schema::protocols::miaonet::{FrameFlags, PlayerFrame, ToServer};
 use crate::server::{Config, Rate, Rates};
 
 /// A token bucket, kept as the time at which it will be full again.
-#[derive(Clone, Copy, Debug)]
-struct Bucket {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Bucket {
     full_at: Instant,
 }
 
 impl Bucket {
-    /// Spends `cost`, into debt if need be, and returns how long refilling will take.
-    fn spend(&mut self, cost: Duration, now: Instant) -> Duration {
-        self.full_at = self.full_at.max(now) + cost;
+    pub fn new(now: Instant) -> Self {
+        Self { full_at: now }
+    }
+
+    /// How long refilling will take.
+    pub fn debt(self, now: Instant) -> Duration {
         self.full_at - now
+    }
+
+    /// Spends `cost`, into debt if need be, and returns how long refilling will take.
+    pub fn spend(&mut self, cost: Duration, now: Instant) -> Duration {
+        self.full_at = self.full_at.max(now) + cost;
+        self.debt(now)
     }
 
     /// Takes a token, and returns how long until it is paid for.
     fn borrow(&mut self, rate: Rate, now: Instant) -> Duration {
-        let interval = Duration::from_nanos((1_000_000_000 / rate.per_second).into());
+        let interval = rate.interval();
         self.spend(interval, now).saturating_sub(interval * rate.burst.get())
     }
 
@@ -35,6 +44,28 @@ impl Bucket {
             *self = after;
         }
         had_one
+    }
+}
+
+/// A rate that it is an offence to pass.
+#[derive(Clone, Copy, Debug)]
+struct Quota {
+    bucket: Bucket,
+    /// How long the server kept the player waiting. What they sent meanwhile is read in a rush,
+    /// which is not their doing.
+    excuse: Duration,
+}
+
+impl Quota {
+    fn borrow(&mut self, rate: Rate, now: Instant) -> Duration {
+        if self.bucket.take(rate, now) {
+            return Duration::ZERO;
+        }
+        let Some(left) = self.excuse.checked_sub(rate.interval()) else {
+            return self.bucket.borrow(rate, now);
+        };
+        self.excuse = left;
+        Duration::ZERO
     }
 }
 
@@ -53,8 +84,8 @@ pub(super) struct Budget {
     packets: Bucket,
     frames: Bucket,
     frame_events: Bucket,
-    actions: Bucket,
-    chat: Bucket,
+    actions: Quota,
+    chat: Quota,
     patience: Bucket,
     /// The last start or end of a dash among the frames that were not relayed.
     owed_dash: FrameFlags,
@@ -63,13 +94,14 @@ pub(super) struct Budget {
 
 impl Budget {
     pub fn new(now: Instant) -> Self {
-        let full = Bucket { full_at: now };
+        let full = Bucket::new(now);
+        let quota = Quota { bucket: full, excuse: Duration::ZERO };
         Self {
             packets: full,
             frames: full,
             frame_events: full,
-            actions: full,
-            chat: full,
+            actions: quota,
+            chat: quota,
             patience: full,
             owed_dash: FrameFlags::empty(),
             owed_dashes: None,
@@ -95,6 +127,17 @@ impl Budget {
             return Verdict::Kick;
         }
         Verdict::Wait { pause: offence.max(blameless), warn }
+    }
+
+    /// Notes that the server makes the player wait, for no fault of theirs.
+    pub fn excuse(&mut self, wait: Duration) {
+        self.actions.excuse += wait;
+        self.chat.excuse += wait;
+    }
+
+    /// Whether `frame` would be relayed with an event, and so could not be skipped.
+    pub fn has_event(&self, frame: &PlayerFrame) -> bool {
+        (frame.flags | self.owed_dash).intersects(FrameFlags::EVENTS) || self.owed_dashes.is_some()
     }
 
     /// The frame to relay, or `None` for a surplus one. The events of those go with the next that is
@@ -149,6 +192,6 @@ impl JoinRates {
             self.recent.retain(|_, bucket| bucket.full_at > now);
             self.prune_at = self.recent.len() * 2 + 64;
         }
-        self.recent.entry(source).or_insert(Bucket { full_at: now }).take(rate, now)
+        self.recent.entry(source).or_insert(Bucket::new(now)).take(rate, now)
     }
 }

@@ -4,6 +4,7 @@ mod admission;
 mod chat;
 mod flood;
 mod movement;
+mod pace;
 mod post;
 mod relay;
 mod world;
@@ -24,6 +25,9 @@ use self::world::World;
 use super::metrics::Metrics;
 use super::{Config, ConfigError, sizes};
 use crate::text::{Plain, clip};
+
+/// The Server chat line that a player gets when they start to pass a rate.
+pub const FLOOD_WARNING: &str = "You are sending too fast. Slow down, or you will be kicked.";
 
 /// Why a player's connection ended, when the server did not end it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +64,7 @@ impl<O: Outlet> Server<O> {
         config.check()?;
         Ok(Self {
             world: World::new(&config.channels),
-            post: Post::default(),
+            post: Post::new(&config.limits),
             join_rates: JoinRates::default(),
             metrics: Metrics::register(),
             seats_held: 0,
@@ -84,9 +88,41 @@ impl<O: Outlet> Server<O> {
         &self.world.channels
     }
 
+    /// How long to hold a packet before asking again, or zero if it may be
+    /// [received](Self::receive) now.
+    ///
+    /// Players who each keep to their rates can together send more than a reader takes. If this and
+    /// [`wait_for_room`](Self::wait_for_room) are heeded, no reader of 500 kB/s falls as far behind
+    /// as the default [backlog](super::Limits::backlog). Those who sent most wait first, and a frame
+    /// that can be skipped never waits.
+    pub fn wait_to_receive(&mut self, from: PlayerId, packet: &ToServer, now: Instant) -> Duration {
+        let Some(Player { budget, .. }) = self.world.get_mut(from) else { return Duration::ZERO };
+        let for_self = match packet {
+            ToServer::PlayerFrame(frame) if !budget.has_event(frame) => return Duration::ZERO,
+            ToServer::PlayerFrame(_) => Duration::ZERO,
+            _ => self.post.wait_for_self(from, now),
+        };
+        let wait = for_self.max(self.post.wait_for_others(Some((from, packet)), now));
+        budget.excuse(wait);
+        wait
+    }
+
+    /// The same for a [`join`](Self::join) or an [announcement](Self::announce).
+    pub fn wait_for_room(&mut self, now: Instant) -> Duration {
+        self.post.act_for(None, now);
+        self.post.wait_for_others(None, now)
+    }
+
     /// Handles a packet from a player. Returns how long to wait before reading their next, which is
     /// zero unless they send too fast.
     pub fn receive(&mut self, from: PlayerId, packet: ToServer, now: Instant) -> Duration {
+        self.post.act_for(Some(from), now);
+        let pause = self.charge_and_dispatch(from, packet, now);
+        self.post.act_for(None, now);
+        pause
+    }
+
+    fn charge_and_dispatch(&mut self, from: PlayerId, packet: ToServer, now: Instant) -> Duration {
         let Some(player) = self.world.get_mut(from) else { return Duration::ZERO };
         self.metrics.packets.increment(1);
         let Verdict::Wait { pause, warn } = player.budget.charge(&packet, &self.config, now) else {
@@ -94,7 +130,7 @@ impl<O: Outlet> Server<O> {
             return Duration::ZERO;
         };
         if warn {
-            self.post.tell(from, "You are sending too fast. Slow down, or you will be kicked.");
+            self.post.tell(from, FLOOD_WARNING);
         }
         if let Err(Forbidden(why)) = self.dispatch(from, packet, now) {
             self.kick(from, KickReason::InvalidPacketWithState, why);

@@ -1,11 +1,14 @@
 //! Getting packets to players.
 
+use std::time::{Duration, Instant};
+
 use foldhash::HashMap;
 use miaonet_runtime::{Encoded, Outbox, Sent};
 use miaonet_schema::Carries;
 use miaonet_schema::protocols::miaonet::*;
 
-use crate::server::sizes;
+use super::pace::{Load, Pace};
+use crate::server::{Limits, sizes};
 use crate::text::wrap;
 
 /// Where a [`Server`](super::Server) puts one player's packets. Neither method may wait.
@@ -34,22 +37,44 @@ struct Link<O> {
     outlet: O,
     extended: bool,
     settings: PlayerSettings,
+    load: Load,
 }
 
-/// Every player's outlet, and what each wants to be sent.
+/// Every player's outlet, what each wants to be sent, and how much each has been.
 pub(super) struct Post<O> {
     links: HashMap<PlayerId, Link<O>>,
-}
-
-impl<O> Default for Post<O> {
-    fn default() -> Self {
-        Self { links: HashMap::default() }
-    }
+    pace: Pace,
+    sender: Option<PlayerId>,
 }
 
 impl<O: Outlet> Post<O> {
-    pub fn open(&mut self, id: PlayerId, extended: bool, outlet: O) {
-        self.links.insert(id, Link { outlet, extended, settings: PlayerSettings::default() });
+    pub fn new(limits: &Limits) -> Self {
+        Self { links: HashMap::default(), pace: Pace::new(limits), sender: None }
+    }
+
+    pub fn open(&mut self, id: PlayerId, extended: bool, outlet: O, now: Instant) {
+        let (settings, load) = (PlayerSettings::default(), Load::new(now));
+        self.links.insert(id, Link { outlet, extended, settings, load });
+    }
+
+    /// Puts all that is sent from here on down to `sender`, or to nobody.
+    pub fn act_for(&mut self, sender: Option<PlayerId>, now: Instant) {
+        let last = std::mem::replace(&mut self.sender, sender);
+        self.pace.settle(|| Some(&mut self.links.get_mut(&last?)?.load));
+        self.pace.set_time(now);
+    }
+
+    /// How long until others have room for a player's packet, or else for the server's own.
+    pub fn wait_for_others(&self, sent: Option<(PlayerId, &ToServer)>, now: Instant) -> Duration {
+        let sent =
+            sent.and_then(|(id, packet)| Some((&self.links.get(&id)?.load, sizes::len(packet))));
+        self.pace.wait_for_others(sent, now)
+    }
+
+    /// How long until `sender` has room for another answer.
+    pub fn wait_for_self(&self, sender: PlayerId, now: Instant) -> Duration {
+        let link = self.links.get(&sender);
+        link.map_or(Duration::ZERO, |link| self.pace.wait_for_self(&link.load, now))
     }
 
     pub fn configure(&mut self, id: PlayerId, settings: PlayerSettings) {
@@ -66,21 +91,21 @@ impl<O: Outlet> Post<O> {
         link.outlet.close_with(&last_words);
     }
 
-    pub fn send<P>(&self, to: PlayerId, packet: &P)
+    pub fn send<P>(&mut self, to: PlayerId, packet: &P)
     where
         ToClient: Carries<P>,
     {
         self.send_all([to], packet);
     }
 
-    pub fn send_all<P>(&self, to: impl IntoIterator<Item = PlayerId>, packet: &P)
+    pub fn send_all<P>(&mut self, to: impl IntoIterator<Item = PlayerId>, packet: &P)
     where
         ToClient: Carries<P>,
     {
         self.deliver(to, Encoded::new(packet), |_| true);
     }
 
-    pub fn send_emote<P>(&self, to: impl IntoIterator<Item = PlayerId>, packet: &P)
+    pub fn send_emote<P>(&mut self, to: impl IntoIterator<Item = PlayerId>, packet: &P)
     where
         ToClient: Carries<P>,
     {
@@ -89,7 +114,7 @@ impl<O: Outlet> Post<O> {
 
     /// Returns how many outlets took the frame, and how many did not.
     pub fn send_frame(
-        &self,
+        &mut self,
         to: impl IntoIterator<Item = PlayerId>,
         frame: &Notification<PlayerFrame>,
     ) -> (u64, u64) {
@@ -99,18 +124,18 @@ impl<O: Outlet> Post<O> {
     }
 
     /// Sends `text` as Server chat lines, as many as it takes.
-    pub fn tell(&self, to: PlayerId, text: &str) {
+    pub fn tell(&mut self, to: PlayerId, text: &str) {
         self.tell_all([to], text);
     }
 
-    pub fn tell_all(&self, to: impl IntoIterator<Item = PlayerId> + Clone, text: &str) {
+    pub fn tell_all(&mut self, to: impl IntoIterator<Item = PlayerId> + Clone, text: &str) {
         for line in wrap(text, sizes::MAX_TEXT) {
             self.send_all(to.clone(), &server_line(line));
         }
     }
 
     fn deliver(
-        &self,
+        &mut self,
         to: impl IntoIterator<Item = PlayerId>,
         packet: Result<Encoded<ToClient>, impl std::fmt::Display>,
         wanted: impl Fn(PlayerSettings) -> bool,
@@ -119,11 +144,16 @@ impl<O: Outlet> Post<O> {
         let Ok(packet) = packet.inspect_err(|error| tracing::error!(%error, "not sent")) else {
             return (0, 0);
         };
-        debug_assert!(packet.as_bytes().len() <= sizes::MAX_FRAME);
+        let len = packet.as_bytes().len();
+        debug_assert!(len <= sizes::MAX_FRAME);
         let (mut taken, mut refused) = (0, 0);
-        for link in to.into_iter().filter_map(|id| self.links.get(&id)) {
-            if wanted(link.settings) {
-                *if link.outlet.send(&packet) { &mut taken } else { &mut refused } += 1;
+        for id in to {
+            let Some(link) = self.links.get_mut(&id).filter(|link| wanted(link.settings)) else {
+                continue;
+            };
+            *if link.outlet.send(&packet) { &mut taken } else { &mut refused } += 1;
+            if !packet.is_expendable() {
+                self.pace.count(&mut link.load, len as u32, self.sender == Some(id));
             }
         }
         (taken, refused)

@@ -1,35 +1,40 @@
 //! `miaonet serve`
 
+mod exporter;
+mod log;
+
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use metrics_exporter_prometheus::PrometheusBuilder;
+use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+use miaonet::protocol::DEFAULT_PORT;
 use miaonet::server::console::{self, Outcome};
-use miaonet::server::{Config, Host, executor};
+use miaonet::server::{Config, DEFAULT_METRICS_PORT, Host, executor};
 use tokio::sync::Notify;
 use tracing::level_filters::LevelFilter;
 use tracing::{info, warn};
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 
-use super::process;
+use self::log::Log;
+use super::{process, signal};
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-/// The log lines that wait for a stalled reader. More are dropped, so that the log delays no player.
-const LOG_BACKLOG: usize = 8192;
+/// The time that the log gets for its last lines, even if the players took all of `times.close`.
+const LAST_LINES: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Flags override the file. Type `help` into a running server for its console."
 )]
 pub struct Args {
-    /// Where players connect [default: 127.0.0.1:21473]
-    #[arg(long, value_name = "ADDR", value_parser = process::resolve_one)]
+    /// Where players connect, as HOST or HOST:PORT [default: 127.0.0.1:21473]
+    #[arg(long, value_name = "ADDR", value_parser = address::<DEFAULT_PORT>)]
     listen: Option<SocketAddr>,
     /// A channel. Repeat it for more; they are numbered from 0 [default: main]
     #[arg(long = "channel", value_name = "NAME")]
@@ -37,8 +42,8 @@ pub struct Args {
     /// A TOML file of settings and limits
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Where to serve Prometheus metrics
-    #[arg(long, value_name = "ADDR")]
+    /// Where to serve Prometheus metrics, as HOST (for port 9473) or HOST:PORT
+    #[arg(long, value_name = "ADDR", value_parser = address::<DEFAULT_METRICS_PORT>)]
     metrics: Option<SocketAddr>,
     /// How much to log: off, error, warn, info or debug
     #[arg(long, value_name = "LEVEL", default_value = "info")]
@@ -56,8 +61,21 @@ pub fn run(args: Args) -> Result<()> {
         config.channels = args.channels;
     }
     config.check()?;
-    let _flush_on_exit = start_log(args.log);
-    executor(config.threads)?.block_on(serve(config))
+    // Whatever counts must be made after the recorder, and the log counts too.
+    let metrics = match config.metrics {
+        Some(address) => Some((address, PrometheusBuilder::new().install_recorder()?)),
+        None => None,
+    };
+    let (log, deadline) = (Log::start(args.log), config.times.close);
+    process::sharpen_timers();
+    let asked_at = executor(config.threads)?.block_on(serve(config, metrics));
+    let time_left = asked_at.as_ref().map(|time| deadline.saturating_sub(time.elapsed()));
+    log.close(time_left.unwrap_or_default().max(LAST_LINES));
+    asked_at.map(drop)
+}
+
+fn address<const PORT: u16>(text: &str) -> io::Result<SocketAddr> {
+    Ok(miaonet::resolve(text, PORT)?[0])
 }
 
 fn load(path: &Path) -> Result<Config> {
@@ -67,36 +85,35 @@ fn load(path: &Path) -> Result<Config> {
     Ok(str::from_utf8(&bytes).context("the file must be saved as UTF-8")?.parse()?)
 }
 
-fn start_log(level: LevelFilter) -> WorkerGuard {
-    let (log, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(LOG_BACKLOG).finish(io::stderr());
-    tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(log).init();
-    guard
-}
-
-async fn serve(config: Config) -> Result<()> {
+/// Serves until it is asked to stop, and returns when that was.
+async fn serve(config: Config, metrics: Option<(SocketAddr, PrometheusHandle)>) -> Result<Instant> {
     let listener = miaonet_runtime::listen(config.listen)
         .with_context(|| format!("cannot listen on {}", config.listen))?;
-    if let Some(address) = config.metrics {
-        let exporter = PrometheusBuilder::new().with_http_listener(address);
-        exporter.install().with_context(|| format!("cannot serve metrics on {address}"))?;
+    let players = config.limits.players;
+    let host = Host::new(config)?;
+    if let Some((address, metrics)) = metrics {
+        let listener = miaonet_runtime::listen(address)
+            .with_context(|| format!("cannot serve metrics on {address}"))?;
+        info!("serving metrics on {}", listener.local_addr()?);
+        tokio::spawn(exporter::serve(listener, host.accept_limits(), metrics));
     }
-    if let Err(shortage) = process::allow_sockets(config.limits.players) {
+    if let Err(shortage) = process::allow_sockets(players) {
         warn!("{shortage}");
     }
-    let host = Host::new(config)?;
-    let signal = stop_signal()?;
+    let signal = signal::stop_request()?;
     let stop_typed = start_console(host.clone());
     info!("listening on {}", listener.local_addr()?);
+    let mut asked_at = Instant::now();
     let stop = async {
         tokio::select! {
-            () = signal => {}
+            _ = signal => {}
             () = stop_typed.notified() => {}
         }
+        asked_at = Instant::now();
         info!("stopping");
     };
     host.serve(listener, stop).await;
-    Ok(())
+    Ok(asked_at)
 }
 
 /// The console has its own thread, so that an unread standard output blocks nothing else.
@@ -110,7 +127,7 @@ fn start_console(host: Host) -> Arc<Notify> {
         let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGTTIN).thread_block();
         for line in process::stdin_lines() {
             let outcome = match line {
-                Ok(line) => console::run(&mut host.server(), &line),
+                Ok(line) => run_line(&host, &line),
                 Err(skipped) => Outcome::Print(vec![skipped.into()]),
             };
             let Outcome::Print(lines) = outcome else { return stop.notify_one() };
@@ -121,23 +138,15 @@ fn start_console(host: Host) -> Arc<Notify> {
     stop_typed
 }
 
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+/// Runs a line once the players have room for what it may send them.
+fn run_line(host: &Host, line: &str) -> Outcome {
+    loop {
+        let mut server = host.server();
+        let wait = server.wait_for_room(Instant::now());
+        if wait.is_zero() {
+            return console::run(&mut server, line);
         }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
+        drop(server);
+        thread::sleep(wait);
+    }
 }
