@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, text)) = input.split_first() else { return };
     let piece_len = 1 + usize::from(choice % 8);
     let (bytes, outcome) = read(text, usize::MAX);
-    assert!(bytes.len() <= text.len() / 2);
+    assert!(bytes.len() <= text.len() || text.contains(&b'*'));
     assert!(outcome.err().is_none_or(|error| !error.to_string().contains(char::is_control)));
     assert_eq!(read(text, piece_len), (bytes, outcome));
 
@@ -31,4 +31,19 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (prefix, separator) = styles[usize::from(choice / 8) % styles.len()];
     let written: Vec<_> = text.iter().map(|byte| format!("{prefix}{byte:02X}")).collect();
     assert_eq!(read(written.join(separator).as_bytes(), piece_len), (text.to_vec(), Ok(())));
+
+    let layouts = [("", "   ", 1), (":", " ", 2), ("", "  ", 1)];
+    let (colon, gap, group) = layouts[usize::from(choice / 64) % layouts.len()];
+    let rows = text.chunks(16).enumerate().map(|(index, row)| {
+        let groups =
+            row.chunks(group).map(|bytes| bytes.iter().map(|byte| format!("{byte:02x}")).collect());
+        let groups = groups.collect::<Vec<String>>().join(" ");
+        let shown = |&byte: &u8| if let b' '..=b'~' = byte { char::from(byte) } else { '.' };
+        let shown: String = row.iter().map(shown).collect();
+        format!("{:08x}{colon}{gap}{groups:47}   {shown}\n", index * 16)
+    });
+    assert_eq!(read(rows.collect::<String>().as_bytes(), piece_len), (text.to_vec(), Ok(())));
+
+    let literal = format!("b'{}'", text.escape_ascii());
+    assert_eq!(read(literal.as_bytes(), piece_len), (text.to_vec(), Ok(())));
 });

@@ -16,8 +16,14 @@ pub struct DecodeArgs {
     #[arg(long)]
     json: bool,
     /// Read raw bytes, not hex
-    #[arg(long)]
+    #[arg(long, group = "input")]
     binary: bool,
+    /// Read numbers from -128 to 255, not hex
+    #[arg(long, group = "input")]
+    decimal: bool,
+    /// Read base64, not hex
+    #[arg(long, group = "input")]
+    base64: bool,
 }
 
 #[derive(clap::Args)]
@@ -76,7 +82,12 @@ impl Stream {
 
 pub fn decode(args: DecodeArgs) -> Result<()> {
     let (protocol, reader) = args.stream.open()?;
-    let input = if args.binary { Input::Binary } else { Input::Hex };
+    let input = match args {
+        DecodeArgs { binary: true, .. } => Input::Binary,
+        DecodeArgs { decimal: true, .. } => Input::Decimal,
+        DecodeArgs { base64: true, .. } => Input::Base64,
+        _ => Input::Hex,
+    };
     let colored = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
     let output = if args.json { Output::Json } else { Output::Explain { colored } };
     // Text without colours needs nothing stripped from it, so it passes straight through.

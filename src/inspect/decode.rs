@@ -2,13 +2,14 @@
 
 use std::io::{Read, Write};
 
-use miaonet_schema::protocols::blockoffensive::{BlockOffensivePacket, MAX_TO_CLIENT};
+use miaonet_schema::protocols::blockoffensive::BlockOffensivePacket;
 use miaonet_schema::stream::Deframer;
 use miaonet_schema::{Decode, explain};
 
 use super::json_writer::Message;
+use super::lines::Lines;
 use super::pump::pump;
-use super::{Error, HexReader, Place, Protocol, Side};
+use super::{Error, HexError, HexFault, HexReader, Place, Protocol, Side};
 use crate::protocol::{ClientHello, HandshakeAck, MiaoPacket};
 
 /// How the bytes are written down.
@@ -18,6 +19,10 @@ pub enum Input {
     Hex,
     /// As they are.
     Binary,
+    /// As numbers from -128 to 255.
+    Decimal,
+    /// As base64.
+    Base64,
 }
 
 /// What to print for each message.
@@ -46,78 +51,83 @@ pub fn decode(
     // A frame's own length is its only limit.
     let frames = Deframer::new().with_limit(usize::MAX);
     let printer = Printer { output, messages: 0, json: Vec::new() };
-    let mut decoder = Decoder { protocol, line: None, frames, printer };
-    let (mut hex, mut bytes) = (HexReader::new(), Vec::new());
-    pump(reader, writer, move |chunk, out| match (input, chunk) {
-        (Input::Binary, _) => {
-            bytes.extend_from_slice(chunk.unwrap_or_default());
-            decoder.drain(&mut bytes, chunk.map_or(Break::Input, |_| Break::None), out)
+    let (mut text_reader, wrapped): (_, &[_]) = match input {
+        // Where `xxd -p` wraps.
+        Input::Hex => (HexReader::new(), &[30]),
+        // Where PEM and MIME do.
+        Input::Base64 => (HexReader::base64(), &[48, 57]),
+        Input::Decimal => (HexReader::decimal(), &[]),
+        Input::Binary => (HexReader::new(), &[]),
+    };
+    let mut decoder = Decoder { protocol, frames, lines: Lines::new(wrapped), printer };
+    let mut bytes = Vec::new();
+    pump(reader, writer, move |chunk, out| {
+        if input == Input::Binary {
+            let at = chunk.map_or(Break::Input, |_| Break::None);
+            return decoder.take(chunk.unwrap_or_default(), Place::Message(1, 0), at, out);
         }
-        (Input::Hex, None) => {
-            decoder.line = Some(hex.line());
-            hex.finish(&mut bytes)?;
-            decoder.drain(&mut bytes, Break::Input, out)
-        }
-        (Input::Hex, Some(mut text)) => {
-            while !text.is_empty() {
-                decoder.line = Some(hex.line());
-                let line_ended = hex.read(&mut text, &mut bytes);
-                let at = if line_ended == Ok(true) { Break::Line } else { Break::None };
-                decoder.drain(&mut bytes, at, out)?;
-                line_ended?;
+        let mut take = |read: &mut dyn FnMut(&mut HexReader, &mut _) -> Result<_, HexError>| {
+            let place = Place::Line(text_reader.line());
+            bytes.clear();
+            let at = read(&mut text_reader, &mut bytes);
+            // What was read of another notation means nothing.
+            if let Err(HexError { fault: HexFault::Decimal | HexFault::Base64, .. }) = at {
+                bytes.clear();
             }
-            Ok(())
+            decoder.take(&bytes, place, at.unwrap_or(Break::Fault), out)?;
+            at.map(drop).map_err(Error::Hex)
+        };
+        // With its last line ended, the text is all read before it is finished.
+        let mut text = chunk.unwrap_or(b"\n");
+        while !text.is_empty() {
+            take(&mut |reader, bytes| {
+                Ok(if reader.read(&mut text, bytes)? { Break::Line } else { Break::None })
+            })?;
+        }
+        match chunk {
+            Some(_) => Ok(()),
+            None => take(&mut |reader, bytes| reader.finish(bytes).map(|()| Break::Input)),
         }
     })
 }
 
 /// What ends where the bytes read so far do.
 #[derive(Clone, Copy, PartialEq)]
-enum Break {
+pub(super) enum Break {
     None,
     Line,
+    /// The text that could be read.
+    Fault,
     Input,
 }
 
 struct Decoder {
     protocol: Protocol,
-    /// The line being read, if the input has lines.
-    line: Option<u64>,
     frames: Deframer,
+    lines: Lines,
     printer: Printer,
 }
 
 impl Decoder {
-    /// Prints the messages that `bytes` completes, and removes from it what it has taken.
-    fn drain(&mut self, bytes: &mut Vec<u8>, at: Break, out: &mut impl Write) -> Result<(), Error> {
+    /// Prints the messages that `bytes` completes.
+    fn take(
+        &mut self,
+        bytes: &[u8],
+        place: Place,
+        at: Break,
+        out: &mut impl Write,
+    ) -> Result<(), Error> {
         if self.protocol == Protocol::BlockOffensive {
-            return self.whole_message(bytes, at, out);
+            return self.lines.take(bytes, place, at, |place, message| {
+                self.printer.print(place, message, BlockOffensivePacket::decode(message), out)
+            });
         }
         self.frames.push(bytes);
-        bytes.clear();
         if at == Break::Input {
             self.frames.finish();
         }
         while self.next_frame(out)? {
             self.protocol.take_handshake();
-        }
-        Ok(())
-    }
-
-    /// Prints `bytes` as one message, unless more of it is to come.
-    fn whole_message(
-        &mut self,
-        bytes: &mut Vec<u8>,
-        at: Break,
-        out: &mut impl Write,
-    ) -> Result<(), Error> {
-        let place = self.line.map_or(Place::Message(1, 0), Place::Line);
-        if bytes.len() > MAX_TO_CLIENT {
-            return Err(Error::TooLong { place, limit: MAX_TO_CLIENT });
-        }
-        if at != Break::None && !bytes.is_empty() {
-            self.printer.print(place, bytes, BlockOffensivePacket::decode(bytes), out)?;
-            bytes.clear();
         }
         Ok(())
     }

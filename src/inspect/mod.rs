@@ -13,9 +13,10 @@
 
 mod decode;
 mod encode;
-mod hex_reader;
+mod hex;
 mod json_reader;
 mod json_writer;
+mod lines;
 mod pump;
 
 use std::io;
@@ -25,7 +26,7 @@ use miaonet_schema::{Reference, reference};
 
 pub use self::decode::{Input, Output, decode};
 pub use self::encode::encode;
-pub use self::hex_reader::{HexError, HexFault, HexReader};
+pub use self::hex::{HexError, HexFault, HexReader};
 pub use self::json_reader::{MAX_JSON_BYTES, MAX_JSON_DEPTH};
 use crate::protocol::{ClientHello, HandshakeAck, MiaoPacket, Version};
 

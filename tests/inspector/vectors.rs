@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::program::output;
 
 const MIAONET: &str = include_str!("../../miaonet-schema/tests/data/miaonet-vectors.jsonl");
-const BLOCKOFFENSIVE: &str =
+pub const BLOCKOFFENSIVE: &str =
     include_str!("../../miaonet-schema/tests/data/blockoffensive-vectors.jsonl");
 const MAGIC: &str = "06030001044d69616f4e65742b020002";
 

@@ -1,0 +1,93 @@
+//! BlockOffensive messages, which have no length: a line holds one, unless a tool has wrapped it.
+
+use miaonet_schema::Decode;
+use miaonet_schema::protocols::blockoffensive::{BlockOffensivePacket, MAX_TO_CLIENT};
+
+use super::decode::Break;
+use super::{Error, Place};
+
+/// Up to this length, each line is checked for being its message's last. Longer messages are
+/// checked less often, or the time would grow with the square of their length.
+const CHECK_EVERY_LINE: usize = 4 << 10;
+
+/// The message that is being gathered.
+pub(super) struct Lines {
+    /// The lengths at which tools wrap a line, so that the next may go on with its message.
+    wrapped: &'static [usize],
+    bytes: Vec<u8>,
+    /// The lines that have ended in `bytes`: each one's place, and where it ends.
+    ends: Vec<(Place, usize)>,
+    /// Where the line after those starts.
+    start: Option<Place>,
+    check_at: usize,
+}
+
+impl Lines {
+    pub fn new(wrapped: &'static [usize]) -> Self {
+        Self { wrapped, bytes: Vec::new(), ends: Vec::new(), start: None, check_at: 0 }
+    }
+
+    /// Takes some of a line. `print` is given each message that is complete, or can never be.
+    pub fn take(
+        &mut self,
+        bytes: &[u8],
+        place: Place,
+        at: Break,
+        mut print: impl FnMut(Place, &[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.bytes.extend_from_slice(bytes);
+        self.start = self.start.or((!bytes.is_empty()).then_some(place));
+        let mut is_last = at == Break::Input;
+        if let Break::Line | Break::Input = at
+            && let Some(start) = self.start.take()
+        {
+            let len = self.bytes.len() - self.ends.last().map_or(0, |&(_, end)| end);
+            self.ends.push((start, self.bytes.len()));
+            is_last |= !self.wrapped.contains(&len);
+        }
+        let len = self.bytes.len();
+        let is_due = at == Break::Fault || at == Break::Line && len >= self.check_at;
+        if is_last || is_due || len > MAX_TO_CLIENT {
+            self.print_whole(is_last, &mut print)?;
+        }
+        if self.bytes.len() > MAX_TO_CLIENT {
+            return Err(too_long(
+                self.ends.first().map(|line| line.0).or(self.start).unwrap_or(place),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Prints the messages in the lines that have ended. If no more can come, that is all of them.
+    fn print_whole(
+        &mut self,
+        is_last: bool,
+        mut print: impl FnMut(Place, &[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (mut lines, mut from) = (&self.ends[..], 0);
+        while let Some(&(place, _)) = lines.first() {
+            let undecided = &lines[..lines.len() - usize::from(is_last)];
+            let short = undecided.partition_point(|&(_, end)| needs_more(&self.bytes[from..end]));
+            let Some(&(_, end)) = lines.get(short) else { break };
+            if end - from > MAX_TO_CLIENT {
+                return Err(too_long(place));
+            }
+            print(place, &self.bytes[from..end])?;
+            (lines, from) = (&lines[short + 1..], end);
+        }
+        self.ends.drain(..self.ends.len() - lines.len());
+        self.ends.iter_mut().for_each(|(_, end)| *end -= from);
+        self.bytes.drain(..from);
+        let len = self.bytes.len();
+        self.check_at = if len < CHECK_EVERY_LINE { 0 } else { len + len / 2 };
+        Ok(())
+    }
+}
+
+fn needs_more(bytes: &[u8]) -> bool {
+    BlockOffensivePacket::decode(bytes).is_err_and(|error| error.needed().is_some())
+}
+
+fn too_long(place: Place) -> Error {
+    Error::TooLong { place, limit: MAX_TO_CLIENT }
+}
