@@ -3,6 +3,7 @@
 //! It drives its buffers itself. tokio-util's `Framed` reports a clean end after an error and then
 //! reads on from mid-frame, keeps its buffers at their largest, and is slower for small packets.
 
+mod lending;
 mod receiving;
 mod sending;
 
@@ -16,13 +17,14 @@ use std::time::Duration;
 use bytes::BytesMut;
 use futures_core::Stream;
 use futures_sink::Sink;
+use miaonet_schema::stream::Scanner;
 use miaonet_schema::{Carries, DecodeWith};
 use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 use tokio::net::{TcpStream, ToSocketAddrs};
 
-use crate::Error;
 use crate::codec::Encoding;
 use crate::linger::linger;
+use crate::{Error, socket};
 use receiving::Receiving;
 use sending::Sending;
 
@@ -61,10 +63,11 @@ pub type Writer<Out, Io = TcpStream, Context = ()> =
     Connection<(), Out, WriteHalf<Io>, (), Context>;
 
 impl<In, Out> Connection<In, Out> {
-    /// Connects over TCP, with `TCP_NODELAY`.
+    /// Connects over TCP, with `TCP_NODELAY` and the default of
+    /// [`Limits::keep_alive`](crate::Limits::keep_alive).
     pub async fn connect(address: impl ToSocketAddrs) -> Result<Self, Error> {
         let stream = TcpStream::connect(address).await?;
-        stream.set_nodelay(true)?;
+        socket::configure((&stream).into(), Some(socket::DEFAULT_KEEP_ALIVE), None);
         Ok(Self::new(stream))
     }
 }
@@ -87,17 +90,26 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
 
     /// Changes the packet types, as after a handshake.
     ///
-    /// Keeps the bytes already read, the packets not yet flushed, the limit and the contexts.
+    /// Keeps the bytes already read, the packets not yet flushed, the limits and the contexts.
     pub fn switch<In2, Out2>(self) -> Connection<In2, Out2, Io, InContext, OutContext> {
         Connection::assemble(self.io, self.receiving, self.sending.convert(identity))
     }
 
     /// Gives each direction the `context` that its format needs.
+    ///
+    /// # Panics
+    /// After [`resynchronizing`](Self::resynchronizing) or
+    /// [`skipping_malformed`](Self::skipping_malformed), which need to know the context's type.
     pub fn with_contexts<InContext2, OutContext2>(
         self,
         incoming: InContext2,
         outgoing: OutContext2,
     ) -> Connection<In, Out, Io, InContext2, OutContext2> {
+        let scanner = &self.receiving.scanner;
+        assert!(
+            !scanner.is_resynchronizing() && !scanner.is_skipping_malformed(),
+            "call `with_contexts` before `resynchronizing` or `skipping_malformed`"
+        );
         let receiving = self.receiving.with_scanner(|scanner| scanner.replace_context(incoming));
         Connection::assemble(self.io, receiving, self.sending.convert(|_| outgoing))
     }
@@ -110,6 +122,37 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
         Self { receiving: self.receiving.with_scanner(|scanner| scanner.with_limit(bytes)), ..self }
     }
 
+    /// Skips a byte at a time past whatever does not decode, as on a noisy serial line.
+    /// See [`Deframer::resynchronizing`](miaonet_schema::stream::Deframer::resynchronizing).
+    ///
+    /// The end of the stream, clean or not, first releases the packets behind a false start.
+    #[must_use]
+    pub fn resynchronizing(self) -> Self
+    where
+        InContext: Clone,
+    {
+        Self { receiving: self.receiving.with_scanner(Scanner::resynchronizing), ..self }
+    }
+
+    /// Gives [`Error::Skipped`] for a whole frame that does not decode, and then goes on.
+    /// See [`Deframer::skipping_malformed`](miaonet_schema::stream::Deframer::skipping_malformed).
+    #[must_use]
+    pub fn skipping_malformed(self) -> Self
+    where
+        InContext: Clone,
+    {
+        Self { receiving: self.receiving.with_scanner(Scanner::skipping_malformed), ..self }
+    }
+
+    /// Sets how many bytes may wait, left by cancelled sends, before a further packet is refused
+    /// with [`Error::Overflow`]. The default is 1 MiB, and the least is the 32 KiB that
+    /// [`feed`](Self::feed) gathers. It does not limit the size of a packet.
+    #[must_use]
+    pub fn with_backlog_limit(mut self, bytes: usize) -> Self {
+        self.sending.set_backlog_limit(bytes);
+        self
+    }
+
     /// The incoming and the outgoing context.
     pub fn contexts_mut(&mut self) -> (&mut InContext, &mut OutContext) {
         (self.receiving.scanner.context_mut(), &mut self.sending.encoding.context)
@@ -118,6 +161,11 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
     /// The size of all the packets received so far.
     pub fn bytes_received(&self) -> u64 {
         self.receiving.scanner.bytes_received()
+    }
+
+    /// How many bytes have been skipped so far, as noise or as malformed frames.
+    pub fn bytes_skipped(&self) -> u64 {
+        self.receiving.scanner.bytes_skipped()
     }
 
     /// The stream, for its addresses and options.
@@ -129,7 +177,7 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
     ///
     /// Before starting TLS on the stream, check that there are no such bytes.
     pub fn into_parts(self) -> (Io, BytesMut) {
-        (self.io, self.receiving.unread)
+        (self.io, self.receiving.into_unread())
     }
 
     /// The stream, the bytes not yet written to it, and what encodes the next ones.
@@ -166,9 +214,11 @@ where
     In: for<'de> DecodeWith<'de, InContext>,
     Io: AsyncRead + Unpin,
 {
-    /// The next packet, or `None` if the peer closed between packets.
+    /// The next packet, or `None` if the peer closed between packets. Over TLS that takes the
+    /// peer's closing message: without it the stream may have been cut, which is [`Error::Io`].
     ///
-    /// An error ends the receiving half: later calls give [`Error::Closed`]. Sending still works.
+    /// Any error but [`Error::Skipped`] ends the receiving half: later calls give
+    /// [`Error::Closed`]. Sending still works.
     ///
     /// Cancel-safe: dropping the future loses nothing.
     pub fn recv(&mut self) -> impl Future<Output = Result<Option<In>, Error>> {
@@ -183,12 +233,46 @@ where
 
 impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext>
 where
+    Io: AsyncRead + Unpin,
+{
+    /// Like [`recv`](Self::recv), for a `T` that may borrow from the read buffer. `In` plays no part.
+    ///
+    /// The packet borrows the connection, so [`split`](Self::split) that to send while holding one.
+    /// `T` must have a `frame`, or the program does not build:
+    ///
+    /// ```compile_fail,E0080
+    /// # use miaonet_runtime::Connection;
+    /// # use miaonet_schema::prelude::*;
+    /// #[derive(Packet)]
+    /// struct Unframed<'a>(&'a str);
+    ///
+    /// # #[tokio::main(flavor = "current_thread")]
+    /// # async fn main() {
+    /// let mut connection: Connection<(), (), _> = Connection::new(tokio::io::empty());
+    /// let _ = connection.recv_borrowed::<Unframed<'_>>().await;
+    /// # }
+    /// ```
+    ///
+    /// # Panics
+    /// If the connection is [resynchronizing](Self::resynchronizing). A
+    /// [`Deframer`](miaonet_schema::stream::Deframer) can do both.
+    #[inline]
+    pub fn recv_borrowed<'a, T: DecodeWith<'a, InContext>>(
+        &'a mut self,
+    ) -> impl Future<Output = Result<Option<T>, Error>> {
+        self.receiving.next_borrowed(&mut self.io)
+    }
+}
+
+impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext>
+where
     Io: AsyncWrite + Unpin,
 {
     /// Sends an `Out`, or any member of the registry `Out`, and flushes.
     ///
     /// Cancel-safe: the first poll queues the whole packet, and whatever is left of it goes with
-    /// the next `send` or [`flush`](Self::flush). Do not send it again.
+    /// the next `send` or [`flush`](Self::flush). Do not send it again. Past the
+    /// [backlog limit](Self::with_backlog_limit), that poll fails and queues nothing.
     pub async fn send<P>(&mut self, packet: &P) -> Result<(), Error>
     where
         Out: Carries<P, OutContext>,
@@ -204,8 +288,12 @@ where
     where
         Out: Carries<P, OutContext>,
     {
+        if self.sending.is_over_limit() {
+            poll_fn(|cx| Poll::Ready(self.sending.make_room(&mut self.io, cx))).await?;
+        }
         let queued = self.sending.queue(packet);
-        if self.sending.must_flush() {
+        // A refusal does not wait for the peer, since a time-out would hide it.
+        if self.sending.encoding.closed || queued.is_ok() && self.sending.must_flush() {
             let flushed = self.flush().await;
             return queued.and(flushed);
         }
@@ -234,7 +322,7 @@ impl<In, Out, Io: Unpin, InContext, OutContext> Unpin
 {
 }
 
-/// Ends after its first error.
+/// Ends after its first error other than [`Error::Skipped`].
 impl<In, Out, Io, InContext, OutContext> Stream for Connection<In, Out, Io, InContext, OutContext>
 where
     In: for<'de> DecodeWith<'de, InContext>,
@@ -243,7 +331,7 @@ where
     type Item = Result<In, Error>;
 
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
-        if self.receiving.has_failed {
+        if self.receiving.has_failed() {
             return Poll::Ready(None);
         }
         self.poll_recv(cx).map(Result::transpose)

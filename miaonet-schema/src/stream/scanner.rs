@@ -85,8 +85,14 @@ impl<C> Scanner<C> {
 
     /// See [`Deframer::with_limit`](super::Deframer::with_limit).
     #[must_use]
-    pub fn with_limit(self, bytes: usize) -> Self {
-        Self { limit: Some(bytes), wanted: 1, ..self }
+    pub fn with_limit(mut self, bytes: usize) -> Self {
+        self.set_limit(bytes);
+        self
+    }
+
+    /// Changes the [limit](Self::with_limit).
+    pub fn set_limit(&mut self, bytes: usize) {
+        (self.limit, self.wanted) = (Some(bytes), 1);
     }
 
     /// See [`Deframer::resynchronizing`](super::Deframer::resynchronizing).
@@ -107,9 +113,20 @@ impl<C> Scanner<C> {
         Self { recovery: Recovery::SkipFrame(C::clone), ..self }
     }
 
-    /// Whether it is [resynchronizing](Self::resynchronizing) or [skipping](Self::skipping_malformed).
-    pub fn recovers(&self) -> bool {
-        !matches!(self.recovery, Recovery::Stop)
+    /// Whether it is [resynchronizing](Self::resynchronizing).
+    pub fn is_resynchronizing(&self) -> bool {
+        matches!(self.recovery, Recovery::SkipByte(_))
+    }
+
+    /// Whether it is [skipping malformed frames](Self::skipping_malformed).
+    pub fn is_skipping_malformed(&self) -> bool {
+        matches!(self.recovery, Recovery::SkipFrame(_))
+    }
+
+    /// The length that the input is known to need before it holds a `T`: at least 1.
+    #[inline]
+    pub fn wanted<T>(&self) -> usize {
+        if self.wanted > 1 && self.wanted_by == type_name::<T>() { self.wanted } else { 1 }
     }
 
     /// The context.
@@ -202,7 +219,7 @@ impl<C> Scanner<C> {
         loop {
             let held = input.bytes().len();
             if held < self.wanted
-                && (held == 0 || ending == Ending::Open && self.wanted_by == type_name::<T>())
+                && (held == 0 || ending == Ending::Open && held < self.wanted::<T>())
             {
                 input.wait_for(self.wanted);
                 return Ok(None);
