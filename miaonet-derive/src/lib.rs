@@ -1,7 +1,7 @@
 //! The derive macros of `miaonet-schema`, which re-exports and documents them.
 //!
-//! Tokens become attributes (`attr`), attributes a checked model (`model`), and the model code
-//! (`expand`). The code only says what to call; how is in `miaonet-schema`.
+//! Tokens become attributes (`attr`), which are checked (`check`) and become a model (`model`), and
+//! the model becomes code (`expand`). The code only says what to call; how is in `miaonet-schema`.
 
 #![forbid(unsafe_code)]
 
@@ -17,6 +17,7 @@ macro_rules! code {
 }
 
 mod attr;
+mod check;
 mod errors;
 mod expand;
 mod model;

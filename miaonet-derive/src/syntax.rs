@@ -6,7 +6,7 @@ use std::mem;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{
-    Attribute, BinOp, Expr, ExprBinary, GenericParam, Generics, Lit, Macro, Meta, Pat, Token, UnOp,
+    Attribute, BinOp, Expr, ExprBinary, GenericParam, Lit, Macro, Meta, Pat, Token, UnOp,
 };
 
 /// `expr` without parentheses, or the invisible ones that `macro_rules!` adds.
@@ -21,11 +21,22 @@ pub fn bare(expr: &Expr) -> &Expr {
 /// `tokens` with real parentheses around each operation that `macro_rules!` passed as a whole. The
 /// compiler ignores the invisible ones in a derive's output, and would take `$sum * 2` apart.
 pub fn parenthesize_fragments(tokens: TokenStream) -> TokenStream {
-    let visit = |token| {
-        let TokenTree::Group(group) = token else { return token };
-        let is_operation = group.delimiter() == Delimiter::None
-            && matches!(syn::parse2(group.stream()), Ok(Expr::Binary(_) | Expr::Cast(_)));
-        let (delimiter, span) = if is_operation {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let visit = |(index, token): (usize, &TokenTree)| {
+        let TokenTree::Group(group) = token else { return token.clone() };
+        let is_followed = tokens.get(index + 1).is_some_and(|next| match next {
+            TokenTree::Punct(punct) => matches!(punct.as_char(), '.' | '?'),
+            TokenTree::Group(group) => matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::Bracket),
+            _ => false,
+        });
+        let needs_parentheses = group.delimiter() == Delimiter::None
+            && match syn::parse2(group.stream()) {
+                Ok(Expr::Binary(_) | Expr::Cast(_)) => true,
+                Ok(Expr::Unary(_) | Expr::Reference(_) | Expr::Range(_) | Expr::Closure(_) | Expr::Field(_)) => is_followed,
+                Ok(literal @ Expr::Lit(_)) => is_followed && text(literal).starts_with('-'),
+                _ => false,
+            };
+        let (delimiter, span) = if needs_parentheses {
             (Delimiter::Parenthesis, Span::mixed_site().located_at(group.span()))
         } else {
             (group.delimiter(), group.span())
@@ -34,7 +45,7 @@ pub fn parenthesize_fragments(tokens: TokenStream) -> TokenStream {
         group.set_span(span);
         group.into()
     };
-    tokens.into_iter().map(visit).collect()
+    tokens.iter().enumerate().map(visit).collect()
 }
 
 /// The identifier that `expr` is, if it is just one.
@@ -112,24 +123,15 @@ pub fn substitute(
     tokens.into_token_stream().into_iter().map(replace).collect()
 }
 
-/// `tokens` with `'static` for each of the lifetimes in `generics`.
-pub fn with_static_lifetimes(tokens: TokenStream, generics: &Generics) -> TokenStream {
+/// `tokens` with the lifetime `new` in place of each that `is_replaced`.
+pub fn with_lifetime(tokens: TokenStream, new: &str, is_replaced: &impl Fn(&Ident) -> bool) -> TokenStream {
     let mut after_tick = false;
     let replace = |token: TokenTree| {
-        let is_lifetime = mem::replace(
-            &mut after_tick,
-            matches!(&token, TokenTree::Punct(tick) if tick.as_char() == '\''),
-        );
+        let is_tick = matches!(&token, TokenTree::Punct(tick) if tick.as_char() == '\'');
+        let is_lifetime = mem::replace(&mut after_tick, is_tick);
         match token {
-            TokenTree::Ident(name)
-                if is_lifetime
-                    && generics.lifetimes().any(|param| param.lifetime.ident == name) =>
-            {
-                Ident::new("static", name.span()).into()
-            }
-            TokenTree::Group(group) => {
-                regroup(&group, with_static_lifetimes(group.stream(), generics))
-            }
+            TokenTree::Ident(name) if is_lifetime && is_replaced(&name) => Ident::new(new, name.span()).into(),
+            TokenTree::Group(group) => regroup(&group, with_lifetime(group.stream(), new, is_replaced)),
             other => other,
         }
     };

@@ -5,7 +5,7 @@ use proc_macro2::Span;
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
-use syn::{Error, Expr, Ident, Lit, Result, Token, Type};
+use syn::{Error, Expr, ExprClosure, Ident, Lit, RangeLimits, Result, Token, Type};
 
 /// Parses one of `names`, suggesting the nearest if it is another word.
 fn one_of<'n>(input: ParseStream<'_>, what: &str, names: &[&'n str]) -> Result<&'n str> {
@@ -53,7 +53,7 @@ impl Int {
         let span = bare(expr).span();
         if let Expr::Call(call) = bare(expr) {
             word(&call.func).filter(|name| *name == "with")?;
-            let custom = syn::parse2(call.args.to_token_stream());
+            let custom = super::entries::disguised_type(&call.args).map(Box::new);
             return Some(custom.map(|custom| Self { kind: IntKind::Custom(custom), span }));
         }
         let name = word(expr)?.to_string();
@@ -136,13 +136,63 @@ impl Parse for Magic {
 pub enum Until {
     Unit(Expr),
     Bytes(Expr),
+    /// What picks a list's last item.
+    Last(ExprClosure),
 }
 
 impl Parse for Until {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        input
-            .parse()
-            .map(|expr| if constant_bytes(&expr) { Self::Bytes(expr) } else { Self::Unit(expr) })
+        let expr: Expr = input.parse()?;
+        match bare(&expr) {
+            Expr::Closure(closure) if closure.inputs.len() == 1 => Ok(Self::Last(closure.clone())),
+            Expr::Closure(_) => Err(Error::new_spanned(expr, "this closure takes one item, as in `|item| !item.more`")),
+            _ if constant_bytes(&expr) => Ok(Self::Bytes(expr)),
+            _ => Ok(Self::Unit(expr)),
+        }
+    }
+}
+
+/// A variant's `id`.
+pub enum Id {
+    One(Expr),
+    /// `first..=last`, or `slot @ first..=last`.
+    Range { slot: Option<Ident>, first: Expr, last: Box<Expr> },
+}
+
+impl Parse for Id {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let slot = if input.peek2(Token![@]) { Some(input.parse()?) } else { None };
+        input.parse::<Option<Token![@]>>()?;
+        let expr: Expr = input.parse()?;
+        match (bare(&expr).clone(), slot) {
+            (Expr::Range(syn::ExprRange { start: Some(first), limits: RangeLimits::Closed(_), end: Some(last), .. }), slot) => {
+                Ok(Self::Range { slot, first: *first, last })
+            }
+            (Expr::Range(_), _) | (_, Some(_)) => {
+                Err(Error::new_spanned(expr, "a range of IDs names both of its ends, as in `0..=0x7f`"))
+            }
+            _ => Ok(Self::One(expr)),
+        }
+    }
+}
+
+/// A range of fields. A missing end is the type's own.
+#[derive(Clone)]
+pub struct Over {
+    pub first: Option<Ident>,
+    pub last: Option<Ident>,
+}
+
+impl Parse for Over {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let expr: Expr = input.parse()?;
+        let wrong = || Error::new_spanned(&expr, "`over` names a range of fields: `..`, `a..`, `..=b` or `a..=b`");
+        let Expr::Range(range) = bare(&expr) else { return Err(wrong()) };
+        if range.end.is_some() && matches!(range.limits, RangeLimits::HalfOpen(_)) {
+            return Err(wrong());
+        }
+        let name = |end: &Option<Box<Expr>>| end.as_ref().map(|end| word(end).cloned().ok_or_else(wrong)).transpose();
+        Ok(Self { first: name(&range.start)?, last: name(&range.end)? })
     }
 }
 

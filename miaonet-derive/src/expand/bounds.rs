@@ -1,7 +1,7 @@
 //! The generic parameters and bounds of the impls.
 
 use super::Expander;
-use crate::model::{Field, Node, Role};
+use crate::model::{Field, Node, Storage};
 use crate::syntax::mentions;
 use proc_macro2::TokenStream;
 use syn::visit::{self, Visit};
@@ -29,10 +29,11 @@ impl Expander<'_> {
             // A packed field is copied out to be encoded.
             bounds
                 .extend(field.node().filter(|_| self.packet.packed).map(|_| code!(#ty: __p::Copy)));
-            match &field.role {
-                Role::Wire(node) => bounds.extend(self.field_bounds(field, node, needs)),
-                Role::Skipped if needs == Needs::Get => bounds.push(code!(#ty: __p::Default)),
-                Role::Skipped | Role::UnknownId => {}
+            bounds.extend(field.default.as_ref().map(|_| code!(#ty: __p::PartialEq)));
+            match &field.storage {
+                Storage::Wire(node) => bounds.extend(self.field_bounds(field, node, needs)),
+                Storage::Skipped if needs == Needs::Get => bounds.push(code!(#ty: __p::Default)),
+                Storage::Skipped | Storage::Id => {}
             }
         }
         generics
@@ -41,8 +42,9 @@ impl Expander<'_> {
             .extend(bounds.iter().map(|bound| -> syn::WherePredicate { parse_quote!(#bound) }));
         if needs == Needs::Get {
             let mut finder = FindStatic(None);
+            // A codec may make a `'static` value out of any input.
             let plain =
-                self.fields().filter(|field| field.node().is_some_and(|node| !has_codec(node)));
+                self.fields().filter(|field| field.node().is_some_and(|node| !node.has_codec()));
             plain.for_each(|field| finder.visit_type(&field.ty));
             let borrowed =
                 self.packet.generics.lifetimes().map(|param| &param.lifetime).chain(&finder.0);
@@ -66,7 +68,7 @@ impl Expander<'_> {
         self.packet.generics.type_params().any(|param| param.ident == *ident)
     }
 
-    fn is_generic(&self, field: &Field) -> bool {
+    pub fn is_generic(&self, field: &Field) -> bool {
         mentions(&field.ty, &|ident| self.is_param(ident))
     }
 
@@ -81,18 +83,15 @@ impl Expander<'_> {
         let mut parts =
             Parts { expander: self, params: Vec::new(), is_indirect: false, may_recurse: false };
         parts.visit_type(ty);
-        if node.with.is_none() && (parts.may_recurse || node.has_args()) {
+        if node.has_codec() && node.has_args() {
+            Vec::new()
+        } else if node.with.is_none() && (parts.may_recurse || node.has_args()) {
             let plain = Node::default();
             parts.params.iter().map(|param| bound(code!(#param), &plain)).collect()
         } else {
             vec![bound(code!(#ty), node)]
         }
     }
-}
-
-/// A codec may make a `'static` value out of any input.
-fn has_codec(node: &Node) -> bool {
-    node.with.is_some() || node.item.iter().chain(&node.key).any(|child| has_codec(child))
 }
 
 /// Finds a `'static` that a field may borrow for, and that the input must then have too.

@@ -1,8 +1,8 @@
 //! Integers, sources and the like, as the library's constants.
 
 use super::Expander;
-use crate::attr::{Encoding, Endian, IntKind, Until};
-use crate::model::{Int, Magic, Operation, Origin, Place, Presence, Source};
+use crate::attr::{Encoding, Endian, IntKind, Until, constant_bytes};
+use crate::model::{Id, Ids, Int, Magic, Operation, Origin, Presence, RunPosition, SlotRange, Source};
 use crate::syntax::{bare, is_untyped, literal};
 use proc_macro2::{Literal, Span, TokenStream};
 use syn::spanned::Spanned;
@@ -13,7 +13,18 @@ pub fn wide(expr: &Expr) -> TokenStream {
     match literal(expr).map(Literal::i128_suffixed) {
         Some(value) => code!(#value),
         None if is_untyped(expr) => code!(at expr.span() => __p::identity::<__p::i128>(#expr)),
-        None => code!(at expr.span() => ((#expr) as __p::i128)),
+        None => {
+            let number = castable(expr);
+            code!(at expr.span() => (#number as __p::i128))
+        }
+    }
+}
+
+/// `expr`, with an error of our own if its type is one that `as` would refuse.
+fn castable(expr: &Expr) -> TokenStream {
+    match bare(expr) {
+        Expr::Path(_) => code!(at expr.span() => __p::Cast::of(&#expr).number(#expr)),
+        _ => code!(at expr.span() => (#expr)),
     }
 }
 
@@ -36,12 +47,12 @@ pub fn int(int: &Int) -> TokenStream {
         IntKind::Fixed { bits, signed: false } => code!(at span => __p::Int::unsigned(#bits)),
         IntKind::Varint => code!(at span => __p::Int::VARINT),
         IntKind::Zigzag => code!(at span => __p::Int::ZIGZAG),
-        IntKind::Custom(ty) => code!(at span => __p::Int::custom::<#ty>()),
+        IntKind::Custom(ty) => code!(at span => __p::custom_int::<#ty>()),
     };
     match int.place {
-        Place::Aligned => form,
-        Place::StartsRun => code!(#form.placed(__p::Place::StartsRun)),
-        Place::InRun => code!(#form.placed(__p::Place::InRun)),
+        RunPosition::Aligned => form,
+        RunPosition::StartsRun => code!(#form.placed(__p::Place::StartsRun)),
+        RunPosition::InRun => code!(#form.placed(__p::Place::InRun)),
     }
 }
 
@@ -62,8 +73,7 @@ fn bytes(expr: &Expr) -> TokenStream {
     code!(at expr.span() => const { &#expr }.split_at(0).1)
 }
 
-/// `int` gives each integer its tokens.
-pub fn magic(magic: &Magic, int: impl FnOnce(&Int) -> TokenStream) -> TokenStream {
+pub fn magic(magic: &Magic) -> TokenStream {
     match magic {
         Magic::Bytes(expr) => {
             let bytes = bytes(expr);
@@ -76,36 +86,61 @@ pub fn magic(magic: &Magic, int: impl FnOnce(&Int) -> TokenStream) -> TokenStrea
     }
 }
 
-pub fn source(source: &Source, int: impl FnOnce(&Int) -> TokenStream) -> TokenStream {
+/// A source in `text(…)` or `list(…)`, where there are no slots.
+pub fn source_in_a_format(source: &Source) -> TokenStream {
+    self::source(source, |_| TokenStream::new())
+}
+
+/// `range` gives the numbers that a slot holds.
+fn source(source: &Source, range: impl FnOnce(&SlotRange) -> TokenStream) -> TokenStream {
     let origin = match &source.origin {
         Origin::Prefix(prefix) => {
             let prefix = int(prefix);
             code!(Prefix(#prefix))
         }
-        Origin::Slot(cell) => code!(Slot(#cell)),
+        Origin::Slot(cell, holds) => {
+            let range = range(holds);
+            code!(Slot(#cell, #range))
+        }
         Origin::Let(cell) => code!(Expr(#cell)),
         Origin::Const(expr) => {
             let value = wide(expr);
             code!(Const(#value))
         }
-        Origin::Rest => code!(Rest),
+        Origin::Rest(spare) => {
+            let spare = spare.iter().map(wide);
+            code!(Rest(__p::spare(0 #(+ #spare)*)))
+        }
     };
-    let scale = source.scale.iter().map(|(operation, expr)| {
+    let scale = scale(source);
+    code!(__p::Source::new(__p::Origin::#origin, #scale))
+}
+
+fn scale(source: &Source) -> TokenStream {
+    let steps = source.scale.iter().map(|(operation, expr)| {
         let value = wide(expr);
         match operation {
             Operation::Plus => code!(.plus(#value)),
             Operation::Minus => code!(.plus(-(#value))),
             Operation::Times => code!(.times(#value)),
             Operation::Over => code!(.over(#value)),
+            Operation::OverRounding => code!(.over_rounding(#value)),
         }
     });
-    code!(__p::Source::new(__p::Origin::#origin) #(#scale)*)
+    code!(__p::Scale::NONE #(#steps)*)
+}
+
+pub fn repr(repr: &Source) -> Option<TokenStream> {
+    let Origin::Prefix(stored) = &repr.origin else { return None };
+    let (int, scale) = (int(stored), scale(repr));
+    Some(code!(__p::Repr { int: #int, scale: #scale }))
 }
 
 pub fn presence(presence: &Presence) -> TokenStream {
     match presence {
         Presence::Bit { cell, bit, when_set } => {
-            code!(__p::Presence::Bit { slot: #cell, bit: (#bit) as __p::u32, when_set: #when_set })
+            let bit = wide(bit);
+            code!(__p::Presence::Bit { slot: #cell, bit: #bit as __p::u32, when_set: #when_set })
         }
         Presence::Let(cell) => code!(__p::Presence::Expr(#cell)),
         Presence::Remaining => code!(__p::Presence::Remaining),
@@ -116,16 +151,21 @@ pub fn presence(presence: &Presence) -> TokenStream {
     }
 }
 
-pub fn until(until: &Until) -> TokenStream {
-    let (variant, value) = match until {
+pub fn until((until, or_end): &(Until, bool)) -> Option<TokenStream> {
+    let terminator = match until {
         // Only its type says which a named constant is.
-        Until::Unit(name) if matches!(bare(name), Expr::Path(_)) => {
-            return code!(at name.span() => __p::Terminator(&#name).until());
+        Until::Unit(name) if matches!(bare(name), Expr::Path(_)) => code!(at name.span() => __p::NamedTerminator(&#name).get()),
+        Until::Unit(unit) => {
+            let unit = wide(unit);
+            code!(__p::Terminator::Unit(#unit))
         }
-        Until::Unit(unit) => (code!(Unit), wide(unit)),
-        Until::Bytes(expr) => (code!(Bytes), bytes(expr)),
+        Until::Bytes(expr) => {
+            let bytes = bytes(expr);
+            code!(__p::Terminator::Bytes(#bytes))
+        }
+        Until::Last(_) => return None,
     };
-    code!(__p::Until::#variant(#value))
+    Some(code!(__p::Until { terminator: #terminator, or_end: #or_end, within: __p::None }))
 }
 
 pub fn encoding(encoding: &Encoding) -> TokenStream {
@@ -145,42 +185,44 @@ pub fn encoding(encoding: &Encoding) -> TokenStream {
     }
 }
 
-pub fn bounds(min: Option<&Expr>, max: Option<&Expr>) -> TokenStream {
-    let bound = |expr: &Expr| {
-        let (int, float) = (
-            wide(expr),
-            if literal(expr).is_some() || is_untyped(expr) { wide(expr) } else { code!((#expr)) },
-        );
-        code!(at expr.span() => __p::Bound::new(#int, #float as __p::f64))
-    };
-    let (min, max) = (option(min.map(bound)), option(max.map(bound)));
-    code!(__p::Bounds { min: #min, max: #max })
+pub fn bound(expr: &Expr) -> TokenStream {
+    let (int, float) = (wide(expr), if literal(expr).is_some() || is_untyped(expr) { wide(expr) } else { castable(expr) });
+    code!(at expr.span() => __p::Bound::new(#int, #float as __p::f64))
 }
 
 impl Expander<'_> {
-    /// An integer in its field's byte order, or else in the format's.
-    pub fn ordered_int(&self, stored: &Int) -> TokenStream {
-        let (format, int) = (&self.format, int(stored));
-        let order = stored.endian.map_or(code!(<#format as __p::Format>::DEFAULTS.endian), endian);
-        code!(#int.ordered(#order))
+    pub fn source(&self, stated: &Source) -> TokenStream {
+        source(stated, |holds| match holds {
+            SlotRange::Int(stored) => {
+                let stored = int(stored);
+                code!(#stored.range())
+            }
+            SlotRange::Ids(ids) => self.interval(ids),
+        })
     }
 
-    pub fn magic(&self, constant: &Magic) -> TokenStream {
-        magic(constant, |int| self.ordered_int(int))
+    /// The enum's own tag.
+    pub fn tag_int(&self) -> TokenStream {
+        let (format, tag) = (&self.format, self.packet.enumeration.as_ref().and_then(|own| own.tag.as_ref()));
+        let tag = tag.map_or_else(|| code!(<#format as __p::Format>::DEFAULTS.tag), int);
+        code!(<__p::Plain<#format> as __p::Node>::ATTRS.int(#tag))
     }
 
-    /// The type's `Frame`.
-    pub fn frame(&self) -> Option<TokenStream> {
-        let frame = self.packet.frame.as_ref()?;
-        let len = source(&frame.len, |int| self.ordered_int(int));
-        let bounds = bounds(frame.min.as_ref(), frame.max.as_ref());
-        Some(code!(__p::Frame { len: #len, bounds: #bounds, pad: __p::None }))
+    /// An ID, as an `i128`.
+    pub fn id(&self, Id { base, offset }: &Id) -> TokenStream {
+        let offset = Literal::i128_suffixed(*offset);
+        let Some(base) = base else { return code!((#offset)) };
+        let base = if constant_bytes(base) {
+            let (bytes, tag) = (bytes(base), self.tag_int());
+            code!(at base.span() => __p::Tags::spell(#bytes, #tag))
+        } else {
+            wide(base)
+        };
+        code!((const { #base + #offset }))
     }
 
-    /// The type's `Checksum`, and its function.
-    pub fn checksum(&self) -> Option<(TokenStream, &Expr)> {
-        let checksum = self.packet.checksum.as_ref()?;
-        let int = self.ordered_int(&checksum.int);
-        Some((code!(__p::Checksum(#int)), &checksum.function))
+    pub fn interval(&self, ids: &Ids) -> TokenStream {
+        let (first, last) = (self.id(&ids.first), self.id(ids.last()));
+        code!(__p::Interval { first: #first, last: #last })
     }
 }

@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 pub fn format(format: &Format) -> TokenStream {
     let Format { ident, generics, krate, context, tag, .. } = format;
     let (params, args, clause) = generics.split_for_impl();
-    let has_context = context.is_some();
+    let name = context.iter().map(|context| code!(__p::Some(__p::type_name::<#context>)));
     let defaults = defaults(&format.defaults, &code!(__p::Defaults::UNSTATED));
     let id = tag.as_ref().map_or(code!(__p::u8), |tag| constants::rust_int(tag, false));
     let tag = tag.iter().map(constants::int);
@@ -27,7 +27,7 @@ pub fn format(format: &Format) -> TokenStream {
             type Context = #context;
             type Id = #id;
             const DEFAULTS: __p::Defaults =
-                __p::Defaults { order_stated: true, has_context: #has_context, #(tag: #tag,)* ..#defaults };
+                __p::Defaults { order_stated: true, #(context: #name,)* #(tag: #tag,)* ..#defaults };
         }
 
         #[automatically_derived]
@@ -43,8 +43,10 @@ pub fn format(format: &Format) -> TokenStream {
 
 fn defaults(defaults: &Defaults, base: &TokenStream) -> TokenStream {
     let endian = defaults.endian.map(constants::endian).into_iter();
-    let [text, list] = [&defaults.text, &defaults.list].map(|node| node.iter().map(node::attrs));
-    let [max_depth, max_memory] = [&defaults.max_depth, &defaults.max_memory].map(Option::iter);
+    let [text, list] = [&defaults.text, &defaults.list].map(|node| node.iter().map(|node| node::attrs(node, &constants::source_in_a_format, TokenStream::new())));
+    let limits = [&defaults.max_depth, &defaults.max_memory, &defaults.max_stack];
+    let [max_depth, max_memory, max_stack] = limits.map(Option::iter);
+    let bits = defaults.bits.then(|| code!(bits: true,));
     code! {
         __p::Defaults {
             stated: true,
@@ -53,6 +55,8 @@ fn defaults(defaults: &Defaults, base: &TokenStream) -> TokenStream {
             #(list: const { &#list.over(#base.list) },)*
             #(max_depth: __p::Some(#max_depth),)*
             #(max_memory: #max_memory,)*
+            #(max_stack: #max_stack,)*
+            #bits
             ..#base
         }
     }

@@ -1,39 +1,22 @@
 //! The walk that decodes.
 
 use super::bounds::Needs;
-use super::{Expander, Shape, enumeration, expr, local};
-use crate::model::{Binding, Node, Role, Step};
-use proc_macro2::{Literal, Span, TokenStream};
-use quote::ToTokens;
-use syn::ext::IdentExt;
+use super::field::{Prepared, bind};
+use super::hidden::{Walk, numbers, states};
+use super::{Branch, Expander, defaulted, local, reference};
+use crate::model::{KeptId, Point, Step, Storage};
+use proc_macro2::TokenStream;
+use std::collections::BTreeSet;
 use syn::spanned::Spanned;
 
 impl Expander<'_> {
     pub fn get_impl(&self) -> TokenStream {
         let (ty, generics) = (&self.ty, self.nested_generics(Needs::Get));
         let (params, _, clause) = generics.split_for_impl();
-        let scope = self.scope(code!(__outer.context), code!(__p::Context<__N>));
-        let steps = self.get_steps(self.own_shape());
-        let value = match self.packet.enumeration {
-            Some(_) => self.get_variant(),
-            None => self.construct_struct(),
-        };
-        let (mut before, mut after) = (self.mark_for_validate(), TokenStream::new());
-        if let Some((checksum, function)) = self.checksum() {
-            let held = if self.packet.frame.is_some() {
-                code!(let __held;)
-            } else {
-                self.hold_back(code!(let))
-            };
-            before.extend(code!(let __start = __io.rest(); #held));
-            after.extend(
-                self.in_variant(code!(const { #checksum }.get(__io, __start, __held, #function))),
-            );
-        }
-        if let Some(frame) = self.frame() {
-            before.extend(code!(let __open;));
-            after.extend(self.in_variant(code!(const { &#frame }.close_read(__io, __open))));
-        }
+        let (scope, mark, states) = (self.scope(code!(__outer.context)), self.mark_for_validate(), states(self.shared_states()));
+        let openings = self.branches().filter_map(|branch| Some(self.get_steps(branch, &branch.variant?.1.opening, 0)));
+        let steps = self.get_steps(self.trunk(), &self.packet.body.steps, 0);
+        let value = self.packet.enumeration.is_none().then(|| self.construct_struct()).into_iter();
         let (finish, integer) = (self.finish(), self.get_integer());
         code! {
             #[automatically_derived]
@@ -45,10 +28,11 @@ impl Expander<'_> {
                     __args: __p::Option<<Self as __p::Put<__p::Own<__N>>>::Args<'_>>,
                 ) -> __p::Got<Self, __M> {
                     #scope
-                    #before
+                    #mark
+                    #states
+                    #(#openings)*
                     #steps
-                    let __value = #value;
-                    #after
+                    #(let __value = #value;)*
                     #finish
                 }
 
@@ -57,167 +41,124 @@ impl Expander<'_> {
         }
     }
 
-    fn mark_for_validate(&self) -> TokenStream {
-        self.packet.validate.iter().map(|_| code!(let __offset = __io.offset();)).collect()
+    /// The wrappers that have a point outside any variant's own steps.
+    fn shared_states(&self) -> BTreeSet<usize> {
+        numbers(self.packet.body.steps.iter().chain(self.variants().iter().flat_map(|variant| &variant.opening)))
+    }
+
+    fn mark_for_validate(&self) -> Option<TokenStream> {
+        self.packet.validate.as_ref().map(|_| code!(let __offset = __io.offset();))
     }
 
     /// Validates and returns `__value`.
     fn finish(&self) -> TokenStream {
-        let flags = self.newtype().map(|_| code!(__io.name_flags(|| __p::flags_of!(Self));));
-        let verdict = self
-            .packet
-            .validate
-            .iter()
-            .map(|validate| code!(at validate.span() => (#validate)(&__value)));
-        code! {
-            #flags
-            #(__p::validate::<__M>(#verdict, __offset)?;)*
-            __p::Ok(__value)
-        }
+        let flags = self.newtype().map(|_| code!(__io.name_flags(|| __p::Probe::<Self>::NEW.flags());));
+        let validate = self.validate(code!(&__value), code!(__offset));
+        code!(#flags #validate __p::Ok(__value))
     }
 
     fn construct_struct(&self) -> TokenStream {
         let bits = local("value", 0);
-        if self.packet.is_bitflags {
-            code!(<Self as __p::Flags>::from_bits_retain(#bits))
-        } else {
-            construct(self.own_shape())
-        }
+        if self.packet.is_bitflags { code!(<Self as __p::Flags>::from_bits_retain(#bits)) } else { construct(self.trunk()) }
     }
 
     fn get_integer(&self) -> Option<TokenStream> {
-        let field = self.newtype()?;
-        let (ty, node, label) = (
-            self.value_type(field),
-            self.node_type(field.node()?),
-            self.own_shape().field_label(field),
-        );
+        let (index, field) = self.newtype()?;
+        let (get, label) = (self.as_get(field, field.node()?), self.trunk().field_label(field));
         let (mark, finish) = (self.mark_for_validate(), self.finish());
-        let (integer, value) = (local("value", 0), self.construct_struct());
-        let get =
-            code!(at field.ty.span() => <#ty as __p::Get<'__de, #node>>::get_int(__io, __int));
+        let (integer, value) = (local("value", index), self.construct_struct());
+        let call = code!(at field.ty.span() => #get::get_int(__io, __repr));
         Some(code! {
             #[inline]
-            fn get_int<__M: __p::Mode>(__io: &mut __p::Reader<'__de, __M>, __int: __p::Int) -> __p::Got<Self, __M> {
+            fn get_int<__M: __p::Mode>(__io: &mut __p::Reader<'__de, __M>, __repr: &__p::Repr) -> __p::Got<Self, __M> {
                 #mark
-                let #integer = __io.named(#label, |__io| #get)?;
+                let #integer = __io.named(#label, |__io| #call)?;
                 let __value = #value;
                 #finish
             }
         })
     }
 
-    /// `binding` is `let`, or nothing to assign to what was declared earlier.
-    fn hold_back(&self, binding: TokenStream) -> TokenStream {
-        let fields = self.size(false);
-        let checksum = self.checksum().into_iter().map(|(checksum, _)| checksum);
-        code!(#(#binding __held = const { #checksum }.hold_back(__io, const { #fields })?;)*)
-    }
-
-    /// The `match` that reads the rest of an enum.
-    fn get_variant(&self) -> TokenStream {
-        let tags = self.tags_constant();
-        let unknown = code!(return __p::Err(#tags.unknown::<__M>(__id, __tag_offset)));
+    /// The `match` that reads the rest of an enum, after this many `parts`.
+    fn get_variant(&self, parts: usize) -> TokenStream {
+        let (tags, shared) = (self.tags_constant(), self.shared_states());
+        let unknown = code!(return __p::Err(#tags.unknown::<__M>(__tag, __id, __tag_offset)));
         let (mut arms, mut otherwise) = (Vec::new(), unknown.clone());
-        for variant in self.variants() {
-            let (steps, value) =
-                (self.get_steps(Shape::of(variant)), construct(Shape::of(variant)));
-            if let Some(id) = &variant.id {
-                // An ID may depend on the type's parameters, which a pattern cannot.
-                let pattern = if id.base.is_some() {
-                    let id = enumeration::id(id);
-                    code!(_ if __id == const { #id })
-                } else {
-                    Literal::i128_suffixed(id.offset).into_token_stream()
-                };
-                let expect = self.expect(variant);
-                arms.push(code!(#pattern => { #expect #steps #value }));
-            } else {
-                let (id, reference) =
-                    (local("value", 0), Binding::Field(0).ident(Span::call_site()));
-                let ty = variant.body.fields.first().map(|field| &field.ty);
-                otherwise = code!({
-                    let __p::Some(#id) = #tags.other::<#ty>(__id) else { #unknown };
-                    let #reference = &#id;
-                    #steps
-                    #value
-                });
+        for branch in self.branches() {
+            let Some((_, variant)) = branch.variant else { continue };
+            let keep = match (&variant.kept_id, variant.id_field()) {
+                (KeptId::Slot(cell, _), _) => Some(code!(__cells[#cell].set(__p::Wide(__p::Some(__id)));)),
+                (_, Some(field)) => {
+                    let (ty, id, borrowed) = (&field.ty, local("value", 0), reference(0));
+                    Some(code!(let __p::Some(#id) = #tags.other::<#ty>(__id) else { #unknown }; let #borrowed = &#id;))
+                }
+                _ => None,
+            };
+            let (expect, states) = (self.expect(branch), states(&numbers(&branch.body.steps) - &shared));
+            let (steps, value) = (self.get_steps(branch, &branch.body.steps, parts), construct(branch));
+            let body = code!({ #keep #expect #states #steps #value });
+            match variant.ids.as_ref().map(|ids| self.id_pattern(ids)) {
+                Some(pattern) => arms.push(code!(#pattern => #body)),
+                None => otherwise = body,
             }
         }
-        code!(match __id { #(#arms)* _ => #otherwise, })
+        code!(let __value = match __id { #(#arms)* _ => #otherwise, };)
     }
 
-    fn get_steps(&self, shape: Shape<'_>) -> TokenStream {
-        let frame = self.frame();
-        let has_expressions = shape.body.fields.iter().any(|field| {
-            field.guard.is_some()
-                || !field.lets.is_empty()
-                || field.node().is_some_and(Node::has_args)
-        });
-        let step = |step: &Step| match step {
-            Step::Magic(magic, name) => {
-                let (magic, label) = (self.magic(magic), shape.label(name));
-                code!(__io.named(#label, |__io| const { &#magic }.get(__io))?;)
-            }
-            Step::Slot(slot) => {
-                let (cell, int, mask) =
-                    (slot.cell, self.ordered_int(&slot.int), self.slot_mask(slot));
-                let label = shape.label(&slot.name.unraw().to_string());
-                code!(__slots[#cell].get(__io, const { #int }, const { #mask }, #label)?;)
-            }
-            Step::Let(binding) => expr::bind(binding, ""),
-            Step::Tag => {
-                let tags = self.tags_constant();
-                code! {
-                    let __tag_offset = __io.offset();
-                    let __id = #tags.get(const { &<Self as __p::Packet>::FACTS.tag(&__N::ATTRS) }, __io, __outer.slots)?;
+    /// `parts` is how many come before `steps`.
+    fn get_steps(&self, branch: Branch<'_>, steps: &[Step], mut parts: usize) -> TokenStream {
+        let mut code = TokenStream::new();
+        for step in steps {
+            code.extend(match step {
+                Step::Hidden(_, Point::WriteFields) => None,
+                Step::Hidden(number, Point::ReadFields) => Some(self.call(Walk::Get, branch, *number, "Fields", parts)),
+                Step::Hidden(number, point) => Some(self.call(Walk::Get, branch, *number, &format!("{point:?}"), parts)),
+                Step::Let(binding) => bind(binding, ""),
+                Step::Tag => {
+                    let tags = self.tags_constant();
+                    Some(code! {
+                        let (__tag, __tag_offset) = (const { &<Self as __p::Packet>::FACTS.tag(&__N::ATTRS) }, __io.offset());
+                        let __id = #tags.get(__tag, __io, __outer.locals.cells)?;
+                    })
                 }
-            }
-            Step::FrameLen => code!(let __len = const { &#frame }.get_len(__io, &__slots)?;),
-            Step::FrameBody => {
-                let (open, held) = (
-                    code!(const { &#frame }.open_read(__io, __len)),
-                    self.hold_back(TokenStream::new()),
-                );
-                let is_tagged = self
-                    .packet
-                    .body
-                    .steps
-                    .iter()
-                    .take_while(|step| !matches!(step, Step::FrameBody));
-                if is_tagged.into_iter().any(|step| matches!(step, Step::Tag)) {
-                    let open = self.in_variant(open);
-                    code!(__open = #open #held)
-                } else {
-                    code!(__open = #open?; #held)
-                }
-            }
-            Step::Field(index) => {
-                let field = &shape.body.fields[*index];
-                let Some(node) = field.node() else { return TokenStream::new() };
-                let (ty, label) = (self.field_type(field, node), shape.field_label(field));
-                let (prepare, args) =
-                    expr::prepare(field, node, &self.field_args(field, node), &label);
-                let (value, reference) =
-                    (local("value", *index), Binding::Field(*index).ident(Span::call_site()));
-                let borrow = has_expressions.then(|| code!(let #reference = &#value;));
-                let got = code!(at field.ty.span() => #ty::get_named(__io, __scope, #args, #label));
-                let got = code!(__p::lean_try!(#got));
-                code!(at field.ty.span() => #prepare let #value = #got; #borrow)
-            }
-        };
-        shape.body.steps.iter().map(step).collect()
+                Step::Field(index) => self.get_field(branch, *index),
+                Step::Variants => Some(self.get_variant(parts)),
+                // Only a format can have a context.
+                Step::AwaitEnd => self.packet.format.as_ref().map(|_| {
+                    let route = self.route(branch, parts);
+                    code!(__p::await_end::<#route, __M>(__io, __cells)?;)
+                }),
+            });
+            parts += branch.parts_of(step);
+        }
+        code
+    }
+
+    fn get_field(&self, branch: Branch<'_>, index: usize) -> Option<TokenStream> {
+        let field = &branch.body.fields[index];
+        let (node, label) = (field.node()?, branch.field_label(field));
+        let Prepared { statements, scope, args } = self.prepare(Walk::Get, field, node, &label);
+        let (get, value, borrowed) = (self.as_get(field, node), local("value", index), reference(index));
+        let call = code!(at field.ty.span() => #get::get_named(__io, #scope, #args, #label));
+        // A `?` would keep two more copies of the value on the stack of a debug build.
+        let mut got = code!(match #call { __p::Ok(__value) => __value, __p::Err(__error) => return __p::Err(__error) });
+        if let Some(default) = &field.default {
+            let (constant, default) = (defaulted::constant(default), defaulted::value(field, default));
+            got = code!(if #constant.presence.holds(__io, __cells) { #got } else { #default });
+        }
+        let borrow = self.is_mentioned(branch, index).then(|| code!(let #borrowed = &#value;));
+        Some(code!(#statements let #value = #got; #borrow))
     }
 }
 
-fn construct(shape: Shape<'_>) -> TokenStream {
-    let fields = shape.body.fields.iter().enumerate().map(|(index, field)| {
+fn construct(branch: Branch<'_>) -> TokenStream {
+    let fields = branch.body.fields.iter().enumerate().map(|(index, field)| {
         let (member, value) = (&field.member, local("value", index));
-        match field.role {
-            Role::Skipped => code!(at field.ty.span() => #member: __p::Default::default()),
-            Role::Wire(_) | Role::UnknownId => code!(#member: #value),
+        match field.storage {
+            Storage::Skipped => code!(at field.ty.span() => #member: __p::Default::default()),
+            Storage::Wire(_) | Storage::Id => code!(#member: #value),
         }
     });
-    let path = shape.path();
+    let path = branch.path();
     code!(#path { #(#fields),* })
 }

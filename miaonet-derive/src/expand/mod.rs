@@ -1,23 +1,29 @@
 //! The model as code. Every path goes through `__p`, the library's hidden module.
 
 mod bounds;
+mod checked;
 mod constants;
-mod describe;
+mod defaulted;
+mod details;
+mod direction;
 mod enumeration;
-mod expr;
-mod facts;
+mod field;
 mod format;
 mod get;
-mod layout;
+mod hidden;
+mod leaves;
+mod meaning;
 mod node;
+mod parts;
 mod put;
 mod registry;
 mod stub;
+mod wording;
 
 pub use format::format;
 pub use stub::stub;
 
-use crate::model::{Body, Field, Packet, Step, Variant};
+use crate::model::{Binding, Body, Field, Packet, Step, Variant};
 use crate::syntax::substitute;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
@@ -28,12 +34,12 @@ pub fn packet(packet: &Packet) -> TokenStream {
     let (gate, check, impls) = (whole.gate(), whole.check_now(), whole.all());
     // The direction enums share the registry's gate and check, so as not to repeat its errors.
     let part_impls = parts.iter().map(|part| {
-        let (impls, conversions) = (Expander::new(part).all(), registry::conversions(packet, part));
+        let (impls, conversions) = (Expander::new(part).all(), direction::conversions(packet, part));
         let check = Expander::new(part).check_now().filter(|_| check.is_none());
         code!(const _: () = { #impls #conversions #check };)
     });
     let impls = wrap(&packet.krate, packet.deprecated, code!(#gate #impls #check #(#part_impls)*));
-    parts.iter().map(|part| registry::definition(packet, part)).chain([impls]).collect()
+    parts.iter().map(|part| direction::definition(packet, part)).chain([impls]).collect()
 }
 
 /// Gives `items` a scope of their own, in which `__p` is defined.
@@ -42,7 +48,7 @@ fn wrap(krate: &Path, deprecated: bool, items: TokenStream) -> TokenStream {
     code! {
         #allow
         const _: () = {
-            use #krate::__private as __p;
+            use #krate::__private::{self as __p, NotANumber as _, NotAPacketEither as _, Unprobed as _};
             #items
         };
     }
@@ -59,11 +65,11 @@ struct Expander<'p> {
     format: TokenStream,
 }
 
-/// A struct's body or a variant's, with the name that starts the paths of its fields.
+/// The type's own body, or that of the variant with this index.
 #[derive(Clone, Copy)]
-struct Shape<'p> {
+struct Branch<'p> {
     body: &'p Body,
-    variant: Option<&'p Variant>,
+    variant: Option<(usize, &'p Variant)>,
 }
 
 impl<'p> Expander<'p> {
@@ -77,32 +83,36 @@ impl<'p> Expander<'p> {
     }
 
     fn all(&self) -> TokenStream {
-        let items = [
-            self.markers(),
-            self.packet_impl(),
-            self.put_impl(),
-            self.get_impl(),
-            self.enum_impls(),
-            self.registry_impls(),
-        ];
+        let items = [self.markers(), self.packet_impl(), self.put_impl(), self.get_impl(), self.enum_impls(), self.registry_impls()];
         items.into_iter().collect()
     }
 
     /// The type's own body, then each variant's.
-    fn shapes(&self) -> impl Iterator<Item = Shape<'p>> + use<'p> {
-        std::iter::once(self.own_shape()).chain(self.variants().iter().map(Shape::of))
+    fn branches(&self) -> impl Iterator<Item = Branch<'p>> + use<'p> {
+        let variants = self.variants().iter().enumerate().map(|variant| Branch { body: &variant.1.body, variant: Some(variant) });
+        std::iter::once(self.trunk()).chain(variants)
     }
 
-    fn own_shape(&self) -> Shape<'p> {
-        Shape { body: &self.packet.body, variant: None }
+    fn trunk(&self) -> Branch<'p> {
+        Branch { body: &self.packet.body, variant: None }
     }
 
     fn variants(&self) -> &'p [Variant] {
         self.packet.enumeration.as_ref().map_or(&[], |enumeration| &enumeration.variants)
     }
 
+    fn is_tangled(&self) -> bool {
+        self.packet.enumeration.as_ref().is_some_and(|enumeration| enumeration.is_tangled)
+    }
+
+    /// The type's own steps before those of a variant, and after them.
+    fn head_and_tail(&self) -> (&'p [Step], &'p [Step]) {
+        let mut halves = self.packet.body.steps.split(|step| matches!(step, Step::Variants));
+        (halves.next().unwrap_or_default(), halves.next().unwrap_or_default())
+    }
+
     fn fields(&self) -> impl Iterator<Item = &'p Field> + use<'p> {
-        self.shapes().flat_map(|shape| &shape.body.fields)
+        self.branches().flat_map(|branch| &branch.body.fields)
     }
 
     /// The user's tokens, for use outside the type's own impls.
@@ -110,21 +120,19 @@ impl<'p> Expander<'p> {
         substitute(tokens, &|ident| (ident == "Self").then(|| self.ty.clone()))
     }
 
-    /// The only field of a struct that is nothing more, and so is an integer if that field is.
-    fn newtype(&self) -> Option<&'p Field> {
-        let Packet { body, args, checksum, cells, .. } = self.packet;
-        let is_plain = args.is_empty() && checksum.is_none() && *cells == 0;
-        match (&body.steps[..], &body.fields[..]) {
-            ([Step::Field(_)], [field]) if is_plain => Some(field),
+    /// All that a struct has on the wire, if that is one field. It is an integer if that field is.
+    fn newtype(&self) -> Option<(usize, &'p Field)> {
+        let Packet { body, args, cells, .. } = self.packet;
+        match body.steps[..] {
+            [Step::Field(index)] if args.is_empty() && *cells == 0 => Some((index, &body.fields[index])),
             _ => None,
         }
     }
 
-    /// Declares the type's slots, args and context, given the holder's `context` and `__args`.
-    fn scope(&self, context: TokenStream, outer: TokenStream) -> TokenStream {
+    /// Declares the type's cells, args and context, given the holder's `context` and `__args`.
+    fn scope(&self, context: TokenStream) -> TokenStream {
         let (base, cells) = (&self.base, self.packet.cells);
-        let names = (0..self.packet.args.len())
-            .map(|index| crate::model::Binding::Arg(index).ident(Span::call_site()));
+        let names = (0..self.packet.args.len()).map(|index| Binding::Arg(index).ident(Span::call_site()));
         let args = (!self.packet.args.is_empty()).then(|| {
             code! {
                 let __p::Some((#(#names,)*)) = __args else {
@@ -132,32 +140,31 @@ impl<'p> Expander<'p> {
                 };
             }
         });
-        let is_generic =
-            self.packet.generics.params.len() > self.packet.generics.lifetimes().count();
+        let is_generic = self.packet.generics.params.len() > self.packet.generics.lifetimes().count();
         let valid = is_generic.then(|| code!(let () = <Self as __p::Packet>::VALID;));
+        let (declare, cells) = match cells {
+            0 => (None, code!(&[])),
+            _ => (Some(code!(let __cells = &__p::Cell::several::<#cells>();)), code!(__cells)),
+        };
         code! {
             #valid
             #args
-            let __slots = [const { __p::Slot::new() }; #cells];
-            let __scope = &mut __p::Scope::new(&__slots, <#base as __p::Uses<#outer>>::narrow(#context));
+            #declare
+            let __scope = &mut __p::Scope::inner::<#base>(#context, #cells);
         }
     }
 }
 
-impl<'p> Shape<'p> {
-    fn of(variant: &'p Variant) -> Self {
-        Self { body: &variant.body, variant: Some(variant) }
-    }
-
+impl Branch<'_> {
     /// `Self`, or `Self::Variant`.
     fn path(&self) -> TokenStream {
-        let variant = self.variant.iter().map(|variant| &variant.syntax.ident);
+        let variant = self.variant.iter().map(|(_, variant)| &variant.syntax.ident);
         code!(Self #(::#variant)*)
     }
 
     /// What errors call the part `name` of it.
     fn label(&self, name: &str) -> String {
-        let variant = self.variant.map(Variant::name);
+        let variant = self.variant.map(|(_, variant)| variant.name());
         let parts = [variant.as_deref().unwrap_or(""), name];
         parts.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(".")
     }
@@ -169,7 +176,16 @@ impl<'p> Shape<'p> {
     }
 }
 
-/// A hygienic local, such as `__hole3`.
+/// A hygienic local, such as `__state3`.
 fn local(name: &str, index: usize) -> Ident {
     Ident::new(&format!("__{name}{index}"), Span::mixed_site())
+}
+
+/// The reference to the field at `index`.
+fn reference(index: usize) -> Ident {
+    Binding::Field(index).ident(Span::call_site())
+}
+
+fn ident(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
 }

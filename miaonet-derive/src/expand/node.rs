@@ -1,185 +1,220 @@
-//! A field's attributes, as a marker type that carries them in a constant.
+//! A field's attributes, as a marker type that carries them in a constant, inside its wrappers.
 
-use super::Expander;
+use super::checked::Checker;
 use super::constants::{self, wide};
-use crate::model::{Field, Node};
-use crate::syntax::{mentions, param_name, with_static_lifetimes};
-use proc_macro2::{Span, TokenStream};
+use super::{Branch, Expander, ident};
+use crate::model::{Field, Node, Presence, Source};
+use crate::syntax::{mentions, param_name, substitute, text, with_lifetime};
+use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{GenericParam, Ident};
 
-/// The `Attrs` of `node`, before it inherits any.
-pub fn attrs(node: &Node) -> TokenStream {
-    let source = |source| constants::source(source, constants::int);
+/// The `Attrs` of `node` before it inherits any, with `more` members.
+pub fn attrs(node: &Node, source: &dyn Fn(&Source) -> TokenStream, more: TokenStream) -> TokenStream {
+    let align = node.align.as_ref().map(|(multiple, any)| (wide(multiple), any));
     let optional = [
         ("endian", node.endian.map(constants::endian)),
-        ("magic", node.magic.as_ref().map(|magic| constants::magic(magic, constants::int))),
+        ("magic", node.magic.as_ref().map(constants::magic)),
+        ("align", align.map(|(multiple, any)| code!(__p::Align { multiple: #multiple, any: #any }))),
         ("presence", node.presence.as_ref().map(constants::presence)),
         ("len", node.len.as_ref().map(source)),
-        ("pad", node.pad.as_ref().map(wide)),
-        ("align", node.align.as_ref().map(wide)),
+        ("until", node.until.as_ref().and_then(constants::until)),
         ("count", node.count.as_ref().map(source)),
-        ("until", node.until.as_ref().map(constants::until)),
+        ("last", node.last.as_ref().map(|last| last.cell).map(|cell| code!(#cell))),
         ("tag", node.tag.as_ref().map(source)),
-        ("repr", node.repr.as_ref().map(constants::int)),
+        ("repr", node.repr.as_ref().and_then(constants::repr)),
         ("encoding", node.encoding.as_ref().map(constants::encoding)),
-        ("max_utf16", node.max_utf16.as_ref().map(wide)),
+        ("min", node.min.as_ref().map(constants::bound)),
+        ("max", node.max.as_ref().map(constants::bound)),
+        ("with", node.with.as_ref().map(text).map(|text| code!(#text))),
     ];
-    let fields = optional.into_iter().filter_map(|(name, value)| {
-        let name = Ident::new(name, Span::mixed_site());
-        value.map(|value| code!(#name: __p::Some(#value),))
-    });
-    let has_bounds = node.min.is_some() || node.max.is_some();
-    let bounds =
-        has_bounds.then(|| constants::bounds(node.min.as_ref(), node.max.as_ref())).into_iter();
-    let has_args = node.args.is_some();
-    let stated = [
+    let members = optional.into_iter().filter_map(|(name, value)| Some((ident(name), value?)));
+    let numbers = node.numbers.iter().map(|(key, value)| (ident(&key.to_string()), wide(value)));
+    let members = members.chain(numbers).map(|(name, value)| code!(#name: __p::Some(#value),));
+    let wrapping = node.wrapping.then(|| code!(wrapping: true,));
+
+    // The table has what does not depend on the attribute's value or place.
+    let needs = [
         ("PRESENCE", node.presence.is_some()),
         ("ENDIAN", node.endian.is_some() && !node.orders_a_step),
-        ("REPR", node.repr.is_some()),
-        ("TAG", node.tag.is_some()),
-        ("ARGS", has_args),
-        ("ENCODING", node.encoding.is_some()),
-        ("MAX_UTF16", node.max_utf16.is_some()),
-        ("BOUNDS", has_bounds),
-        ("COUNT", node.count.is_some()),
-        ("UNTIL", node.until.is_some()),
-        ("ITEM", node.item.is_some() && !node.is_map),
-        ("ENTRY", node.is_map),
+        ("UNTIL", node.until.is_some() && node.via.is_none()),
+        ("LAST", node.last.is_some()),
         ("STARTS_MID_BYTE", node.starts_mid_byte),
         ("ENDS_MID_BYTE", node.ends_mid_byte),
         ("BIT_PREFIX", node.has_bit_prefix),
     ];
-    let stated =
-        stated.iter().filter(|flag| flag.1).map(|flag| Ident::new(flag.0, Span::mixed_site()));
-    code! {
-        __p::Attrs {
-            stated: __p::Takes::NOTHING #(.and(__p::Takes::#stated))*,
-            has_args: #has_args,
-            #(#fields)*
-            #(bounds: #bounds,)*
-            ..__p::Attrs::NONE
-        }
-    }
+    let needs = needs.into_iter().filter_map(|(name, is_needed)| is_needed.then_some(name));
+    let mut needs = needs.chain(node.entries.iter().filter_map(|entry| entry.needs)).map(ident);
+    let stated = needs.next().map(|first| code!(stated: __p::Takes::#first #(.and(__p::Takes::#needs))*,));
+    code!(__p::Attrs { #stated #(#members)* #wrapping #more ..__p::Attrs::NONE })
 }
 
-/// Whether `node` has attributes that reach through a container.
-fn reaches_items(node: &Node) -> bool {
-    let Node { endian, tag, repr, encoding, max_utf16, args, .. } = node;
-    endian.is_some()
-        || tag.is_some()
-        || repr.is_some()
-        || encoding.is_some()
-        || max_utf16.is_some()
-        || args.is_some()
+/// Where a node is among those of its field.
+struct Context<'a> {
+    branch: Branch<'a>,
+    /// The node whose attributes reach it.
+    outer: TokenStream,
+    /// Whether any but the format's do.
+    inherits: bool,
 }
 
 impl Expander<'_> {
-    /// The marker types of all fields with attributes, and that of the type's own format.
+    /// The marker types of all fields with attributes, of hidden steps, and of the type's own format.
     pub fn markers(&self) -> TokenStream {
         let mut impls = self.override_impl();
-        for node in self.fields().filter_map(Field::node) {
-            self.marker_impls(node, &self.plain(), false, &mut impls);
+        impls.extend(self.hidden_markers());
+        for branch in self.branches() {
+            for node in branch.body.fields.iter().filter_map(Field::node) {
+                self.marker_impls(node, &Context { branch, outer: self.plain(), inherits: false }, &mut 0, &mut impls);
+            }
         }
         if impls.is_empty() {
             return impls;
         }
-        let impls = self.without_self_in_constants(impls);
+        // `Self` in the user's constants means their type. The markers call themselves `__This`.
+        let impls = substitute(self.without_self(impls), &|ident| (ident == "__This").then(|| code!(Self)));
         code! {
             struct __At<T, const N: __p::usize>(__p::PhantomData<T>);
             #impls
         }
     }
 
-    /// `Self` in the user's constants means their type. The markers call themselves `__This`.
-    fn without_self_in_constants(&self, impls: TokenStream) -> TokenStream {
-        crate::syntax::substitute(self.without_self(impls), &|ident| {
-            (ident == "__This").then(|| code!(Self))
-        })
+    pub fn marker(&self, number: usize) -> TokenStream {
+        let ty = &self.ty;
+        code!(__At<#ty, #number>)
     }
 
-    fn marker_impls(
-        &self,
-        node: &Node,
-        outer: &TokenStream,
-        inherits: bool,
-        impls: &mut TokenStream,
-    ) {
-        let Some(number) = node.number else { return };
-        let (ty, format, attrs) = (&self.ty, &self.format, attrs(node));
+    /// `links` are the nodes of its items, its keys, and what an `Option` holds.
+    pub fn marker_impl(&self, number: usize, links: [TokenStream; 3], attrs: TokenStream, outer: &TokenStream) -> TokenStream {
+        let (marker, format, [item, key, inside]) = (self.marker(number), &self.format, links);
         let (params, _, clause) = self.packet.generics.split_for_impl();
-        let inherits = inherits || reaches_items(node);
-        let [item, key] = [&node.item, &node.key].map(|child| match child {
-            Some(child) => self.node_type(child),
-            None if inherits => code!(__p::Own<__p::Inherited<__This>>),
-            None => self.node_type(&Node::default()),
-        });
-        impls.extend(code! {
-            impl #params __p::Node for __At<#ty, #number> #clause {
+        code! {
+            impl #params __p::Node for #marker #clause {
                 type Format = #format;
                 type Item = #item;
                 type Key = #key;
-                type Inner = __p::InsideOption<__This>;
+                type Inside = #inside;
                 const ATTRS: __p::Attrs = #attrs.within(&<#outer as __p::Node>::ATTRS);
             }
-        });
-        for child in node.item.iter().chain(&node.key) {
-            self.marker_impls(child, &code!(__At<#ty, #number>), inherits, impls);
         }
     }
 
-    fn plain(&self) -> TokenStream {
+    /// `args` counts those of the field's args that are for earlier nodes.
+    fn marker_impls(&self, node: &Node, at: &Context<'_>, args: &mut usize, impls: &mut TokenStream) {
+        let Some(number) = node.number else { return };
+        let inherits = at.inherits || node.entries.iter().any(|entry| entry.is_inherited);
+        let [mut item, key] = [&node.item, &node.key].map(|child| match child {
+            Some(child) => self.node_type(child),
+            None if inherits => code!(__p::Inheriting<__This>),
+            None => self.node_type(&Node::default()),
+        });
+        if node.last.is_some() {
+            item = code!(__p::Picked<#item>);
+        }
+        let inside = self.inner_type(node, code!(__p::InsideOption<__This>));
+
+        let mut more = TokenStream::new();
+        if let Some(count) = node.args.as_ref().map(Vec::len) {
+            more.extend(code!(args: __p::Some((#args, #count)),));
+            *args += count;
+        }
+        if let Some((via, position)) = &node.via {
+            let (cell, typed) = (via.cell, self.never_called(at.branch, &via.expr, Checker::unreached().value(&via.expr)));
+            more.extend(code!(at via.expr.span() => via: __p::Some(__p::Via::new(&#typed, #position, #cell)),));
+        }
+        let attrs = attrs(node, &|source| self.source(source), more);
+        impls.extend(self.marker_impl(number, [item, key, inside], attrs, &at.outer));
+        for child in node.children() {
+            self.marker_impls(child, &Context { outer: self.marker(number), inherits, ..*at }, args, impls);
+        }
+    }
+
+    pub fn plain(&self) -> TokenStream {
         let format = &self.format;
         code!(__p::Plain<#format>)
     }
 
+    /// The whole node: its wrappers, around the value's own wire format or its codec.
     pub fn node_type(&self, node: &Node) -> TokenStream {
-        let ty = &self.ty;
-        let marker = node.number.map_or(self.plain(), |number| code!(__At<#ty, #number>));
+        let marker = node.number.map_or(self.plain(), |number| self.marker(number));
+        let inner = self.inner_type(node, marker.clone());
+        node.outer_wrappers.iter().rev().map(|name| ident(name)).fold(inner, |inner, wrapper| {
+            code!(__p::Wrapped<__p::wrappers::#wrapper, #marker, #inner>)
+        })
+    }
+
+    /// The part of a node that is inside any `Option`, with the attributes `marker`.
+    fn inner_type(&self, node: &Node, marker: TokenStream) -> TokenStream {
+        self.wrapped(node, &node.inner_wrappers, marker)
+    }
+
+    fn wrapped(&self, node: &Node, wrappers: &[&str], marker: TokenStream) -> TokenStream {
+        if let [wrapper, rest @ ..] = wrappers {
+            let (around, inside) = match *wrapper {
+                "Via" => (code!(Rebased), code!(__p::InsideTransform<#marker>)),
+                _ => (code!(Wrapped), marker.clone()),
+            };
+            let (wrapper, inner) = (ident(wrapper), self.wrapped(node, rest, inside));
+            return code!(__p::#around<__p::wrappers::#wrapper, #marker, #inner>);
+        }
+        let is_placed = node.starts_mid_byte || self.packet.overrides.bits;
+        let may_be_restored = node.repr.is_some() || node.inherits_repr || is_placed || matches!(node.presence, Some(Presence::Unless(_)));
         match &node.with {
-            Some(codec) => code!(at codec.span() => __p::With<#codec, #marker>),
+            Some(codec) if node.args.is_some() || node.inherits_args => code!(at codec.span() => __p::With<#codec, #marker>),
+            Some(codec) => code!(at codec.span() => __p::With<__p::Argless<#codec>, #marker>),
+            None if node.number.is_none() && is_placed => code!(__p::Inheriting<#marker>),
+            None if may_be_restored => code!(__p::Wrapped<__p::Repr, #marker, __p::Own<#marker>>),
             None => code!(__p::Own<#marker>),
         }
     }
 
-    /// `Field::<Type, Node>`, whose constants and functions do all that the field needs.
-    pub fn field_type(&self, field: &Field, node: &Node) -> TokenStream {
+    /// `<Type as Put<Node>>`, whose constants and functions do all that encoding the field needs.
+    pub fn as_put(&self, field: &Field, node: &Node) -> TokenStream {
         let (ty, node) = (self.value_type(field), self.node_type(node));
-        code!(at field.ty.span() => __p::Field::<#ty, #node>)
+        code!(at field.ty.span() => <#ty as __p::Put<#node>>)
+    }
+
+    pub fn as_get(&self, field: &Field, node: &Node) -> TokenStream {
+        let (ty, node) = (self.value_type(field), self.node_type(node));
+        code!(at field.ty.span() => <#ty as __p::Get<'__de, #node>>)
     }
 
     /// The field's type, behind the [gate](Self::gate).
     pub fn value_type(&self, field: &Field) -> TokenStream {
         let ty = &field.ty;
-        code!(at ty.span() => __Checked<#ty>)
+        if field.node().is_some_and(|node| is_built_in(field, node)) { code!(#ty) } else { code!(at ty.span() => __Checked<#ty>) }
     }
 
     /// Checks in one place that the fields have wire formats. If one has none, `__Checked` becomes
     /// an error, which keeps the compiler from saying so again at every use of the field.
     pub fn gate(&self) -> TokenStream {
         let params = &self.packet.generics.params;
-        let is_param = |ident: &Ident| {
-            params.iter().any(|param| {
-                !matches!(param, GenericParam::Lifetime(_)) && param_name(param) == ident
-            })
+        let is_param = |lifetime: bool| {
+            move |ident: &Ident| params.iter().any(|param| matches!(param, GenericParam::Lifetime(_)) == lifetime && param_name(param) == ident)
         };
-        let checks = self.fields().filter_map(|field| {
-            let (ty, node) = (&field.ty, self.node_type(field.node()?));
-            let check =
-                self.without_self(code!(at ty.span() => __p::has_wire_format::<#ty, #node>();));
+        let doubtful: Vec<_> = self.fields().filter_map(|field| Some((field, field.node().filter(|node| !is_built_in(field, node))?))).collect();
+        let checks = doubtful.iter().filter_map(|(field, node)| {
+            let (ty, node) = (&field.ty, self.node_type(node));
+            let check = self.without_self(code!(at ty.span() => __p::has_wire_format::<#ty, #node>();));
             // A constant cannot see parameters, and the impls' bounds cover those fields.
-            (!mentions(&check, &is_param))
-                .then(|| with_static_lifetimes(check, &self.packet.generics))
+            (!mentions(&check, &is_param(false))).then(|| with_lifetime(check, "static", &is_param(true)))
         });
-        code! {
+        let gate = code! {
             const __OPEN: __p::bool = { #(#checks)* true };
             type __Checked<T> = <T as __p::Gate<__OPEN>>::Value;
-        }
+        };
+        if doubtful.is_empty() { TokenStream::new() } else { gate }
     }
+}
 
-    /// The type of the `args` that the field takes.
-    pub fn field_args(&self, field: &Field, node: &Node) -> TokenStream {
-        let (ty, node) = (self.value_type(field), self.node_type(node));
-        code!(at field.ty.span() => <#ty as __p::Put<#node>>::Args<'_>)
-    }
+/// Whether the field is named as one of the commonest built-in types, none of which loses anything.
+/// Those need no checks of their own, which saves compile time.
+pub fn is_built_in(field: &Field, node: &Node) -> bool {
+    const NAMES: &[&str] = &[
+        "u8", "u16", "u32", "u64", "u128", "i8", "i16", "i32", "i64", "i128", "f32", "f64", "bool", "char", "String", "Option", "Vec",
+    ];
+
+    let is_unknown = |ident: &Ident| !NAMES.iter().any(|name| ident == name);
+    let may_round = mentions(&field.ty, &|ident| ident == "f32" || ident == "f64") && node.any(&|node| node.repr.is_some());
+    !node.has_codec() && !may_round && !mentions(&field.ty, &is_unknown) && !text(&field.ty).contains('&')
 }

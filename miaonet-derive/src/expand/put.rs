@@ -1,10 +1,14 @@
 //! The walk that encodes.
 
 use super::bounds::Needs;
-use super::{Expander, Shape, expr, local};
-use crate::model::{Binding, Role, Step, Variant};
-use proc_macro2::{Span, TokenStream};
-use syn::ext::IdentExt;
+use super::checked::Checker;
+use super::field::{Prepared, bind};
+use super::hidden::{Walk, numbers, states};
+use super::node::is_built_in;
+use super::{Branch, Expander, defaulted, local, reference};
+use crate::model::{Field, KeptId, Node, Point, Step, Storage};
+use crate::syntax::with_lifetime;
+use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 
@@ -12,24 +16,24 @@ impl Expander<'_> {
     pub fn put_impl(&self) -> TokenStream {
         let (ty, generics) = (&self.ty, self.nested_generics(Needs::Put));
         let (params, _, clause) = generics.split_for_impl();
-        let (args, ordered, validate) = (self.args_type(), self.is_ordered(), self.validate_put());
-        let scope = self.scope(code!(__outer.context), code!(__p::Context<__N>));
+        let (args, validate, scope) = (self.args_type(), self.validate_put(), self.scope(code!(__outer.context)));
         let body = match &self.packet.enumeration {
             Some(_) => self.put_enum(),
             None => {
-                let (bind, steps) =
-                    (self.bind_struct(), self.put_steps(self.own_shape(), TokenStream::new()));
+                let (bind, steps) = (self.bind_struct(), self.put_steps(self.trunk(), &Vec::from_iter(&self.packet.body.steps), None));
                 code!(#bind #steps)
             }
         };
-        let (body, integer) = (self.put_around(body), self.put_integer());
+        let integer = self.put_integer();
         code! {
             #[automatically_derived]
             impl #params __p::Put<__p::Own<__N>> for #ty #clause {
                 type Args<'__x> = #args;
-                const INFO: __p::Info = <Self as __p::Packet>::FACTS.info(&__N::ATTRS);
-                const SIZE: __p::Size = <Self as __p::Packet>::FACTS.size(<Self as __p::Packet>::BODY, &__N::ATTRS);
-                const FAULT: __p::Fault = __p::fault_of::<Self, __N>(#ordered);
+                const INFO: __p::Info = __p::Declared::<Self, __N>::INFO;
+                const SIZE: __p::Size = __p::Declared::<Self, __N>::SIZE;
+                const FAULT: __p::Fault = __p::Declared::<Self, __N>::FAULT;
+                const STACK: __p::usize = __p::Declared::<Self, __N>::STACK;
+                const EXTENT: __p::Extent = __p::Declared::<Self, __N>::EXTENT;
 
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn put<__M: __p::Mode>(
@@ -41,13 +45,13 @@ impl Expander<'_> {
                     #scope
                     #validate
                     #body
+                    __p::Ok(())
                 }
 
                 #integer
 
-                #[inline]
-                fn shape() -> __p::Shape {
-                    __p::shape_of::<Self, __N>()
+                fn shape(__types: &mut __p::Builder) -> __p::Shape {
+                    __p::Declared::<Self, __N>::shape(__types)
                 }
             }
         }
@@ -75,140 +79,178 @@ impl Expander<'_> {
         code!((#(#types,)*))
     }
 
+    /// Calls the type's `validate` on `value`, which is at `offset`.
+    pub fn validate(&self, value: TokenStream, offset: TokenStream) -> Option<TokenStream> {
+        let (validate, mut checker) = (self.packet.validate.as_ref()?, Checker::in_field(""));
+        let function = checker.unguarded(validate);
+        let verdict = checker.guard(code!(at validate.span() => (#function)(#value)));
+        Some(code!(__p::validate::<__M>(#verdict, #offset)?;))
+    }
+
     fn validate_put(&self) -> Option<TokenStream> {
-        let validate = self.packet.validate.as_ref()?;
-        let verdict = code!(at validate.span() => (#validate)(self));
-        Some(code!(__p::validate::<__M>(#verdict, __io.position())?;))
+        self.validate(code!(self), code!(__io.position()))
     }
 
     /// What lets a holder's `repr` reach the integer in a newtype.
     fn put_integer(&self) -> Option<TokenStream> {
-        let field = self.newtype()?;
-        let (ty, node) = (self.value_type(field), self.node_type(field.node()?));
-        let (wire, bind, validate) =
-            (self.field_type(field, field.node()?), self.bind_struct(), self.validate_put());
-        let (value, label) =
-            (Binding::Field(0).ident(Span::call_site()), self.own_shape().field_label(field));
-        let put = code!(at field.ty.span() => <#ty as __p::Put<#node>>::put_int(#value, __io, __int, __reserved));
+        let (index, field) = self.newtype()?;
+        let (put, bind, validate) = (self.as_put(field, field.node()?), self.bind_struct(), self.validate_put());
+        let (value, label) = (reference(index), self.trunk().field_label(field));
+        let call = code!(at field.ty.span() => #put::put_int(#value, __io, __repr, __reserved));
         Some(code! {
-            const INTEGER: __p::Option<__p::Int> = #wire::INTEGER;
+            const INTEGER: __p::Option<__p::Repr> = #put::INTEGER;
 
             #[inline]
             fn put_int<__M: __p::Mode>(
                 &self,
                 __io: &mut __p::Writer<'_, __M>,
-                __int: __p::Int,
+                __repr: &__p::Repr,
                 __reserved: __p::Option<__p::i128>,
             ) -> __p::Done<__M> {
                 #validate
                 #bind
-                __M::within(#put, #label)
+                __M::within(#call, #label)
             }
         })
     }
 
-    /// Binds a reference to each field of `self` that is on the wire.
+    /// Binds a reference to each field of `self`.
     fn bind_struct(&self) -> TokenStream {
-        let fields =
-            self.packet.body.fields.iter().enumerate().filter(|(_, field)| field.node().is_some());
-        let bindings = fields.map(|(index, field)| {
-            let (value, member) = (Binding::Field(index).ident(Span::call_site()), &field.member);
+        let bindings = self.packet.body.fields.iter().enumerate().map(|(index, field)| {
+            let (value, member, lose) = (reference(index), &field.member, lose_if_skipped(index, field));
             if self.packet.is_bitflags {
                 code!(let #value = &__p::Flags::bits(self);)
-            } else if self.packet.packed {
-                code!(let #value = &{ self.#member };)
+            } else if !self.packet.packed {
+                code!(let #value = &self.#member; #lose)
+            } else if lose.is_some() {
+                code!(__io.lose(|| true)?;)
             } else {
-                code!(let #value = &self.#member;)
+                code!(let #value = &{ self.#member };)
             }
         });
         bindings.collect()
     }
 
     fn put_enum(&self) -> TokenStream {
-        let arms = self.variants().iter().map(|variant| {
-            let (shape, body) = (Shape::of(variant), self.put_variant(variant));
-            let fields = variant
-                .body
-                .fields
-                .iter()
-                .enumerate()
-                .filter(|(_, field)| !matches!(field.role, Role::Skipped));
-            let bindings = fields.map(|(index, field)| {
-                let (member, value) =
-                    (&field.member, Binding::Field(index).ident(Span::call_site()));
-                code!(#member: #value)
-            });
-            let path = shape.path();
-            code!(#path { #(#bindings,)* .. } => { #body })
+        let arms = self.branches().skip(1).map(|branch| {
+            let (path, fields) = (branch.path(), branch.body.fields.iter().enumerate());
+            let (members, values) = (branch.body.fields.iter().map(|field| &field.member), (0..fields.len()).map(reference));
+            let (lose, body) = (fields.filter_map(|(index, field)| lose_if_skipped(index, field)), self.put_variant(branch));
+            code!(#path { #(#members: #values),* } => { #(#lose)* #body })
         });
-        let steps = self.put_steps(self.own_shape(), code!(match self { #(#arms)* }));
+        let steps = self.put_around(code!(match self { #(#arms)* }));
         code! {
-            let __id = __p::Identified::tag(self);
-            let __tag = (const { &<Self as __p::Packet>::FACTS.tag(&__N::ATTRS) }, __outer.slots);
+            let __id = self.__tag();
+            let __tag = (const { &<Self as __p::Packet>::FACTS.tag(&__N::ATTRS) }, __outer.locals.cells);
             #steps
         }
     }
 
-    pub fn put_variant(&self, variant: &Variant) -> TokenStream {
-        let check = variant.id.is_none().then(|| {
-            let (label, tags) = (variant.name(), self.tags_constant());
-            code!(__M::within(#tags.check_other(__io, __id), #label)?;)
-        });
-        let steps = self.put_steps(Shape::of(variant), TokenStream::new());
-        let expect = self.expect(variant);
+    /// The steps that all variants share, around `variant`.
+    pub fn put_around(&self, variant: TokenStream) -> TokenStream {
+        if self.is_tangled() { variant } else { self.put_steps(self.trunk(), &Vec::from_iter(&self.packet.body.steps), Some(variant)) }
+    }
+
+    pub fn put_variant(&self, branch: Branch<'_>) -> TokenStream {
+        let Some((index, variant)) = branch.variant else { return TokenStream::new() };
+        let check = variant.id_field().map(|_| self.check_kept(branch, index));
+        let head = if self.is_tangled() { self.head_and_tail().0 } else { &[] };
+        let steps: Vec<_> = variant.opening.iter().chain(head).chain(&variant.body.steps).collect();
+        let (expect, steps) = (self.expect(branch), self.put_steps(branch, &steps, None));
         code!(#check #expect #steps)
     }
 
-    /// What comes before and after all steps.
-    pub fn put_around(&self, steps: TokenStream) -> TokenStream {
-        let open = self.packet.frame.as_ref().map(|_| code!(let __open;));
-        let (start, checksum) = (self.checksum())
-            .map(|(checksum, function)| {
-                (
-                    code!(let __start = __p::Checksum::start(__io)?;),
-                    code!(const { #checksum }.put(__io, __start, <Self as __p::Packet>::OPEN_ENDED, #function)?;),
-                )
-            })
-            .unzip();
-        code!(#open #start #steps #checksum __p::Ok(()))
+    fn check_kept(&self, branch: Branch<'_>, index: usize) -> TokenStream {
+        let (label, tags) = (branch.label(""), self.tags_constant());
+        code!(__M::within(#tags.check_kept(__io, #index, __id), #label)?;)
     }
 
-    /// Writes the steps, then `inner`, and then fills the steps' holes from the last to the first.
-    pub fn put_steps(&self, shape: Shape<'_>, inner: TokenStream) -> TokenStream {
-        let (mut writes, mut fills) = (Vec::new(), Vec::new());
-        let frame = self.frame();
-        for step in &shape.body.steps {
-            writes.push(match step {
-                Step::Magic(magic, _) => {
-                    let magic = self.magic(magic);
-                    code!(const { &#magic }.put(__io)?;)
-                }
-                Step::Slot(slot) => {
-                    let (cell, hole, int) = (slot.cell, local("hole", slot.cell), self.ordered_int(&slot.int));
-                    let label = shape.label(&slot.name.unraw().to_string());
-                    fills.push(code!(__M::within(__slots[#cell].fill(__io, const { #int }, #hole), #label)?;));
-                    code!(let #hole = const { #int }.reserve(__io)?;)
-                }
-                Step::Let(binding) => expr::bind(binding, ""),
-                Step::Tag => code!(__tag.0.put(__io, __tag.1, __id)?;),
-                Step::FrameLen => {
-                    let trailer = self.checksum().map_or(code!(0), |(checksum, _)| code!(#checksum.size().min_len()));
-                    let close = code!(const { &#frame }.close_write(__io, &__slots, __hole, __open, const { #trailer }));
-                    fills.push(self.in_variant(close));
-                    code!(let __hole = const { &#frame }.reserve(__io)?;)
-                }
-                Step::FrameBody => code!(__open = const { &#frame }.open_write(__io);),
-                Step::Field(index) => {
-                    let field = &shape.body.fields[*index];
-                    let Some(node) = field.node() else { continue };
-                    let (ty, label) = (self.field_type(field, node), shape.field_label(field));
-                    let (prepare, args) = expr::prepare(field, node, &self.field_args(field, node), &label);
-                    let value = Binding::Field(*index).ident(Span::call_site());
-                    code!(at field.ty.span() => #prepare #ty::put_named(#value, __io, __scope, #args, #label)?;)
-                }
-            });
-        }
-        fills.reverse();
-        code!(#(#writes)* #inner #(#fills)*)
+    /// One check for the least that a variant of several steps takes, in place of one for each.
+    pub fn expect(&self, branch: Branch<'_>) -> Option<TokenStream> {
+        let (index, _) = branch.variant.filter(|_| branch.body.steps.len() > 1 && !self.is_tangled())?;
+        Some(code!(__io.expect(const { <Self as __p::Packet>::PARTS.least_of(#index) })?;))
     }
+
+    fn put_steps(&self, branch: Branch<'_>, steps: &[&Step], mut variants: Option<TokenStream>) -> TokenStream {
+        let (mut tag, mut fill_tag) = (code!(__tag.0.put(__io, __tag.1, __id)?;), TokenStream::new());
+        if let Some((_, variant)) = branch.variant
+            && let KeptId::Slot(cell, _) = variant.kept_id
+        {
+            let label = branch.label("");
+            tag = code!(let __hole = __tag.0.reserve(__io)?;);
+            fill_tag = code!(__M::within(__tag.0.fill(__io, __tag.1, __hole, __cells[#cell].number().unwrap_or(__id)), #label)?;);
+        }
+        let is_written = |step: &&Step| !matches!(step, Step::Hidden(_, Point::Begin | Point::Enter | Point::ReadFields | Point::Check));
+        let steps: Vec<_> = steps.iter().copied().filter(is_written).collect();
+        let writes = steps.iter().filter_map(|step| match step {
+            Step::Hidden(number, Point::WriteFields) => Some(self.call(Walk::Put, branch, *number, "Fields", 0)),
+            Step::Hidden(number, point) => Some(self.call(Walk::Put, branch, *number, &format!("{point:?}"), 0)),
+            Step::Let(binding) => bind(binding, ""),
+            Step::Tag => Some(tag.clone()),
+            Step::Field(index) => self.put_field(branch, *index),
+            Step::Variants => variants.take(),
+            Step::AwaitEnd => None,
+        });
+        let writes: TokenStream = writes.collect();
+        let (states, back) = (states(numbers(steps.iter().copied())), self.put_back(branch, &steps, &fill_tag));
+        code!(#states #writes #back)
+    }
+
+    fn put_field(&self, branch: Branch<'_>, index: usize) -> Option<TokenStream> {
+        let field = &branch.body.fields[index];
+        let (node, value, label) = (field.node()?, reference(index), branch.field_label(field));
+        let prepared @ Prepared { statements, scope, args } = &self.prepare(Walk::Put, field, node, &label);
+        let put = self.as_put(field, node);
+        let mut write = code!(at field.ty.span() => #put::put_named(#value, __io, #scope, #args, #label)?;);
+        let is_mentioned = self.is_mentioned(branch, index);
+        if let Some(default) = &field.default {
+            let (constant, is_needed, default) = (defaulted::constant(default), self.is_needed(branch, index), defaulted::value(field, default));
+            let seen = is_mentioned.then(|| code!(let __default = #default; let #value = if __is_sent { #value } else { &__default };));
+            write = code! {
+                let __is_needed = #is_needed;
+                let __is_sent = __M::within(#constant.is_sent(__io, __cells, __is_needed), #label)?;
+                if __is_sent {
+                    let __start = __io.position();
+                    #write
+                    __M::within(#constant.presence.check_written(__io, __start), #label)?;
+                }
+                #seen
+            };
+        }
+        if is_mentioned && !is_built_in(field, node) && !node.has_codec() {
+            write = self.watched(index, field, node, prepared, &label, write);
+        }
+        Some(code!(#statements #write))
+    }
+
+    /// `write`, after which later expressions see the field as a decoder will.
+    fn watched(&self, index: usize, field: &Field, node: &Node, prepared: &Prepared, label: &str, write: TokenStream) -> TokenStream {
+        let (value, put, marker, Prepared { scope, args, .. }) = (reference(index), self.as_put(field, node), self.node_type(node), prepared);
+        let (bytes, copy) = (local("bytes", index), local("copy", index));
+        let read_back = if self.is_generic(field) {
+            code!(__p::cannot_read_back(__io))
+        } else {
+            // The copy borrows from its own bytes, for less time than the field does.
+            let ty = with_lifetime(self.without_self(self.value_type(field)), "_", &|_| true);
+            code!(__p::read_back::<#ty, #marker, __M>(#value, (__io, __bit), #scope, #args, &mut #bytes))
+        };
+        code! {
+            let (__watch, __bit) = (__io.watch(const { #put::INFO.may_lose() }), __io.partial_bits());
+            #write
+            let (mut #bytes, #copy): (__p::Vec<__p::u8>, _);
+            let #value = if __M::within(__io.unwatch(__watch), #label)? {
+                #bytes = __p::Vec::new();
+                #copy = __M::within(#read_back, #label)?;
+                &#copy
+            } else {
+                #value
+            };
+        }
+    }
+}
+
+/// Says that a `skip` field will not come back, unless it has its default.
+fn lose_if_skipped(index: usize, field: &Field) -> Option<TokenStream> {
+    let value = reference(index);
+    matches!(field.storage, Storage::Skipped).then(|| code!(__io.lose(|| !__p::Probe::of(#value).is_default(#value))?;))
 }

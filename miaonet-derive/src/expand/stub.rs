@@ -1,8 +1,9 @@
 //! Impls for a type with a mistake in it, so that its users add no errors of their own.
 
-use super::{Expander, registry, wrap};
-use crate::model::{Defaults, Packet, Role};
+use super::{Expander, direction, wrap};
+use crate::model::{Defaults, Packet, Storage};
 use proc_macro2::TokenStream;
+use std::collections::BTreeMap;
 use syn::parse_quote;
 
 pub fn stub(packet: &Packet) -> TokenStream {
@@ -10,8 +11,8 @@ pub fn stub(packet: &Packet) -> TokenStream {
     let mut tokens = impls(packet);
     for part in packet.parts() {
         let conversions =
-            wrap(&packet.krate, packet.deprecated, registry::conversions(packet, &part));
-        tokens.extend([registry::definition(packet, &part), impls(&part), conversions]);
+            wrap(&packet.krate, packet.deprecated, direction::conversions(packet, &part));
+        tokens.extend([direction::definition(packet, &part), impls(&part), conversions]);
     }
     tokens
 }
@@ -19,21 +20,25 @@ pub fn stub(packet: &Packet) -> TokenStream {
 /// `packet` with nothing on the wire, so that no mistake in its attributes reaches the code.
 fn hollow(packet: &Packet) -> Packet {
     let mut packet =
-        Packet { frame: None, checksum: None, overrides: Defaults::default(), ..packet.clone() };
+        Packet { hidden: BTreeMap::new(), overrides: Defaults::default(), ..packet.clone() };
     let variants = packet.enumeration.iter_mut().flat_map(|enumeration| &mut enumeration.variants);
-    for body in variants.map(|variant| &mut variant.body).chain([&mut packet.body]) {
+    let bodies = variants.map(|variant| {
+        variant.opening.clear();
+        &mut variant.body
+    });
+    for body in bodies.chain([&mut packet.body]) {
         body.steps.clear();
         body.fields
             .iter_mut()
             .filter(|field| field.node().is_some())
-            .for_each(|field| field.role = Role::Skipped);
+            .for_each(|field| field.storage = Storage::Skipped);
     }
     packet
 }
 
 fn impls(packet: &Packet) -> TokenStream {
     let expander = Expander::new(packet);
-    let (ty, args) = (&expander.ty, expander.args_type());
+    let (ty, args, facts) = (&expander.ty, expander.args_type(), expander.facts());
     let (params, _, clause) = packet.generics.split_for_impl();
     let mut put = packet.generics.clone();
     put.params.push(parse_quote!(__N: __p::Node));
@@ -45,16 +50,11 @@ fn impls(packet: &Packet) -> TokenStream {
         #enum_impls
         #registry_impls
 
-        impl #params __p::Standalone for #ty #clause {}
-
         impl #params __p::Packet for #ty #clause {
-            const FACTS: __p::Facts = __p::Facts::STUB;
-            const BODY: __p::Size = __p::Size::UNKNOWN;
+            type Kind = __p::IsEnum;
+            const FACTS: __p::Facts = #facts;
+            const PARTS: __p::Parts = __p::Parts::NONE;
             const VALID: () = ();
-
-            fn layout() -> __p::Type {
-                ::core::unreachable!()
-            }
         }
 
         impl #put __p::Put<__p::Own<__N>> for #ty #clause {
@@ -71,7 +71,7 @@ fn impls(packet: &Packet) -> TokenStream {
                 ::core::unreachable!()
             }
 
-            fn shape() -> __p::Shape {
+            fn shape(_: &mut __p::Builder) -> __p::Shape {
                 ::core::unreachable!()
             }
         }

@@ -1,40 +1,43 @@
 //! The steps of a struct or variant.
 
+use super::bit_run::BitRun;
 use super::names::{Names, Visibility};
-use super::run::Run;
-use super::{Body, Field, Let, Presence, Role, Slot, Step, member_name};
-use crate::attr::{self, FieldAttrs, Named};
-use crate::{Errors, syntax};
+use super::ranges::Placed;
+use super::{Defaulted, Field, Gives, Hidden, Let, Presence, Step, Storage, Wraps, member_name};
+use crate::attr::{self, FieldAttrs};
+use crate::{Errors, check, syntax};
+use std::collections::BTreeMap;
 use std::mem;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Fields, Member};
+use syn::{Fields, Member, Type};
 
 /// Lays steps out in order. An enum's is cloned for each variant, once it has the common ones.
 #[derive(Clone)]
 pub struct Builder<'e> {
     pub errors: &'e Errors,
     pub names: Names<'e>,
-    pub run: Run<'e>,
-    pub steps: Vec<Step>,
+    pub run: BitRun<'e>,
+    pub placed: Vec<Placed>,
     /// The rest of a frame's header, which waits for the tag's byte to be finished.
     pub waiting: Vec<Step>,
     /// The expressions of the step being built.
     pub lets: Vec<Let>,
+    pub hidden: BTreeMap<usize, Hidden>,
     pub cells: usize,
     pub nodes: usize,
 }
 
 impl<'e> Builder<'e> {
     pub fn new(errors: &'e Errors) -> Self {
-        let (names, run) = (Names::new(errors), Run::new(errors));
         Self {
             errors,
-            names,
-            run,
-            steps: Vec::new(),
+            names: Names::new(errors),
+            run: BitRun::new(errors),
+            placed: Vec::new(),
             waiting: Vec::new(),
             lets: Vec::new(),
+            hidden: BTreeMap::new(),
             cells: 0,
             nodes: 0,
         }
@@ -52,20 +55,22 @@ impl<'e> Builder<'e> {
     }
 
     pub fn push(&mut self, step: Step) {
-        self.steps.push(step);
+        self.push_named(step, String::new());
+    }
+
+    /// `name` is what `over` can call it.
+    pub fn push_named(&mut self, step: Step, name: String) {
+        self.placed.push(Placed { step, name, ends_mid_byte: self.run.is_open() });
         if !self.run.is_open() {
-            self.steps.append(&mut self.waiting);
+            self.placed.extend(self.waiting.drain(..).map(Placed::from));
         }
     }
 
-    /// Adds `fields`, and returns all the steps. In a `catch_all` the first field takes the ID.
-    pub fn finish(&mut self, fields: &Fields, catch_all: bool) -> Body {
+    /// Lays `fields` out. If `keeps_id`, the first of them takes the ID.
+    pub fn fields(&mut self, fields: &Fields, keeps_id: bool) -> Vec<Field> {
         let errors_before = self.errors.count();
-        let attrs: Vec<FieldAttrs> =
-            fields.iter().map(|field| attr::parse(&field.attrs, "packet", self.errors)).collect();
-        let visibility = |attrs: &FieldAttrs| {
-            if attrs.skip.is_present() { Visibility::Skipped } else { Visibility::Later }
-        };
+        let attrs: Vec<FieldAttrs> = fields.iter().map(|field| attr::parse(&field.attrs, "packet", self.errors)).collect();
+        let visibility = |attrs: &FieldAttrs| if attrs.skip.is_some() { Visibility::Skipped } else { Visibility::Later };
         let name = |member| match member {
             Member::Named(_) => member_name(&member),
             Member::Unnamed(_) => format!("_{}", member_name(&member)),
@@ -74,100 +79,94 @@ impl<'e> Builder<'e> {
         let slots = attrs.iter().flat_map(|attrs| &attrs.slot).flat_map(|slots| &slots.items);
         self.names.later_slots = slots.map(|slot| slot.name.unraw().to_string()).collect();
 
-        let mut body = Body::default();
-        for (index, ((field, member), attrs)) in
-            fields.iter().zip(fields.members()).zip(&attrs).enumerate()
-        {
-            body.fields.push(self.field(index, field, member, attrs, catch_all && index == 0));
-        }
+        let all = fields.iter().zip(fields.members()).zip(&attrs).enumerate();
+        let fields = all.map(|(index, ((field, member), attrs))| self.field(index, field, member, attrs, keeps_id && index == 0));
+        let fields = fields.collect();
         // A width that could not be read would make the run look unfinished.
         if self.errors.count() == errors_before {
             self.run.finish("");
         }
-        body.steps = mem::take(&mut self.steps);
-        for step in &mut body.steps {
-            if let Step::Slot(slot) = step {
-                self.finish_slot(slot);
-            }
-        }
-        body
+        self.finish_slots();
+        fields
     }
 
-    fn field(
-        &mut self,
-        index: usize,
-        syntax: &syn::Field,
-        member: Member,
-        attrs: &FieldAttrs,
-        is_id: bool,
-    ) -> Field {
+    fn field(&mut self, index: usize, syntax: &syn::Field, member: Member, attrs: &FieldAttrs, is_id: bool) -> Field {
         let (ty, docs) = (syntax.ty.clone(), syntax::docs(&syntax.attrs));
-        let mut field =
-            Field { member, ty, docs, role: Role::Skipped, guard: None, lets: Vec::new() };
+        let mut field = Field { member, ty, docs, storage: Storage::Skipped, guard: None, lets: Vec::new(), default: None };
         if is_id {
-            let skip = attrs.skip.is_present().then(|| attrs.skip.span());
-            for span in attrs.keys().iter().map(|key| key.span()).chain(skip) {
-                self.errors.at(span, "this field takes the unknown ID, which the enum's `tag` stores: remove the attribute");
-            }
-            field.role = Role::UnknownId;
-        } else if attrs.skip.is_present() {
-            for key in attrs.keys() {
-                self.errors.at(
-                    key.span(),
-                    format!("a skipped field is not on the wire: remove `{key}` or `skip`"),
-                );
-            }
+            check::has_no_attributes(attrs, "", self.errors, |_| {
+                "this field takes the unknown ID, which the enum's `tag` stores: remove the attribute".into()
+            });
+            field.storage = Storage::Id;
+        } else if attrs.skip.is_some() {
+            check::has_no_attributes(attrs, "skip", self.errors, |key| {
+                format!("a skipped field is not on the wire: remove `{key}` or `skip`")
+            });
             return field;
         } else {
+            self.hidden_before(&field, attrs);
             self.wire_field(index, &mut field, attrs);
         }
         self.names.fields[index].1 = Visibility::Earlier;
         field
     }
 
-    fn wire_field(&mut self, index: usize, field: &mut Field, attrs: &FieldAttrs) {
+    fn hidden_before(&mut self, field: &Field, attrs: &FieldAttrs) {
         let endian = attrs.endian.as_ref().map(|endian| endian.value);
-        for Named { name, value } in attrs.slot.iter().flat_map(|slots| &slots.items) {
-            if self.names.is_taken(name) {
-                self.errors.at(
-                    name.span(),
-                    format!("a field, slot or arg is already called `{name}`: rename the slot"),
-                );
-            }
-            let (cell, int) = (self.next_cell(), self.run.place(value, endian));
-            let slot = Slot { cell, name: name.clone(), int, bits: Vec::new(), is_number: false };
-            self.names.slots.push(slot.clone());
-            self.push(Step::Slot(slot));
+        for slot in attrs.slot.iter().flat_map(|slots| &slots.items) {
+            self.slot(slot, endian);
+        }
+        if let Some(length) = attrs.length.as_ref().filter(|_| !self.run.is_stream) {
+            self.length(length, endian, field.name());
         }
         if let Some(magic) = &attrs.magic {
-            let magic = self.run.place_magic(magic, endian);
-            self.push(Step::Magic(magic, field.name()));
+            self.magic(magic, endian, field.name());
         }
-        let node = self.node(attrs, field.ty.span());
+        if let Some(step) = attrs.checksum.as_ref().and_then(|sum| self.checksum(sum, endian, Some(field.name()))) {
+            self.push(step);
+        }
+    }
+
+    fn wire_field(&mut self, index: usize, field: &mut Field, attrs: &FieldAttrs) {
+        let mut node = self.node(attrs, field.ty.span(), false);
         if node.has_bit_prefix && !self.waiting.is_empty() {
-            self.errors.on(
-                &field.ty,
-                "this field's data would be inside the frame's header: finish the tag's byte first",
-            );
+            self.errors.on(&field.ty, "this field's data would be inside the frame's header: finish the tag's byte first");
+        }
+        if matches!(&field.ty, Type::Tuple(tuple) if tuple.elems.is_empty()) {
+            (node.starts_mid_byte, node.ends_mid_byte) = (false, false);
         }
         field.lets = mem::take(&mut self.lets);
         if let Some(Presence::Let(_)) = node.presence {
             field.guard = Some(field.lets.remove(0));
         }
-        field.role = Role::Wire(Box::new(node));
-        self.push(Step::Field(index));
+        if let Some(default) = &attrs.default
+            && let Some(presence) = node.presence.take()
+        {
+            let expr = self.names.constant(&default.key, &default.value);
+            let value = Let { cell: self.next_cell(), expr, gives: Gives::Default };
+            field.default = Some(Defaulted { presence, value, is_ignorable: attrs.ignorable.is_some() });
+        }
+        field.storage = Storage::Wire(Box::new(node));
+        self.push_named(Step::Field(index), self.names.fields[index].0.clone());
     }
 
-    /// Brings in what the slot's users said of it.
-    fn finish_slot(&self, slot: &mut Slot) {
-        if let Some(used) = self.names.slots.iter().find(|used| used.cell == slot.cell) {
-            slot.clone_from(used);
-        }
-        if slot.is_number && !slot.bits.is_empty() {
-            self.errors.at(
-                slot.name.span(),
-                "a slot holds presence bits or a number, not both: for a length whose 0 means absent, use `none = 0`",
-            );
+    /// Brings in what each slot's users said of it.
+    fn finish_slots(&mut self) {
+        for used in &self.names.slots {
+            if used.is_number && !used.bits.is_empty() {
+                self.errors.at(
+                    used.name.span(),
+                    "a slot holds presence bits or a number, not both: for a length whose 0 means absent, use `none = 0`",
+                );
+            }
+            for placed in &self.placed {
+                if let Step::Hidden(number, _) = &placed.step
+                    && let Some(Hidden { wraps: Wraps::Slot(slot), .. }) = self.hidden.get_mut(number)
+                    && slot.cell == used.cell
+                {
+                    slot.clone_from(used);
+                }
+            }
         }
     }
 }

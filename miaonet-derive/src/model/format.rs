@@ -2,9 +2,9 @@
 
 use super::body::Builder;
 use super::packet::crate_path;
-use super::run::Run;
+use super::bit_run::BitRun;
 use super::{Int, Node, Origin};
-use crate::Errors;
+use crate::{Errors, check};
 use crate::attr::{self, DefaultsAttrs, Endian, FieldAttrs, FormatAttrs, Nested};
 use crate::syntax::mentions;
 use syn::{DeriveInput, Expr, Generics, Ident, Path, Type};
@@ -27,6 +27,9 @@ pub struct Defaults {
     pub list: Option<Node>,
     pub max_depth: Option<Expr>,
     pub max_memory: Option<Expr>,
+    pub max_stack: Option<Expr>,
+    /// Whether the type is a bit stream.
+    pub bits: bool,
 }
 
 impl Format {
@@ -42,7 +45,7 @@ impl Format {
             krate: crate_path(attrs.krate),
             context: attrs.context.map(|context| context.value),
             defaults: Defaults::new(&attrs.defaults, errors),
-            tag: tag.map(|tag| Run::new(errors).place(tag, None)),
+            tag: tag.map(|tag| BitRun::new(errors).place(tag, None)),
             deprecated: mentions(input, &|ident| ident == "deprecated"),
         }
     }
@@ -50,42 +53,27 @@ impl Format {
 
 impl Defaults {
     pub fn new(attrs: &DefaultsAttrs, errors: &Errors) -> Self {
-        const LIST: &[&str] = &["len", "count", "until", "pad", "min", "max"];
-        const TEXT: &[&str] =
-            &["len", "count", "until", "pad", "min", "max", "encoding", "max_utf16"];
-
+        check::defaults_are_for_any_field(attrs, errors);
         Self {
             endian: attrs.endian.as_ref().map(|endian| endian.value),
-            text: attrs.text.as_ref().map(|text| default_node(text, TEXT, errors)),
-            list: attrs.list.as_ref().map(|list| default_node(list, LIST, errors)),
+            text: attrs.text.as_ref().map(|text| default_node(text, errors)),
+            list: attrs.list.as_ref().map(|list| default_node(list, errors)),
             max_depth: attrs.max_depth.as_ref().map(|max| max.value.clone()),
             max_memory: attrs.max_memory.as_ref().map(|max| max.value.clone()),
+            max_stack: attrs.max_stack.as_ref().map(|max| max.value.clone()),
+            bits: false,
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        let Self { endian, text, list, max_depth, max_memory } = self;
-        endian.is_none()
-            && text.is_none()
-            && list.is_none()
-            && max_depth.is_none()
-            && max_memory.is_none()
+        let Self { endian, text, list, max_depth, max_memory, max_stack, bits } = self;
+        let has_limit = [max_depth, max_memory, max_stack].into_iter().any(Option::is_some);
+        endian.is_none() && text.is_none() && list.is_none() && !has_limit && !bits
     }
 }
 
-fn default_node(
-    Nested { key, attrs }: &Nested<FieldAttrs>,
-    allowed: &[&str],
-    errors: &Errors,
-) -> Node {
-    let keys = attrs.keys().into_iter().filter(|key| !allowed.iter().any(|name| key == name));
-    for span in keys.map(Ident::span).chain(attrs.skip.is_present().then(|| attrs.skip.span())) {
-        errors.at(
-            span,
-            format!("`{key}(…)` takes only `{}`: put this on the field", allowed.join("`, `")),
-        );
-    }
-    let node = Builder::new(errors).node(attrs, key.span());
+fn default_node(Nested { key, attrs }: &Nested<FieldAttrs>, errors: &Errors) -> Node {
+    let node = Builder::new(errors).node(attrs, key.span(), false);
     if node.len.iter().chain(&node.count).any(|source| matches!(source.origin, Origin::Let(_))) {
         errors.at(key.span(), "a default cannot use `ctx`: put this on the field");
     }

@@ -1,22 +1,28 @@
 //! A declaration with its names resolved, its bit runs laid out, and its mistakes reported.
 //!
 //! A struct or variant is a list of [`Step`]s in wire order, and a field a tree of [`Node`]s. The
-//! encoder, the decoder and the layout are three walks over those.
+//! encoder, the decoder and the constants are three walks over those.
 
+mod bit_run;
 mod body;
 mod enumeration;
 mod format;
+mod hidden;
 mod names;
 mod node;
 mod packet;
-mod run;
+mod ranges;
+mod registry;
+mod removed;
 mod source;
 
 pub use format::{Defaults, Format};
+pub use hidden::{Checksum, Hidden, Length, Point, Wraps};
 pub use names::Binding;
+pub use node::Node;
 
-use crate::attr::{self, Arg, Encoding, Endian, Until};
-use proc_macro2::Span;
+use crate::attr::{self, Arg, Endian};
+use std::collections::BTreeMap;
 use syn::{Attribute, Expr, Generics, Ident, Member, Path, Type, Visibility};
 
 #[derive(Clone)]
@@ -31,10 +37,10 @@ pub struct Packet {
     pub overrides: Defaults,
     pub args: Vec<Arg>,
     pub validate: Option<Expr>,
-    pub frame: Option<Frame>,
-    pub checksum: Option<Checksum>,
     /// All of a struct, or what an enum's variants have in common.
     pub body: Body,
+    /// What the [`Step::Hidden`]s of all bodies refer to, by number.
+    pub hidden: BTreeMap<usize, Hidden>,
     pub enumeration: Option<Enum>,
     /// The most slots and lets that any value uses.
     pub cells: usize,
@@ -53,6 +59,8 @@ pub struct Enum {
     /// The type in its `#[repr(…)]`.
     pub repr: Option<Ident>,
     pub variants: Vec<Variant>,
+    /// Whether a variant's steps are tangled with the type's own. Each then has all that follows the tag.
+    pub is_tangled: bool,
     pub registry: Option<Registry>,
     /// In a direction enum, the variants that it leaves out.
     pub wrong_way: Vec<Variant>,
@@ -76,30 +84,36 @@ pub enum Direction {
 pub struct Variant {
     pub syntax: syn::Variant,
     /// `None` for the catch-all.
-    pub id: Option<Id>,
+    pub ids: Option<Ids>,
+    pub kept_id: KeptId,
+    /// Whether it names its ID, or has none.
+    pub is_numbered: bool,
     pub direction: Direction,
+    /// The points of its ranges that are at the start of the type, before it is known to be the one.
+    pub opening: Vec<Step>,
     pub body: Body,
 }
 
-/// The last ID that was written out, if it is not a literal, plus an offset.
+#[derive(Clone)]
+pub struct Ids {
+    pub first: Id,
+    /// `None` if there is just the one.
+    pub last: Option<Id>,
+}
+
+/// The last ID that was written out, if it is not a literal number, plus an offset.
 #[derive(Clone)]
 pub struct Id {
     pub base: Option<Expr>,
     pub offset: i128,
 }
 
+/// Where a variant that has several IDs keeps the one that it was read with.
 #[derive(Clone)]
-pub struct Frame {
-    pub span: Span,
-    pub len: Source,
-    pub min: Option<Expr>,
-    pub max: Option<Expr>,
-}
-
-#[derive(Clone)]
-pub struct Checksum {
-    pub int: Int,
-    pub function: Expr,
+pub enum KeptId {
+    Nowhere,
+    FirstField,
+    Slot(usize, Ident),
 }
 
 #[derive(Clone, Default)]
@@ -111,35 +125,53 @@ pub struct Body {
 
 #[derive(Clone)]
 pub enum Step {
-    /// A constant, and the name of the field that it is before.
-    Magic(Magic, String),
-    Slot(Slot),
+    /// A point of the [`Hidden`] with this number.
+    Hidden(usize, Point),
     Let(Let),
     Tag,
-    FrameLen,
-    FrameBody,
     /// The field with this index.
     Field(usize),
+    /// The steps of whichever variant it is.
+    Variants,
+    /// In decoding, a place where the end of the type may have become known.
+    AwaitEnd,
 }
 
+/// A slot, as its users see it.
 #[derive(Clone)]
-pub struct Slot {
+pub struct SlotName {
     pub cell: usize,
     pub name: Ident,
-    pub int: Int,
+    pub holds: SlotRange,
     /// The bits that `when` attributes claim. If there are any, no other may be set.
     pub bits: Vec<Expr>,
     /// Whether a length, count or tag comes from it.
     pub is_number: bool,
 }
 
-/// An expression whose value a later source or `when` finds in a cell.
+#[derive(Clone)]
+pub enum SlotRange {
+    Int(Int),
+    Ids(Ids),
+}
+
+/// One of the user's expressions, which other attributes refer to by its cell.
 #[derive(Clone)]
 pub struct Let {
     pub cell: usize,
     /// With each [`Binding`] in place of the name that it resolves.
     pub expr: Expr,
-    pub is_condition: bool,
+    pub gives: Gives,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Gives {
+    Number,
+    Condition,
+    Transform,
+    Default,
+    /// It is the closure of an `until`.
+    LastItem,
 }
 
 #[derive(Clone)]
@@ -147,51 +179,27 @@ pub struct Field {
     pub member: Member,
     pub ty: Type,
     pub docs: Vec<Expr>,
-    pub role: Role,
+    pub storage: Storage,
     /// Its own `when`, if that is an expression. Its `lets` and `args` are evaluated only under it.
     pub guard: Option<Let>,
     pub lets: Vec<Let>,
+    pub default: Option<Defaulted>,
 }
 
 #[derive(Clone)]
-pub enum Role {
+pub enum Storage {
     Wire(Box<Node>),
     Skipped,
-    /// The first field of a catch-all variant.
-    UnknownId,
+    /// The first field of a variant with several IDs.
+    Id,
 }
 
-/// The attributes of a field, or of what it holds.
-#[derive(Clone, Default)]
-pub struct Node {
-    /// Unique within the type. `None` if there are no attributes.
-    pub number: Option<usize>,
-    pub endian: Option<Endian>,
-    pub magic: Option<Magic>,
-    pub presence: Option<Presence>,
-    pub len: Option<Source>,
-    pub pad: Option<Expr>,
-    pub align: Option<Expr>,
-    pub count: Option<Source>,
-    pub until: Option<Until>,
-    pub tag: Option<Source>,
-    pub repr: Option<Int>,
-    pub encoding: Option<Encoding>,
-    pub min: Option<Expr>,
-    pub max: Option<Expr>,
-    pub max_utf16: Option<Expr>,
-    pub args: Option<Vec<Expr>>,
-    pub with: Option<Type>,
-    /// `item(…)`, or `value(…)` if `is_map`.
-    pub item: Option<Box<Node>>,
-    pub key: Option<Box<Node>>,
-    pub is_map: bool,
-    pub starts_mid_byte: bool,
-    pub ends_mid_byte: bool,
-    /// Whether its length or count is in a bit run.
-    pub has_bit_prefix: bool,
-    /// Whether its `endian` has a use already, in a slot or a magic integer.
-    pub orders_a_step: bool,
+/// The `when` of a field that is no `Option`.
+#[derive(Clone)]
+pub struct Defaulted {
+    pub presence: Presence,
+    pub value: Let,
+    pub is_ignorable: bool,
 }
 
 #[derive(Clone)]
@@ -212,10 +220,11 @@ pub struct Source {
 #[derive(Clone)]
 pub enum Origin {
     Prefix(Int),
-    Slot(usize),
+    Slot(usize, SlotRange),
     Let(usize),
     Const(Expr),
-    Rest,
+    /// The rest, less the sum of these.
+    Rest(Vec<Expr>),
 }
 
 #[derive(Clone, Copy)]
@@ -224,19 +233,21 @@ pub enum Operation {
     Minus,
     Times,
     Over,
+    /// A division of a length or a count, which may round up.
+    OverRounding,
 }
 
 /// An integer, in its place.
 #[derive(Clone)]
 pub struct Int {
     pub spec: attr::Int,
-    pub place: Place,
+    pub place: RunPosition,
     /// Its byte order, if that is not the format's.
     pub endian: Option<Endian>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum RunPosition {
     Aligned,
     StartsRun,
     InRun,
@@ -244,24 +255,26 @@ pub enum Place {
 
 pub type Magic = attr::Magic<Int>;
 
-impl Node {
-    /// Whether it, or anything that it holds, is handed `args`.
-    pub fn has_args(&self) -> bool {
-        self.args.is_some() || self.item.iter().chain(&self.key).any(|child| child.has_args())
-    }
-}
-
 impl Field {
     pub fn node(&self) -> Option<&Node> {
-        match &self.role {
-            Role::Wire(node) => Some(node),
-            Role::Skipped | Role::UnknownId => None,
+        match &self.storage {
+            Storage::Wire(node) => Some(node),
+            Storage::Skipped | Storage::Id => None,
         }
     }
 
     /// Its name, without any `r#`, or its position.
     pub fn name(&self) -> String {
         member_name(&self.member)
+    }
+
+    pub fn presence(&self) -> Option<&Presence> {
+        self.default.as_ref().map(|default| &default.presence).or_else(|| self.node()?.presence.as_ref())
+    }
+
+    /// All of its expressions but its `args`, in the order of the layout.
+    pub fn all_lets(&self) -> impl Iterator<Item = &Let> {
+        self.guard.iter().chain(self.default.iter().map(|default| &default.value)).chain(&self.lets)
     }
 }
 
@@ -275,5 +288,10 @@ fn member_name(member: &Member) -> String {
 impl Variant {
     pub fn name(&self) -> String {
         syn::ext::IdentExt::unraw(&self.syntax.ident).to_string()
+    }
+
+    /// The field that keeps its ID.
+    pub fn id_field(&self) -> Option<&Field> {
+        self.body.fields.first().filter(|_| matches!(self.kept_id, KeptId::FirstField))
     }
 }

@@ -1,6 +1,6 @@
 //! What the names in an expression stand for.
 
-use super::Slot;
+use super::SlotName;
 use crate::Errors;
 use crate::syntax::{mentions, visit_macro, word};
 use proc_macro2::Span;
@@ -54,7 +54,7 @@ pub struct Names<'e> {
     pub args: Vec<String>,
     /// A tuple's fields are `_0`, `_1` and so on.
     pub fields: Vec<(String, Visibility)>,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<SlotName>,
     /// The slots that later fields declare.
     pub later_slots: Vec<String>,
 }
@@ -97,6 +97,14 @@ impl<'e> Names<'e> {
         expr
     }
 
+    /// The same names, as they were before the field at `index`.
+    pub fn before(&self, index: usize) -> Self {
+        let mut names = self.clone();
+        let later = names.fields.iter_mut().skip(index).filter(|field| field.1 == Visibility::Earlier);
+        later.for_each(|field| field.1 = Visibility::Later);
+        names
+    }
+
     /// `expr`, which `key` needs to be a constant.
     pub fn constant(&self, key: &Ident, expr: &Expr) -> Expr {
         if Binding::any_in(&self.resolve(expr)) {
@@ -135,7 +143,7 @@ impl<'e> Names<'e> {
             )),
             _ if name == "self" => Err("write the name of the field alone, without `self.`".into()),
             _ if name == "rest" => {
-                Err("`rest` stands alone, and only as a length: `len = rest`".into())
+                Err("`rest` is only a length, less any constant: `len = rest` or `len = rest - 2`".into())
             }
             _ if name == "remaining" => {
                 Err("`remaining` stands alone, and only as a condition: `when = remaining`".into())
@@ -183,7 +191,9 @@ impl VisitMut for Resolver<'_, '_> {
                 }
             }
             // A function may share its name with a field.
-            Expr::Call(call) => call.args.iter_mut().for_each(|arg| self.visit_expr_mut(arg)),
+            Expr::Call(call) if word(&call.func).is_some() => {
+                call.args.iter_mut().for_each(|arg| self.visit_expr_mut(arg));
+            }
             Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => {
                 self.visit_expr_mut(&mut unary.expr);
                 if let Some(Binding::Field(_)) = word(&unary.expr).and_then(Binding::of) {
@@ -197,7 +207,7 @@ impl VisitMut for Resolver<'_, '_> {
                 self.visit_expr_mut(&mut binding.expr);
                 self.visit_pat(&binding.pat);
             }
-            Expr::Closure(_) | Expr::Block(_) => {
+            Expr::Closure(_) | Expr::Block(_) | Expr::ForLoop(_) | Expr::While(_) => {
                 self.scoped(|this| visit_mut::visit_expr_mut(this, expr))
             }
             Expr::If(branch) => {

@@ -1,194 +1,232 @@
-//! The attributes of one field or item, checked against each other.
+//! The attributes of one field or item.
 
 use super::body::Builder;
-use super::run::Run;
-use super::{Int, Node, Origin, Place, Presence, Source};
-use crate::attr::{Endian, FieldAttrs, Nested, Until, Value, constant_bytes};
-use crate::syntax::literal;
+use super::{Gives, Int, Let, Magic, Origin, Presence, RunPosition, Source};
+use crate::attr::{Attributes, Encoding, Endian, Entry, FieldAttrs, Nested, PRESENCE, Qualified, Stated, Until, Value};
+use crate::check;
 use proc_macro2::Span;
-use std::mem;
 use syn::{Expr, Ident};
 
-/// Pairs that cannot go together, and why not.
-const CONFLICTS: &[(&str, &[&str], &str)] = &[
-    ("none", &["when"], "both say whether the `Option` is there: keep one"),
-    ("until", &["count"], "both say where the data ends: keep one"),
-    (
-        "item",
-        &["key", "value"],
-        "are for different types: a sequence takes `item`, and a map `key` and `value`",
-    ),
-    ("tag", &["repr"], "are for different types: an enum takes `tag`, and a number `repr`"),
-    (
-        "with",
-        &[
-            "repr",
-            "count",
-            "until",
-            "tag",
-            "encoding",
-            "min",
-            "max",
-            "max_utf16",
-            "item",
-            "key",
-            "value",
-            "args",
-        ],
-        "do not combine, because a custom codec decides its own bytes: for the items of a sequence, write `item(with = …)`",
-    ),
-];
+/// The attributes of a field, or of what it holds.
+#[derive(Clone, Default)]
+pub struct Node {
+    /// Unique within the type. `None` if there are no attributes.
+    pub number: Option<usize>,
+    /// What the table says of each attribute.
+    pub entries: Vec<&'static Entry>,
+    /// The names of its wrappers, from the outside in: those around an `Option`, and those inside.
+    pub outer_wrappers: Vec<&'static str>,
+    pub inner_wrappers: Vec<&'static str>,
+    /// The attributes that are just a number.
+    pub numbers: Vec<(Ident, Expr)>,
+    pub endian: Option<Endian>,
+    pub magic: Option<Magic>,
+    /// The multiple, and whether the padding may be anything.
+    pub align: Option<(Expr, bool)>,
+    pub presence: Option<Presence>,
+    pub len: Option<Source>,
+    /// The terminator, and whether the end of the region will do.
+    pub until: Option<(Until, bool)>,
+    /// The transform, and its position among the field's.
+    pub via: Option<(Let, usize)>,
+    pub count: Option<Source>,
+    /// The closure that picks the last item.
+    pub last: Option<Let>,
+    pub tag: Option<Source>,
+    pub repr: Option<Source>,
+    pub wrapping: bool,
+    pub encoding: Option<Encoding>,
+    pub min: Option<Expr>,
+    pub max: Option<Expr>,
+    pub args: Option<Vec<Expr>>,
+    pub with: Option<syn::Type>,
+    /// `item(…)`, or `value(…)` if `is_map`.
+    pub item: Option<Box<Node>>,
+    pub key: Option<Box<Node>>,
+    pub is_map: bool,
+    pub starts_mid_byte: bool,
+    pub ends_mid_byte: bool,
+    /// Whether its length or count is in a bit run.
+    pub has_bit_prefix: bool,
+    /// Whether its `endian` has a use already, in a hidden integer.
+    pub orders_a_step: bool,
+    /// Whether a `repr` reaches it from a container, and whether `args` do.
+    pub inherits_repr: bool,
+    pub inherits_args: bool,
+}
+
+impl Node {
+    /// The nodes of its keys and items.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.key.iter().chain(&self.item).map(|child| &**child)
+    }
+
+    /// Whether `test` holds of it, or of anything inside it.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.children().any(|child| child.any(test))
+    }
+
+    /// Whether it, or anything that it holds, is handed `args` or a closure.
+    pub fn has_args(&self) -> bool {
+        self.any(&|node| node.args.is_some() || node.last.is_some())
+    }
+
+    pub fn has_codec(&self) -> bool {
+        self.any(&|node| node.with.is_some())
+    }
+
+    /// Its `args` and those of all that it holds.
+    pub fn all_args(&self) -> Vec<&Expr> {
+        self.args.iter().flatten().chain(self.children().flat_map(Self::all_args)).collect()
+    }
+
+    fn pass_down(&mut self) {
+        let (repr, args) = (self.inherits_repr || self.repr.is_some(), self.inherits_args || self.args.is_some());
+        for child in self.key.iter_mut().chain(&mut self.item) {
+            (child.inherits_repr, child.inherits_args) = (repr, args);
+            child.pass_down();
+        }
+    }
+}
 
 impl Builder<'_> {
-    /// The node of a field whose slots and magic have been placed.
-    pub fn node(&mut self, attrs: &FieldAttrs, span: Span) -> Node {
-        let keys = attrs.keys();
-        self.check_conflicts(&keys);
-        let endian = attrs.endian.as_ref().map(|endian| endian.value);
-        let constant = |attr: &Option<Value<Expr>>| {
-            attr.as_ref().map(|attr| self.names.constant(&attr.key, &attr.value))
-        };
-        let mut node = Node {
-            endian,
-            pad: constant(&attrs.pad),
-            align: constant(&attrs.align),
-            min: constant(&attrs.min),
-            max: constant(&attrs.max),
-            max_utf16: constant(&attrs.max_utf16),
-            presence: constant(&attrs.none).map(Presence::Unless),
-            until: attrs.until.as_ref().map(|until| until.value.clone()),
-            encoding: attrs.encoding.as_ref().map(|encoding| encoding.value.clone()),
-            with: attrs.with.as_ref().map(|with| with.value.clone()),
-            args: attrs
-                .args
-                .as_ref()
-                .map(|args| args.items.iter().map(|arg| self.names.resolve(arg)).collect()),
-            is_map: attrs.key.is_some() || attrs.value.is_some(),
-            orders_a_step: attrs.slot.is_some() || attrs.magic.is_some(),
-            ..Node::default()
-        };
-        if let Some(Value { key, value: Until::Unit(until) | Until::Bytes(until) }) = &attrs.until {
-            self.names.constant(key, until);
+    /// The node of an item, or of a field whose hidden integers have been placed.
+    pub fn node(&mut self, attrs: &FieldAttrs, span: Span, is_item: bool) -> Node {
+        let is_step = |attr: &Stated<'_>| ["slot", "length", "checksum"].contains(&attr.entry.key) || attr.key == "magic" && !is_item;
+        let (steps, stated): (Vec<_>, Vec<_>) = attrs.stated().into_iter().partition(is_step);
+        if !steps.is_empty() || !stated.is_empty() {
+            check::field(attrs, self.errors);
         }
+        if self.run.is_stream {
+            check::a_bit_stream_has_no_byte_attributes(attrs, self.errors);
+        }
+        let mut node = Node { orders_a_step: !steps.is_empty(), ..self.constants(attrs, &stated) };
         if let Some(when) = &attrs.when {
             node.presence = Some(self.condition(&when.value));
         }
         self.place_integers(attrs, &mut node, span);
-        self.check_padding_and_bounds(attrs, &node);
+        self.expressions(attrs, &mut node);
         node.key = attrs.key.as_ref().map(|key| self.nested(key));
         node.item = attrs.item.as_ref().or(attrs.value.as_ref()).map(|item| self.nested(item));
-        if let Some(args) = &attrs.args
-            && node.item.iter().chain(&node.key).any(|child| child.has_args())
-        {
+        node.pass_down();
+        if let Some(args) = attrs.args.as_ref().filter(|args| node.all_args().len() > args.items.len()) {
             self.errors.at(args.key.span(), "`args` are given here and to the items too: keep one");
         }
-        let is_own = |key: &&Ident| !["slot", "magic"].iter().any(|step| key == step);
-        if keys.iter().any(is_own) || node.starts_mid_byte {
+        if let Some(pad) = attrs.pad.as_ref().filter(|_| !matches!(node.len, Some(Source { origin: Origin::Const(_), .. }))) {
+            self.errors.at(pad.0.key.span(), "`pad` fills a field of constant length: add one, as in `len = 16`");
+        }
+        if !stated.is_empty() || node.starts_mid_byte || is_item {
             node.number = Some(self.next_node());
         }
         node
     }
 
+    /// The node with all that is known without its place.
+    fn constants(&self, attrs: &FieldAttrs, stated: &[Stated<'_>]) -> Node {
+        let constant = |attr: &Option<Value<Expr>>| attr.as_ref().map(|attr| self.names.constant(&attr.key, &attr.value));
+        let numbers = stated.iter().filter_map(|attr| Some((attr.key.clone(), self.names.constant(attr.key, attr.number?))));
+        let until = attrs.until.as_ref().and_then(|Qualified { key, value, qualifier }| {
+            let (Until::Unit(terminator) | Until::Bytes(terminator)) = value else { return None };
+            self.names.constant(key, terminator);
+            Some((value.clone(), qualifier.is_some()))
+        });
+        // Text and sequences look for their own terminator, unless it is among a transform's bytes.
+        let is_wrapper = |attr: &&Stated<'_>| attr.key != "until" || until.is_some() && attrs.via.is_some();
+        let order = |key| FieldAttrs::keys().iter().position(|known| *known == key);
+        let wrappers = |is_outer| {
+            let own = stated.iter().filter(is_wrapper).filter_map(|attr| Some((attr.entry.key, attr.entry.wrapper?)));
+            own.filter(|(key, _)| is_outer == (order(key) < order(PRESENCE))).map(|(_, wrapper)| wrapper).collect()
+        };
+        Node {
+            entries: stated.iter().map(|attr| attr.entry).collect(),
+            outer_wrappers: wrappers(true),
+            inner_wrappers: wrappers(false),
+            numbers: numbers.collect(),
+            endian: attrs.endian.as_ref().map(|endian| endian.value),
+            align: attrs.align.as_ref().map(|align| (self.names.constant(&align.key, &align.value), align.qualifier.is_some())),
+            presence: constant(&attrs.none).map(Presence::Unless),
+            until,
+            wrapping: attrs.wrapping.is_some(),
+            encoding: attrs.encoding.as_ref().map(|encoding| encoding.value.clone()),
+            min: constant(&attrs.min),
+            max: constant(&attrs.max),
+            with: attrs.with.as_ref().map(|with| with.value.clone()),
+            is_map: attrs.key.is_some() || attrs.value.is_some(),
+            ..Node::default()
+        }
+    }
+
+    fn expressions(&mut self, attrs: &FieldAttrs, node: &mut Node) {
+        node.args = attrs.args.as_ref().map(|args| args.items.iter().map(|arg| self.names.resolve(arg)).collect());
+        if let Some(via) = &attrs.via {
+            let position = self.lets.iter().filter(|earlier| earlier.gives == Gives::Transform).count();
+            node.via = Some((self.bind(self.names.resolve(&via.value), Gives::Transform), position));
+        }
+        if let Some(Qualified { value: Until::Last(closure), .. }) = &attrs.until {
+            let resolved = self.names.resolve(&Expr::Closure(closure.clone()));
+            if super::Binding::any_in(&resolved) {
+                self.errors.on(closure, "this closure sees only its item: for a list that another field ends, use `count` or `len`");
+            }
+            node.last = Some(self.bind(resolved, Gives::LastItem));
+        }
+    }
+
     /// Places the prefixes and then the value in the bit run, in wire order.
     fn place_integers(&mut self, attrs: &FieldAttrs, node: &mut Node, span: Span) {
         let (endian, before) = (node.endian, self.run.offset());
-        node.len = self.prefix(&attrs.len, endian, &mut node.has_bit_prefix);
-        node.count = self.prefix(&attrs.count, endian, &mut node.has_bit_prefix);
+        node.len = self.prefix(attrs.len.as_ref(), endian, &mut node.has_bit_prefix);
+        if let Some(via) = &attrs.via {
+            self.run.require_boundary(via.key.span(), "a transform's bytes");
+        }
+        node.count = self.prefix(attrs.count.as_ref(), endian, &mut node.has_bit_prefix);
         let data_start = self.run.offset();
         if data_start != 0 && attrs.repr.is_none() && attrs.tag.is_none() {
             self.run.check_order(span, endian);
         }
         node.tag = attrs.tag.as_ref().map(|tag| self.source(&tag.key, &tag.value, endian));
-        node.repr = attrs.repr.as_ref().map(|repr| self.run.place(&repr.value, endian));
+        node.repr = attrs.repr.as_ref().and_then(|repr| self.wire_integer(repr, endian, false));
         (node.starts_mid_byte, node.ends_mid_byte) = (data_start != 0, self.run.is_open());
-        if let Some(len) = attrs.len.as_ref().filter(|_| node.ends_mid_byte) {
-            self.errors
-                .at(len.key.span(), "`len` counts whole bytes, so the field cannot end inside one: for a list of bits, write `item(repr = u1)`");
+        let region = attrs.len.as_ref().map(|len| &len.key).or(attrs.via.as_ref().map(|via| &via.key));
+        if let Some(key) = region.filter(|_| node.ends_mid_byte) {
+            let message = format!("`{key}` counts whole bytes, so the field cannot end inside one: for a list of bits, write `item(repr = u1)`");
+            self.errors.at(key.span(), message);
         }
-        let is_in_run = before != 0 || node.ends_mid_byte;
-        if let Some(align) = attrs.align.as_ref().filter(|_| is_in_run) {
-            self.errors.at(
-                align.key.span(),
-                "`align` counts whole bytes: move the bit run into a struct, and align that",
-            );
+        if let Some(align) = attrs.align.as_ref().filter(|_| before != 0 || node.ends_mid_byte) {
+            self.errors.at(align.key.span(), "`align` counts whole bytes: move the bit run into a struct, and align that");
         }
         if let Some(when) = attrs.when.as_ref().filter(|_| self.run.offset() != before) {
             self.errors.at(
                 when.key.span(),
-                "a field under `when` must take whole bytes, or what follows would move: use `none`, or an enum",
+                "a field under `when` must take whole bytes, or what follows would move: use `none`, an enum, or a `bits` type",
             );
         }
     }
 
-    fn prefix(
-        &mut self,
-        attr: &Option<Value<Expr>>,
-        endian: Option<Endian>,
-        in_run: &mut bool,
-    ) -> Option<Source> {
-        let Value { key, value } = attr.as_ref()?;
+    fn prefix(&mut self, attr: Option<&Value<Expr>>, endian: Option<Endian>, in_run: &mut bool) -> Option<Source> {
+        let Value { key, value } = attr?;
         let source = self.source(key, value, endian);
-        *in_run |= matches!(&source.origin, Origin::Prefix(int) if int.place != Place::Aligned);
+        *in_run |= matches!(&source.origin, Origin::Prefix(int) if int.place != RunPosition::Aligned);
         self.run.require_boundary(key.span(), &format!("the data after this `{key}`"));
         Some(source)
     }
 
     /// The node of `item(…)`, `key(…)` or `value(…)`, which has a bit run to itself.
-    fn nested(&mut self, Nested { key, attrs }: &Nested<FieldAttrs>) -> Box<Node> {
-        let misplaced = attrs.slot.as_ref().map(|slot| slot.key.span());
-        if let Some(span) = misplaced.or(attrs.skip.is_present().then(|| attrs.skip.span())) {
-            self.errors.at(
-                span,
-                format!("only a field can have this: make the {key} a struct of its own"),
-            );
-        }
-        let outer = mem::replace(&mut self.run, Run::new(self.errors));
+    fn nested(&mut self, nested @ Nested { key, attrs }: &Nested<FieldAttrs>) -> Box<Node> {
+        check::an_item_is_not_a_field(nested, self.errors);
+        let outer = self.run.set_aside();
         let endian = attrs.endian.as_ref().map(|endian| endian.value);
         let magic = attrs.magic.as_ref().map(|magic| self.run.place_magic(magic, endian));
-        let mut node = self.node(attrs, key.span());
-        node.number.get_or_insert_with(|| self.next_node());
+        let mut node = self.node(attrs, key.span(), true);
         // An item that is just a few bits goes on from the one before it.
-        let tag = node.tag.iter_mut().filter_map(|tag| match &mut tag.origin {
+        let prefixes = node.repr.iter_mut().chain(&mut node.tag).filter_map(|source| match &mut source.origin {
             Origin::Prefix(int) => Some(int),
             _ => None,
         });
-        let mut narrow =
-            node.repr.iter_mut().chain(tag).filter(|int| int.place == Place::StartsRun);
-        match narrow.next() {
-            Some(Int { place, .. }) if key == "item" && magic.is_none() && attrs.len.is_none() => {
-                *place = Place::InRun
-            }
+        match prefixes.into_iter().find(|int| int.place == RunPosition::StartsRun) {
+            Some(Int { place, .. }) if key == "item" && magic.is_none() && attrs.len.is_none() => *place = RunPosition::InRun,
             _ => self.run.finish(""),
         }
         self.run = outer;
         Box::new(Node { magic, ..node })
-    }
-
-    fn check_conflicts(&self, keys: &[&Ident]) {
-        for (name, others, why) in CONFLICTS {
-            for other in keys.iter().filter(|key| others.iter().any(|other| *key == other)) {
-                if keys.iter().any(|key| key == name) {
-                    self.errors.at(other.span(), format!("`{name}` and `{other}` {why}"));
-                }
-            }
-        }
-    }
-
-    fn check_padding_and_bounds(&self, attrs: &FieldAttrs, node: &Node) {
-        if let Some(pad) = &attrs.pad {
-            if !matches!(node.len, Some(Source { origin: Origin::Const(_), .. })) {
-                self.errors.at(
-                    pad.key.span(),
-                    "`pad` fills a field of constant length: add one, as in `len = 16`",
-                );
-            } else if constant_bytes(&pad.value) {
-                self.errors.on(&pad.value, "`pad` is one byte or code unit, as in `pad = b' '`");
-            }
-        }
-        if let (Some(min), Some(max)) = (&node.min, &node.max)
-            && literal(min).zip(literal(max)).is_some_and(|(min, max)| min > max)
-        {
-            self.errors.on(min, "`min` is above `max`, so no value would do");
-        }
     }
 }

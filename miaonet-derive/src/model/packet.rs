@@ -1,28 +1,24 @@
 //! A whole type: its format, its header and its trailer.
 
 use super::body::Builder;
-use super::run::Run;
-use super::{Body, Checksum, Defaults, Frame, Int, Packet, Step};
-use crate::Errors;
-use crate::attr::{self, Arg, List, Named, Nested, TypeAttrs, Value};
+use super::ranges::Placed;
+use super::{Body, Defaults, Hidden, Int, Length, Packet, Point, Step, Wraps};
+use crate::attr::{self, Arg, List, Named, TypeAttrs, Value};
 use crate::syntax::mentions;
+use crate::{Errors, check};
 use std::mem;
 use syn::ext::IdentExt;
-use syn::{Data, DataStruct, DeriveInput, Expr, Fields, Ident, Path};
+use syn::{Data, DataStruct, DeriveInput, Expr, Fields, Ident, Path, Type};
 
 pub fn crate_path(attr: Option<Value<Path>>) -> Path {
     attr.map_or_else(|| syn::parse_quote!(::miaonet_schema), |path| path.value)
 }
 
-/// What comes before the fields.
-pub struct Header {
-    pub frame: Option<Frame>,
-    pub tag: Option<Int>,
-}
-
 impl Packet {
     pub fn new(input: &DeriveInput, errors: &Errors) -> Self {
         let mut attrs: TypeAttrs = attr::parse(&input.attrs, "packet", errors);
+        let is_enum = matches!(input.data, Data::Enum(_));
+        check::packet(&attrs, is_enum, errors);
         let args = attrs.args.as_ref().map(|args| args.items.clone()).unwrap_or_default();
         let mut builder = Builder::new(errors);
         for Arg { name, .. } in &args {
@@ -31,23 +27,18 @@ impl Packet {
             }
             builder.names.args.push(name.unraw().to_string());
         }
-        let Header { frame, tag } = builder.header(&attrs, matches!(input.data, Data::Enum(_)));
+        let tag = builder.header(&attrs, is_enum);
+        let tail = builder.tail(&attrs);
 
         let bits = bitflags_bits(input);
         let (body, enumeration) = match &input.data {
-            Data::Struct(data) => {
-                refuse_enum_attrs(&attrs, errors);
-                (builder.finish(bits.as_ref().unwrap_or(&data.fields), false), None)
-            }
+            Data::Struct(data) => (builder.structure(bits.as_ref().unwrap_or(&data.fields), tail), None),
             Data::Enum(data) => {
-                let header = Body { steps: mem::take(&mut builder.steps), fields: Vec::new() };
-                (header, Some(builder.enumeration(input, data, &attrs, tag)))
+                let (steps, enumeration) = builder.enumeration(input, data, &attrs, tag, &tail);
+                (Body { steps, fields: Vec::new() }, Some(enumeration))
             }
             Data::Union(data) => {
-                errors.on(
-                    data.union_token,
-                    "a union does not know which field it holds: use an enum",
-                );
+                errors.on(data.union_token, "a union does not know which field it holds: use an enum");
                 (Body::default(), None)
             }
         };
@@ -58,104 +49,88 @@ impl Packet {
             generics: input.generics.clone(),
             attrs: input.attrs.clone(),
             krate: crate_path(attrs.krate.take()),
-            overrides: Defaults::new(&attrs.defaults, errors),
-            checksum: checksum(&attrs, errors),
+            overrides: Defaults { bits: attrs.bits.is_some(), ..Defaults::new(&attrs.defaults, errors) },
             format: attrs.format.map(|format| format.value),
             validate: attrs.validate.map(|validate| validate.value),
             args,
-            frame,
             body,
+            hidden: builder.hidden,
             enumeration,
             cells: builder.cells,
             is_bitflags: bits.is_some(),
-            packed: input
-                .attrs
-                .iter()
-                .any(|attr| attr.path().is_ident("repr") && mentions(attr, &is("packed"))),
+            packed: input.attrs.iter().any(|attr| attr.path().is_ident("repr") && mentions(attr, &is("packed"))),
             deprecated: mentions(input, &is("deprecated")),
         }
     }
 }
 
-/// A struct inside `bitflags!` wraps a hidden type. This is the field that it has on the wire.
+/// A struct inside `bitflags!` wraps `<Self as PublicFlags>::Internal`. This is its field on the wire.
 fn bitflags_bits(input: &DeriveInput) -> Option<Fields> {
-    let Data::Struct(DataStruct { fields: Fields::Unnamed(fields), .. }) = &input.data else {
-        return None;
-    };
+    let Data::Struct(DataStruct { fields: Fields::Unnamed(fields), .. }) = &input.data else { return None };
+    let Type::Path(ty) = &fields.unnamed.first().filter(|_| fields.unnamed.len() == 1)?.ty else { return None };
+    let names = ty.path.segments.iter().rev().map(|segment| &segment.ident);
     let ident = &input.ident;
-    mentions(fields, &|ident| ident == "PublicFlags")
+    (ty.qself.is_some() && names.take(2).eq(["Internal", "PublicFlags"]))
         .then(|| Fields::Unnamed(syn::parse_quote!((<#ident as __p::Flags>::Bits))))
 }
 
-fn refuse_enum_attrs(attrs: &TypeAttrs, errors: &Errors) {
-    let parts =
-        [&attrs.to_server, &attrs.to_client].into_iter().flatten().map(|part| part.key.span());
-    let registry = attrs.registry.is_present().then(|| attrs.registry.span());
-    for span in parts.chain(registry).chain(attrs.derive.as_ref().map(|derive| derive.key.span())) {
-        errors.at(span, "a registry is an enum, with a variant for each packet: put this on one");
-    }
-    if let Some(tag) = &attrs.defaults.tag {
-        errors.at(
-            tag.key.span(),
-            "a struct has no tag: put `tag` on the enum, or on the field that holds it",
-        );
-    }
-}
-
-fn checksum(attrs: &TypeAttrs, errors: &Errors) -> Option<Checksum> {
-    let Nested { key, attrs: checksum } = attrs.checksum.as_ref()?;
-    let (Some(Value { value: int, .. }), Some(function)) = (&checksum.repr, &checksum.with) else {
-        errors.at(
-            key.span(),
-            "a checksum needs a width and a function, as in `checksum(repr = u32, with = crc32)`",
-        );
-        return None;
-    };
-    if int.bits().is_none() || !int.is_whole_bytes() {
-        errors.at(int.span, "a checksum must be a fixed number of whole bytes, such as `u32`");
-    }
-    let int = Run::new(errors).place(int, checksum.endian.as_ref().map(|endian| endian.value));
-    Some(Checksum { int, function: function.value.clone() })
-}
-
 impl Builder<'_> {
-    fn header(&mut self, attrs: &TypeAttrs, is_enum: bool) -> Header {
+    fn structure(&mut self, fields: &Fields, tail: Vec<Placed>) -> Body {
+        let body = self.placed.len();
+        let fields = self.fields(fields, false);
+        let placed = [mem::take(&mut self.placed), tail].concat();
+        Body { steps: self.arrange(&placed, body, None), fields }
+    }
+
+    /// Lays out what comes before the fields, and returns the enum's own tag.
+    fn header(&mut self, attrs: &TypeAttrs, is_enum: bool) -> Option<Int> {
+        // A frame's header is whole bytes, even in a `bits` type.
+        self.run.is_stream = attrs.bits.is_some() && attrs.frame.is_none();
         if let Some(magic) = &attrs.magic {
-            let magic = self.run.place_magic(magic, None);
-            self.push(Step::Magic(magic, String::new()));
+            self.magic(magic, None, String::new());
         }
-        let mut header = Header { frame: None, tag: None };
-        if let Some(frame) = &attrs.frame {
-            self.frame(frame, is_enum, &mut header);
-        }
-        match (&attrs.defaults.tag, &header.tag) {
-            (Some(tag), Some(_)) => {
-                self.errors.at(tag.key.span(), "`frame` already lists the tag: remove one of them")
-            }
+        let mut own_tag = attrs.frame.as_ref().and_then(|frame| self.frame(frame, is_enum, attrs.bits.is_some()));
+        self.run.is_stream = attrs.bits.is_some();
+        match (&attrs.defaults.tag, &own_tag) {
+            (Some(tag), Some(_)) => self.errors.at(tag.key.span(), "`frame` already lists the tag: remove one of them"),
             (tag, None) if is_enum => {
                 if tag.is_none() {
                     self.run.finish(", or give the enum a `tag` that finishes it");
                 }
-                header.tag = tag.as_ref().map(|tag| self.run.place(&tag.value, None));
+                own_tag = tag.as_ref().map(|tag| self.run.place(&tag.value, None));
                 self.push(Step::Tag);
             }
             _ => {}
         }
-        header
+        own_tag
     }
 
-    fn frame(&mut self, frame: &List<Named<Expr>>, is_enum: bool, header: &mut Header) {
-        let find = |key| frame.items.iter().position(|item| item.name == key);
+    /// What comes after the fields.
+    fn tail(&mut self, attrs: &TypeAttrs) -> Vec<Placed> {
+        let pad = attrs.bits.as_ref().map(|bits| {
+            let wraps = Wraps::Pad { always: attrs.frame.is_some() || attrs.checksum.is_some() };
+            self.declare(Hidden { wraps, label: None, endian: None, span: bits.key.span() })
+        });
+        let over = attrs.checksum.iter().flat_map(|checksum| &checksum.attrs.over);
+        for over in over.filter(|over| pad.is_some() && (over.value.first.is_some() || over.value.last.is_some())) {
+            self.errors.at(over.key.span(), "the fields of a `bits` type share bytes, so its checksum covers them all: remove `over`");
+        }
+        let checksum = attrs.checksum.as_ref().and_then(|checksum| self.checksum(checksum, None, None));
+        pad.into_iter().chain(checksum).map(Placed::from).collect()
+    }
+
+    /// Returns the tag, if the frame lists it.
+    fn frame(&mut self, frame: &List<Named<Expr>>, is_enum: bool, is_stream: bool) -> Option<Int> {
         let bound = |key| {
-            find(key).map(|at| self.names.constant(&frame.items[at].name, &frame.items[at].value))
+            let Named { name, value } = frame.items.iter().find(|item| item.name == key)?;
+            check::is_a_number(name, value, self.errors).then(|| self.names.constant(name, value))
         };
         let (min, max) = (bound("min"), bound("max"));
         // Where the header is not whole bytes, the variants' leading bits go right after the tag.
-        let bits = |item: &Named<Expr>| {
-            prefix_bits(&item.value).filter(|_| item.name == "len" || item.name == "tag")
-        };
+        let bits = |item: &Named<Expr>| prefix_bits(&item.value).filter(|_| item.name == "len" || item.name == "tag");
         let header_bits = self.run.offset() + frame.items.iter().filter_map(bits).sum::<u32>();
         let (mut waits, errors_before) = (false, self.errors.count());
+        let (mut tag, mut body) = (None, None);
 
         for (index, Named { name, value }) in frame.items.iter().enumerate() {
             match name.to_string().as_str() {
@@ -163,41 +138,40 @@ impl Builder<'_> {
                     self.errors.at(name.span(), format!("`{name}` is listed twice"));
                 }
                 "len" => {
-                    let run = waits.then(|| mem::replace(&mut self.run, Run::new(self.errors)));
+                    let run = waits.then(|| self.run.set_aside());
                     let len = self.source(name, value, None);
-                    let steps = self.lets.drain(..).map(Step::Let).chain([Step::FrameLen]);
-                    if waits { &mut self.waiting } else { &mut self.steps }.extend(steps);
-                    if let Some(outer) = run {
-                        mem::replace(&mut self.run, outer).finish("");
+                    let length = Length { len, over: None, min: min.clone(), max: max.clone(), end: self.next_cell() };
+                    let place = self.declare(Hidden { wraps: Wraps::Length(length), label: None, endian: None, span: name.span() });
+                    body = Some(Step::Hidden(self.nodes, Point::Start));
+                    let steps = mem::take(&mut self.lets).into_iter().map(Step::Let).chain([place]);
+                    match run {
+                        Some(outer) => {
+                            self.waiting.extend(steps);
+                            mem::replace(&mut self.run, outer).finish("");
+                        }
+                        None => steps.for_each(|step| self.push(step)),
                     }
-                    header.frame =
-                        Some(Frame { span: name.span(), len, min: min.clone(), max: max.clone() });
                 }
                 "tag" if is_enum => {
-                    let int = self.errors.handle(attr::Int::require(value));
-                    header.tag = int.map(|int| self.run.place(&int, None));
-                    self.steps.push(Step::Tag);
-                    waits = self.run.is_open() && !header_bits.is_multiple_of(8);
+                    tag = self.errors.handle(attr::Int::require(value)).map(|int| self.run.place(&int, None));
+                    self.push(Step::Tag);
+                    waits = self.run.is_open() && !header_bits.is_multiple_of(8) && !is_stream;
                 }
-                "tag" => self
-                    .errors
-                    .at(name.span(), "a struct has no tag: for a constant there, use `magic`"),
+                "tag" => self.errors.at(name.span(), "a struct has no tag: for a constant there, use `magic`"),
                 "min" | "max" => {}
-                other => {
-                    let known = ["len", "tag", "min", "max"];
-                    self.errors.at(name.span(), attr::unknown("part of a frame", other, &known));
-                }
+                other => self.errors.at(name.span(), attr::unknown("part of a frame", other, &["len", "tag", "min", "max"])),
             }
         }
-        if header.frame.is_none() && self.errors.count() == errors_before {
+        if body.is_none() && self.errors.count() == errors_before {
             self.errors.at(frame.key.span(), "a frame needs a length, as in `frame(len = u16)`");
         }
         if waits {
-            self.waiting.push(Step::FrameBody);
+            self.waiting.extend(body);
         } else {
             self.run.require_boundary(frame.key.span(), "a frame's body");
-            self.steps.push(Step::FrameBody);
+            self.placed.extend(body.map(Placed::from));
         }
+        tag
     }
 }
 

@@ -1,25 +1,53 @@
 //! Telling the kinds of `len`, `count`, `tag` and `when` apart.
 
 use super::body::Builder;
-use super::{Binding, Let, Operation, Origin, Presence, Source};
-use crate::attr::{self, Endian};
+use super::{Binding, Gives, Let, Operation, Origin, Presence, Source};
+use crate::attr::{self, Endian, Value};
+use crate::check;
 use crate::syntax::{bare, word};
 use syn::{BinOp, Expr, Ident, UnOp};
 
 impl Builder<'_> {
     /// The source that `key = expr` names. A prefix is placed in the current run.
     pub fn source(&mut self, key: &Ident, expr: &Expr, endian: Option<Endian>) -> Source {
-        let origin = if key == "len" && self.names.is_keyword(expr, "rest") {
-            Origin::Rest
+        let origin = if let Some(spare) = self.rest_less(key, expr).filter(|_| key == "len") {
+            Origin::Rest(spare)
         } else if self.is_stored(expr) {
-            return self.stored(key, expr, endian);
+            return self.stored(key, expr, endian, key != "tag");
         } else {
+            check::is_a_number(key, expr, self.errors);
             match self.names.resolve(expr) {
-                resolved if Binding::any_in(&resolved) => Origin::Let(self.bind(resolved, false)),
+                resolved if Binding::any_in(&resolved) => Origin::Let(self.bind(resolved, Gives::Number).cell),
                 _ => Origin::Const(expr.clone()),
             }
         };
         Source { origin, scale: Vec::new() }
+    }
+
+    /// A `repr`: a wire integer, under any arithmetic. If it `is_length`, a division may round up.
+    pub fn wire_integer(&mut self, Value { key, value }: &Value<Expr>, endian: Option<Endian>, is_length: bool) -> Option<Source> {
+        let source = self.is_stored(value).then(|| self.stored(key, value, endian, is_length));
+        // Anything else has been reported already.
+        if matches!(source, None | Some(Source { origin: Origin::Slot(..), .. })) {
+            self.errors.handle(attr::Int::require(value));
+        }
+        source.filter(|source| matches!(source.origin, Origin::Prefix(_)))
+    }
+
+    /// What `expr` subtracts from `rest`, if that is all that it does.
+    fn rest_less(&self, key: &Ident, expr: &Expr) -> Option<Vec<Expr>> {
+        match bare(expr) {
+            Expr::Binary(binary) if matches!(binary.op, BinOp::Sub(_)) => {
+                let mut spare = self.rest_less(key, &binary.left)?;
+                if Binding::any_in(&self.names.resolve(&binary.right)) {
+                    self.errors.on(&binary.right, "only a constant can be subtracted from `rest`");
+                }
+                check::is_a_number(key, &binary.right, self.errors);
+                spare.push((*binary.right).clone());
+                Some(spare)
+            }
+            _ => self.names.is_keyword(expr, "rest").then(Vec::new),
+        }
     }
 
     /// Whether a wire integer or a slot is an operand of `expr`.
@@ -34,22 +62,22 @@ impl Builder<'_> {
     }
 
     /// A wire integer or slot, under arithmetic that an encoder can undo.
-    fn stored(&mut self, key: &Ident, expr: &Expr, endian: Option<Endian>) -> Source {
+    fn stored(&mut self, key: &Ident, expr: &Expr, endian: Option<Endian>, rounds: bool) -> Source {
         let Expr::Binary(binary) = bare(expr) else {
             let origin = match word(expr).and_then(|name| self.names.slot_index(name)) {
                 Some(index) => {
                     self.names.slots[index].is_number = true;
-                    Origin::Slot(self.names.slots[index].cell)
+                    Origin::Slot(self.names.slots[index].cell, self.names.slots[index].holds.clone())
                 }
                 None => (self.errors.handle(attr::Int::require(expr)))
-                    .map_or(Origin::Rest, |int| Origin::Prefix(self.run.place(&int, endian))),
+                    .map_or(Origin::Rest(Vec::new()), |int| Origin::Prefix(self.run.place(&int, endian))),
             };
             return Source { origin, scale: Vec::new() };
         };
         let on_left = self.is_stored(&binary.left);
         let (stored, constant) =
             if on_left { (&binary.left, &binary.right) } else { (&binary.right, &binary.left) };
-        let mut source = self.stored(key, stored, endian);
+        let mut source = self.stored(key, stored, endian, rounds);
         let is_constant =
             !self.is_stored(constant) && !Binding::any_in(&self.names.resolve(constant));
         let constant = (**constant).clone();
@@ -58,10 +86,15 @@ impl Builder<'_> {
                 constant,
                 format!("a stored `{key}` can be combined only with constants: make it a field, and use an expression"),
             ),
+            _ if matches!(bare(&constant), Expr::Lit(literal) if matches!(literal.lit, syn::Lit::Float(_))) => {
+                self.errors.on(constant, "a scale is made of whole numbers: for `* 0.25`, write `/ 4`");
+            }
+            _ if !check::is_a_number(key, &constant, self.errors) => {}
             BinOp::Add(_) => source.scale.push((Operation::Plus, constant)),
             BinOp::Mul(_) => source.scale.push((Operation::Times, constant)),
             BinOp::Sub(_) if on_left => source.scale.push((Operation::Minus, constant)),
             BinOp::Sub(_) => source.scale.extend([(Operation::Times, syn::parse_quote!(-1)), (Operation::Plus, constant)]),
+            BinOp::Div(_) if on_left && rounds => source.scale.push((Operation::OverRounding, constant)),
             BinOp::Div(_) if on_left => source.scale.push((Operation::Over, constant)),
             _ => self.errors.on(binary.op, "an encoder cannot undo this: use `+`, `-`, `*` or `/` with a constant"),
         }
@@ -75,7 +108,7 @@ impl Builder<'_> {
         }
         self.slot_bit(expr, true).unwrap_or_else(|| {
             let resolved = self.names.resolve(expr);
-            Presence::Let(self.bind(resolved, true))
+            Presence::Let(self.bind(resolved, Gives::Condition).cell)
         })
     }
 
@@ -98,9 +131,9 @@ impl Builder<'_> {
     }
 
     /// Gives an expression a cell, to be filled before the step that uses it.
-    fn bind(&mut self, expr: Expr, is_condition: bool) -> usize {
-        let cell = self.next_cell();
-        self.lets.push(Let { cell, expr, is_condition });
-        cell
+    pub fn bind(&mut self, expr: Expr, gives: Gives) -> Let {
+        let binding = Let { cell: self.next_cell(), expr, gives };
+        self.lets.push(binding.clone());
+        binding
     }
 }

@@ -1,22 +1,29 @@
 //! Following a bit run from one integer to the next.
 
-use super::{Int, Magic, Place};
+use super::{Int, Magic, RunPosition};
 use crate::Errors;
 use crate::attr::{self, Endian};
 use proc_macro2::Span;
 
 #[derive(Clone, Copy)]
-pub struct Run<'e> {
+pub struct BitRun<'e> {
     errors: &'e Errors,
     /// How many bits of the current byte are taken.
     offset: u32,
     /// Where the open run started, and its `endian` attribute.
     start: Option<(Span, Option<Endian>)>,
+    /// In a `bits` type, nothing is aligned and so there are no runs to follow.
+    pub is_stream: bool,
 }
 
-impl<'e> Run<'e> {
+impl<'e> BitRun<'e> {
     pub fn new(errors: &'e Errors) -> Self {
-        Self { errors, offset: 0, start: None }
+        Self { errors, offset: 0, start: None, is_stream: false }
+    }
+
+    /// Starts afresh, and returns what was being followed.
+    pub fn set_aside(&mut self) -> Self {
+        std::mem::replace(self, Self { offset: 0, start: None, ..*self })
     }
 
     pub fn offset(&self) -> u32 {
@@ -29,6 +36,9 @@ impl<'e> Run<'e> {
 
     /// Places the next integer.
     pub fn place(&mut self, spec: &attr::Int, endian: Option<Endian>) -> Int {
+        if self.is_stream {
+            return Int { spec: spec.clone(), place: RunPosition::Aligned, endian };
+        }
         if spec.bits().is_none() {
             self.require_boundary(spec.span, "an integer with no fixed width");
         }
@@ -36,11 +46,11 @@ impl<'e> Run<'e> {
         let was_open = self.is_open();
         self.offset = (self.offset + spec.bits().unwrap_or(0)) % 8;
         let place = match (was_open, self.is_open()) {
-            (false, false) => Place::Aligned,
-            (false, true) => Place::StartsRun,
-            (true, _) => Place::InRun,
+            (false, false) => RunPosition::Aligned,
+            (false, true) => RunPosition::StartsRun,
+            (true, _) => RunPosition::InRun,
         };
-        if place == Place::StartsRun {
+        if place == RunPosition::StartsRun {
             self.start = Some((spec.span, endian));
         }
         Int { spec: spec.clone(), place, endian }
