@@ -40,6 +40,7 @@
 //! | encode and decode | [`Encode`] and [`Decode`]; with a context, [`EncodeWith`] and [`DecodeWith`] |
 //! | list a protocol's packets | [`Registry`] |
 //! | write a codec or an integer of your own | [`EncodeAs`], [`DecodeAs`] and [`CustomInt`] |
+//! | sum, stuff or compress some fields | [`checksum`] and [`transform`] |
 //! | see what some bytes mean, field by field | [`explain()`] |
 //! | print a protocol's reference | [`reference()`] |
 //! | read a declaration, or a decoding, as data | [`layout`] and [`Trace`] |
@@ -49,12 +50,14 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `std` (default) | `HashMap` and `HashSet`. Without it the crate is `no_std`, and needs `alloc` |
+//! | `std` (default) | `HashMap` and `HashSet`, and more stack for a message that needs it. Without it the crate is `no_std`, and needs `alloc` |
 //! | `uuid`, `indexmap`, `compact_str` | the types of those crates |
 //! | `legacy` | GBK, Shift-JIS and the other encodings of encoding_rs |
+//! | `crc` | the catalogue of CRCs, in [`checksum`] |
+//! | `flate` | `Deflate`, `Zlib` and `Gzip`, in [`transform`]. It needs `std` |
 //! | `insta` | `assert_wire_snapshot!` and `assert_wire_compatible!`, for tests |
 //! | `miaonet`, `blockoffensive` | those protocols |
-//! | `serde` | `Serialize` and `Deserialize` for their packets |
+//! | `serde` | `Serialize` and `Deserialize` for their packets, and `Serialize` for a [`layout`] |
 
 #![no_std]
 
@@ -64,33 +67,38 @@ extern crate self as miaonet_schema;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod custom;
-mod encoding;
+mod budget;
+pub mod checksum;
 mod error;
-mod format;
 pub mod layout;
-mod packet;
+mod number;
 pub mod protocols;
 #[allow(unsafe_code)]
 mod raw;
-mod registry;
+mod stack;
 pub mod stream;
-mod trace;
+pub mod transform;
 mod types;
 mod views;
 mod wire;
 
-pub use custom::{CustomInt, DecodeAs, EncodeAs, Input, Output};
 pub use error::{Error, ErrorKind, Unit};
-pub use format::Format;
+pub use layout::Direction;
 pub use miaonet_derive::{Format, Packet};
-pub use packet::{Carries, Decode, DecodeWith, Encode, EncodeWith, Packet};
 pub use raw::Buffer;
-pub use registry::{Direction, Holds, PacketInfo, Registry};
-pub use trace::{Role, Span, Trace};
+pub use transform::Transform;
 pub use views::explain::{Explanation, explain, explain_with};
+#[cfg(false)]
 pub use views::lock::{BadRecord, Break, WireRecord};
+#[cfg(false)]
 pub use views::reference::{Reference, reference};
+pub use wire::custom::{
+    CustomInt, DecodeAs, DecodeWithArgs, EncodeAs, EncodeWithArgs, Input, Output, Primitive,
+};
+pub use wire::format::Format;
+pub use wire::packet::{Carries, Decode, DecodeWith, Encode, EncodeWith, Packet};
+pub use wire::registry::{Holds, PacketInfo, Registry};
+pub use wire::trace::{Datum, InnerBytes, Role, Span, Trace};
 
 // Two pages of the manual, whose code the `miaonet` package tests. The first definition of a link
 // wins, so these replace the pages' own, which point at files.
@@ -112,23 +120,32 @@ pub mod prelude {
 /// What generated code calls. It changes in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::custom::With;
-    pub use crate::format::{Defaults, IntegerOf, Root, Unstated, Uses};
-    pub use crate::layout::probe as probing;
-    pub use crate::layout::*;
+    pub use crate::checksum::{Covered, Summer, of_bytes, of_covered};
+    pub use crate::layout::{
+        BinaryOp, Bound, Builder, Constant, Direction, Encoding, Endian, Hook, Int, IntType,
+        Interval, KeptId, Literal, Origin, Place, Presence, Probed, Query, Scale, Shape, Source,
+        Terminator, UnaryOp, syntax,
+    };
+    pub use crate::types::Picked;
+    #[cfg(false)]
     #[cfg(feature = "insta")]
     pub use crate::views::lock::assert::assert_compatible;
     #[cfg(feature = "insta")]
     pub use crate::views::snapshot::{AsPacket, encode_sample, explain_round_trip};
+    pub use crate::wire::custom::{Argless, With, custom_int};
+    pub use crate::wire::format::{Defaults, IntegerOf, Root, Unstated, Uses};
+    pub use crate::wire::packet::{decode_fast, encode_fast, measure};
+    pub use crate::wire::wrappers::{
+        Align, Among, Checksum, Ends, Length, Magic, Pad, Rebased, Repr, Slot, Unmeasured, Until,
+        Via, Wrapper,
+    };
     pub use crate::wire::*;
-    pub use crate::{
-        __constant_of as constant_of, __flags_of as flags_of, __legacy_encoding as legacy_encoding,
-    };
-    pub use crate::{
-        Carries, Direction, Error, ErrorKind, Format, Holds, Packet, PacketInfo, Registry,
-    };
+    pub use crate::{__constant_leaf as constant_leaf, __legacy_encoding as legacy_encoding};
+    pub use crate::{Carries, Error, ErrorKind, Format, Holds, Packet, PacketInfo, Registry};
     pub use alloc::{boxed::Box, vec, vec::Vec};
     pub use bitflags::Flags;
+    pub use core::any::{type_name, type_name_of_val};
+    pub use core::cmp::PartialEq;
     pub use core::convert::{From, TryFrom, identity};
     pub use core::default::Default;
     pub use core::marker::{Copy, PhantomData};

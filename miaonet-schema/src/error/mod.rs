@@ -70,7 +70,7 @@ impl Error {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, offset: usize) -> Self {
-        Self::from(kind).or_at(offset)
+        Self::from(kind).at(offset)
     }
 
     /// The error `kind` of an integer, or of the `u128` with these bits if it `is_beyond_i128`.

@@ -25,6 +25,7 @@ macro_rules! data {
     )*};
 }
 
+#[allow(missing_docs, reason = "hidden, and documented where a name is not enough")]
 pub(crate) mod builder;
 mod encoding;
 mod expr;

@@ -38,7 +38,6 @@ pub enum Storage {
     /// In nodes of 11, which but for the first are at least 5 full.
     Tree,
     /// In a table that doubles before it is seven eighths full, and is copied when it does.
-    #[cfg_attr(not(any(feature = "std", feature = "indexmap")), expect(dead_code))]
     Table,
 }
 

@@ -1,10 +1,11 @@
 //! Annotated hex, from watching the real decoder.
 
 use crate::layout::Endian;
-use crate::{Decode, DecodeWith, Error, Role, Span, Trace};
-use alloc::format;
+use crate::{Datum, Decode, DecodeWith, Error, Role, Span, Trace};
 use alloc::string::String;
+use alloc::{format, vec};
 use core::fmt::{self, Display, Write};
+use core::iter;
 
 /// The bytes in a row of hex. A row of bits holds two, which is narrower.
 const ROW_BYTES: usize = 8;
@@ -13,6 +14,10 @@ const ROW_BYTES_AS_BITS: usize = 2;
 const ROW_CHARS: usize = 48;
 /// A longer label pushes its own value to the right, and no other.
 const MAX_LABEL_COLUMN: usize = 48;
+/// How far the rows of transformed bytes are set in. Their offsets are in those bytes.
+const INDENT: usize = 2;
+/// Deeper rows are set in no further.
+const MAX_INDENTED_DEPTH: usize = 8;
 /// Enough for the widest gap, which is that of a missing label.
 const SPACES: &str = match str::from_utf8(&[b' '; MAX_LABEL_COLUMN + 2]) {
     Ok(spaces) => spaces,
@@ -49,7 +54,8 @@ pub fn explain_with<'de, T: DecodeWith<'de, C>, C>(
     bytes: &'de [u8],
     context: &mut C,
 ) -> Explanation<'de> {
-    Explanation { name: T::NAME, bytes, trace: Trace::of::<T, C>(bytes, context), colored: false }
+    let trace = Trace::of::<T, C>(bytes, context);
+    Explanation { name: T::NAME, bytes, trace, colored: false, shows_codec_values: true }
 }
 
 /// What [`explain`] found. It prints as a table of offsets, bytes, fields and values.
@@ -59,6 +65,7 @@ pub struct Explanation<'de> {
     bytes: &'de [u8],
     trace: Trace,
     colored: bool,
+    shows_codec_values: bool,
 }
 
 impl Explanation<'_> {
@@ -78,29 +85,55 @@ impl Explanation<'_> {
         self.trace.error.as_ref()
     }
 
+    /// Leaves out what `Debug` prints of codecs' values, which can change when no byte does.
+    #[cfg(feature = "insta")]
+    pub(crate) fn without_codec_values(self) -> Self {
+        Self { shows_codec_values: false, ..self }
+    }
+
     /// The variant of the outermost enum. It goes in the title, and not on each row.
     fn variant(&self) -> Option<&str> {
         let tag =
             self.spans().iter().find(|span| span.role == Role::Tag && span.path.is_empty())?;
-        tag.value.split_once(" (").map(|(name, _id)| name)
+        if let Datum::Variant(name, _id) = tag.value { name } else { None }
+    }
+
+    /// Each span, followed by those inside it, with the bytes that it lies in and its depth.
+    fn all_spans(&self) -> impl Iterator<Item = (&Span, &[u8], usize)> {
+        let mut open = vec![(self.spans().iter(), self.bytes)];
+        iter::from_fn(move || {
+            loop {
+                let (spans, bytes) = open.last_mut()?;
+                let Some(span) = spans.next() else {
+                    open.pop();
+                    continue;
+                };
+                let found = (span, *bytes, open.len() - 1);
+                open.extend(span.inner.iter().map(|inner| (inner.spans.iter(), &inner.bytes[..])));
+                return Some(found);
+            }
+        })
     }
 
     fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         let variant = self.variant();
-        let shown =
-            self.spans().iter().filter(|span| !(span.bits.is_empty() && span.value.is_empty()));
-        shown.map(move |span| {
+        self.all_spans().filter_map(move |(span, bytes, depth)| {
+            let value = match span.value {
+                Datum::Codec(_) if !self.shows_codec_values => &Datum::Bytes,
+                _ => &span.value,
+            };
             let inner = variant.and_then(|name| span.path.strip_prefix(name)?.strip_prefix('.'));
             let (path, offset) = (inner.unwrap_or(&span.path), span.bits.start / 8);
-            Row {
+            (!span.bits.is_empty() || *value != Datum::Bytes).then(|| Row {
+                indent: INDENT * depth.min(MAX_INDENTED_DEPTH),
                 offset,
-                bytes: &self.bytes[offset..span.bits.end.div_ceil(8)],
+                bytes: &bytes[offset..span.bits.end.div_ceil(8)],
                 bits: span.bit_order.map(|order| (span, order)),
                 path,
                 role: role_label(span),
-                value: &span.value,
+                value,
                 style: if span.role == Role::Value { Style::Field } else { Style::Hidden },
-            }
+            })
         })
     }
 
@@ -109,8 +142,9 @@ impl Explanation<'_> {
         let offset = self.spans().last().map_or(0, |span| span.bits.end / 8);
         let rest = self.bytes.get(offset..).filter(|rest| !rest.is_empty())?;
         let (bytes, more) = rest.split_at(rest.len().min(MAX_UNREAD));
-        let (role, style) = ("(not decoded)", Style::Error);
-        Some((Row { offset, bytes, bits: None, path: "", role, value: "", style }, more.len()))
+        let (role, value, style) = ("(not decoded)", &Datum::Bytes, Style::Error);
+        let row = Row { indent: 0, offset, bytes, bits: None, path: "", role, value, style };
+        Some((row, more.len()))
     }
 }
 
@@ -118,15 +152,16 @@ impl Display for Explanation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (unread, more) = self.unread().unzip();
         let rows = || self.rows().chain(unread);
+        let longest = self.all_spans().fold(self.bytes.len(), |len, span| len.max(span.1.len()));
         let mut table = Table {
             line: String::with_capacity(128),
             colored: self.colored,
-            offset_digits: (self.bytes.len().max(1).ilog(16) as usize + 1).max(4),
+            offset_digits: (longest.max(1).ilog(16) as usize + 1).max(4),
             data_width: 0,
             label_width: 0,
         };
         for row in rows() {
-            table.data_width = table.data_width.max(row.data_width());
+            table.data_width = table.data_width.max(row.indent + row.data_width());
             table.label_width = table.label_width.max(row.label_width().min(MAX_LABEL_COLUMN));
         }
 
@@ -135,8 +170,11 @@ impl Display for Explanation<'_> {
             line.extend(self.variant().into_iter().flat_map(|variant| ["::", variant]));
         });
         write!(f, "{}, {}", table.line, byte_count(self.bytes.len()))?;
+        let mut value = String::new();
         for row in rows() {
-            table.write(&row, f)?;
+            value.clear();
+            write!(value, "{}", row.value)?;
+            table.write(&row, &value, f)?;
         }
         if let Some(more @ 1..) = more {
             write!(f, "\n… and {more} more")?;
@@ -168,6 +206,7 @@ fn role_label(span: &Span) -> &'static str {
         Role::Terminator => "(terminator)",
         Role::Padding => "(padding)",
         Role::Checksum => "(checksum)",
+        Role::Transformed => "(transformed)",
     }
 }
 
@@ -196,13 +235,14 @@ impl Style {
 /// One thing to show. It wraps onto more lines if its bytes or its value are long.
 #[derive(Clone, Copy)]
 struct Row<'a> {
+    indent: usize,
     offset: usize,
     bytes: &'a [u8],
     /// Set if it has only some of the bits of `bytes`.
     bits: Option<(&'a Span, Endian)>,
     path: &'a str,
     role: &'static str,
-    value: &'a str,
+    value: &'a Datum,
     style: Style,
 }
 
@@ -244,8 +284,8 @@ struct Table {
 }
 
 impl Table {
-    fn write(&mut self, row: &Row<'_>, out: &mut impl Write) -> fmt::Result {
-        let (mut chunks, mut value) = (row.bytes.chunks(row.bytes_per_line()), row.value);
+    fn write(&mut self, row: &Row<'_>, mut value: &str, out: &mut impl Write) -> fmt::Result {
+        let mut chunks = row.bytes.chunks(row.bytes_per_line());
         for index in 0.. {
             let (bytes, text) = (chunks.next().unwrap_or_default(), split_off_line(&mut value));
             if index > 0 && bytes.is_empty() && text.is_empty() {
@@ -253,6 +293,7 @@ impl Table {
             }
             self.line.clear();
             self.line.push('\n');
+            self.pad(row.indent);
             let (offset, digits) = (row.offset + index * row.bytes_per_line(), self.offset_digits);
             if index == 0 || !bytes.is_empty() {
                 self.paint(Style::Offset, |line| push_hex(line, offset, digits));
@@ -265,7 +306,7 @@ impl Table {
                 self.line.push(' ');
                 row.push_byte(&mut self.line, offset, byte);
             }
-            self.pad(self.data_width + 3 - (self.line.len() - start));
+            self.pad(self.data_width + 3 - row.indent - (self.line.len() - start));
             let label_width = if index == 0 { row.label_width() } else { 0 };
             if label_width > 0 {
                 self.paint(row.style, |line| line.extend(row.label()));

@@ -8,7 +8,8 @@ use core::fmt::Debug;
 
 /// Asserts that a value has the bytes in its [insta](https://insta.rs) snapshot, and round-trips.
 ///
-/// The snapshot is what [`explain`](crate::explain) prints. The type needs `PartialEq` and `Debug`.
+/// The snapshot is what [`explain`](crate::explain) prints, less the values of custom codecs. The
+/// type needs `PartialEq` and `Debug`.
 ///
 /// | Form | The snapshot is |
 /// |---|---|
@@ -97,7 +98,7 @@ pub fn explain_round_trip<'de, T, C>(value: &T, bytes: &'de [u8], context: impl 
 where
     T: EncodeWith<C> + DecodeWith<'de, C> + PartialEq + Debug,
 {
-    let text = explain_with::<T, C>(bytes, &mut context()).to_string();
+    let text = explain_with::<T, C>(bytes, &mut context()).without_codec_values().to_string();
     let Ok(decoded) = T::decode_with(bytes, &mut context()) else {
         panic!("the value does not round-trip, because its bytes do not decode:\n{text}");
     };

@@ -35,7 +35,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Magic {
                 w.put_unaligned(bytes, const { N::ATTRS.order() })
             }
             (Point::Place, Self::Bytes(bytes)) => w.put_fixed(bytes),
-            (Point::Place, Self::Int(int, value)) => int.put(w, *value),
+            (Point::Place, Self::Int(int, value)) => (*int).put(w, *value),
             _ => Ok(()),
         }
     }

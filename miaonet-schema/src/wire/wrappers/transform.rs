@@ -73,8 +73,8 @@ impl Via {
         locals: Locals<'_>,
         read: impl FnOnce(&mut Reader<'_, M>) -> Got<T, M>,
     ) -> Got<T, M> {
-        let (via, max) = (const { &via::<N>() }, const { N::Format::DEFAULTS.max_memory });
         let provenance = const { via::<N>().provenance(C::SIZE) };
+        let (via, max) = (const { &via::<N>() }, const { N::Format::DEFAULTS.max_memory });
         require_accounts::<M>(provenance)?;
         let (start, mut budget, stored) = (r.offset(), r.budget, r.rest());
         budget.enter(r.progress(), provenance);
