@@ -76,6 +76,12 @@ pub trait Shift: Sized {
     fn shr(self, by: impl Operand) -> Option<Self::Output>;
 }
 
+/// Applies `operator`, and tells the compiler that its result has the type of `left`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn keeping_type<T, R>(left: T, right: R, operator: impl FnOnce(T, R) -> Option<T>) -> Option<T> {
+    operator(left, right)
+}
+
 /// Remembers a failure inside a closure, which cannot return it. The closure goes on with a stand-in,
 /// and the expression is an error once it is done.
 #[derive(Default)]
@@ -126,6 +132,12 @@ macro_rules! stand_ins {
 }
 
 stand_ins!([] (), [] char, [] &str, [T] &[T], [T] Option<T>,);
+
+impl<E> StandIn for Result<(), E> {
+    fn stand_in(_: bool) -> Self {
+        Ok(())
+    }
+}
 
 impl StandIn for bool {
     fn stand_in(is_odd: bool) -> Self {

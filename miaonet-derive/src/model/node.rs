@@ -132,10 +132,10 @@ impl Builder<'_> {
         });
         // Text and sequences look for their own terminator, unless it is among a transform's bytes.
         let is_wrapper = |attr: &&Stated<'_>| attr.key != "until" || until.is_some() && attrs.via.is_some();
-        let order = |key| FieldAttrs::keys().iter().position(|known| *known == key);
+        let order = |key: &str| FieldAttrs::keys().iter().position(|known| *known == key);
         let wrappers = |is_outer| {
             let own = stated.iter().filter(is_wrapper).filter_map(|attr| Some((attr.entry.key, attr.entry.wrapper?)));
-            own.filter(|(key, _)| is_outer == (order(key) < order(PRESENCE))).map(|(_, wrapper)| wrapper).collect()
+            own.filter(|&(key, _)| is_outer == (order(key) < order(PRESENCE))).map(|(_, wrapper)| wrapper).collect()
         };
         Node {
             entries: stated.iter().map(|attr| attr.entry).collect(),

@@ -3,7 +3,7 @@
 use super::{Context, Wide};
 use crate::checksum::Summer;
 use crate::error::ErrorKind;
-use crate::transform::AnyTransform;
+use crate::transform::{AnyTransform, Transform};
 use crate::wire::format::Uses;
 use core::cell;
 
@@ -29,6 +29,13 @@ pub enum Callback<'s> {
     Unused,
     Transform(&'s dyn AnyTransform),
     Sum(&'s dyn Summer),
+}
+
+impl<'s> Callback<'s> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn transform(transform: &'s Option<impl Transform>) -> Self {
+        transform.as_ref().map_or(Self::Unused, |transform| Self::Transform(transform))
+    }
 }
 
 impl<'s, C> Scope<'s, C> {
@@ -69,6 +76,11 @@ impl Cell {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn new() -> Self {
         Self { value: cell::Cell::new(0), claimed: cell::Cell::new(0), slack: cell::Cell::new(0) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn several<const COUNT: usize>() -> [Self; COUNT] {
+        [const { Self::new() }; COUNT]
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -35,6 +35,13 @@ impl NamedTerminator<&'static str> {
     }
 }
 
+/// The `n` of `rest - n`.
+#[track_caller]
+pub const fn spare(len: i128) -> usize {
+    assert!(0 <= len && len <= 1 << 16, "`rest` can leave from 0 to 65536 bytes");
+    len as usize
+}
+
 /// Stands before an `as i128`: `Cast::of(&X).number(X) as i128`.
 ///
 /// No bound can name all that `as` takes, since that includes any plain enum. So the usual wrong

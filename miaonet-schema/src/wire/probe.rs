@@ -6,6 +6,7 @@
 use super::format::Root;
 use super::packet::EncodeWith;
 use super::{Identified, Node, Operand, Own, Plain, Put};
+use crate::error::ErrorKind;
 use crate::layout::{Builder, Constant, Literal, Probed, ValueType};
 use alloc::format;
 use alloc::string::String;
@@ -71,6 +72,11 @@ questions! {
     [T: AsRef<[u8]>] fn bytes(value: &T) -> Option<Literal> = Some(Literal::Bytes(value.as_ref().into()));
     [T: EncodeWith<()>] fn encoded(value: &T) -> Option<Literal> = encoded(value);
     [T: Hash] fn hashed(value: &T) -> Option<Vec<u8>> = Some(hashed(value));
+}
+
+/// The type of a field with the node `N`.
+pub fn probed_field<T: Put<N>, N: Node>(types: &mut Builder) -> Probed {
+    Probed::new::<T>(Some(T::describe(types).value_type()))
 }
 
 fn integer(number: impl Operand) -> Literal {
@@ -173,6 +179,11 @@ impl<T: ?Sized> Default for Witness<T> {
 impl<T> Witness<T> {
     pub fn of(&self, value: T) -> T {
         value
+    }
+
+    /// Stands for the closure of an `until`, whose item is a `T`.
+    pub fn picker(&self) -> fn(&T) -> Result<bool, ErrorKind> {
+        |_| Ok(true)
     }
 }
 

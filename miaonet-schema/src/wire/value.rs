@@ -281,6 +281,8 @@ fn get_called<'de, T: Get<'de, N>, N: Node, M: Mode>(
     value
 }
 
+pub const fn has_wire_format<'de, T: Get<'de, N>, N: Node>() {}
+
 /// The type itself. If `OPEN` did not compile, the compiler says nothing more of this type.
 pub trait Gate<const OPEN: bool> {
     type Value;
