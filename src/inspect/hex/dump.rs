@@ -47,6 +47,12 @@ pub(super) fn may_start(head: &str) -> bool {
     }
 }
 
+/// Whether the start of `text` already shows that its first line starts no dump, as most do.
+pub(super) fn rules_out(text: &[u8]) -> bool {
+    let len = text.iter().take(12).take_while(|byte| matches!(byte, b' '..=b'~')).count();
+    str::from_utf8(&text[..len]).is_ok_and(|head| !may_start(head))
+}
+
 /// Takes a line that starts a dump, or that `dump` [claims](Dump::claims). `None` for any other.
 pub(super) fn take_line(
     dump: &mut Option<Dump>,

@@ -92,6 +92,9 @@ impl HexReader {
     /// # Errors
     /// If it is not hex. The bytes before the fault are in `out`.
     pub fn read(&mut self, text: &mut &[u8], out: &mut Vec<u8>) -> Result<bool, HexError> {
+        if self.head.is_empty() && self.dump.is_none() && self.partial.is_empty() {
+            self.released |= dump::rules_out(text);
+        }
         loop {
             self.take_pairs(text, out);
             let Some((&byte, rest)) = text.split_first() else { return Ok(false) };
@@ -135,12 +138,14 @@ impl HexReader {
     /// Does what [`take`](Self::take) would for plain pairs of digits, which are most of any input.
     fn take_pairs(&mut self, text: &mut &[u8], out: &mut Vec<u8>) {
         let Notation::Hex(words) = &mut self.notation else { return };
-        if !self.released || self.fault.is_some() || !self.partial.is_empty() {
+        let starts_with_digit = text.first().is_some_and(u8::is_ascii_hexdigit);
+        if !starts_with_digit || !self.released || self.fault.is_some() || !self.partial.is_empty()
+        {
             return;
         }
         let (taken, rest) = text.split_at(words.take_pairs(text, out));
         let kept = taken.len().min(HEAD.saturating_sub(self.head.len()));
-        self.head.extend(taken[..kept].iter().copied().map(char::from));
+        self.head.push_str(str::from_utf8(&taken[..kept]).unwrap_or_default());
         self.column += taken.len() as u64;
         *text = rest;
     }

@@ -78,7 +78,7 @@ fn is_base64(c: char) -> bool {
 /// Which of these a line is in, judging by its `head`, which may be cut short. If the line is not
 /// bad as hex, only a list in brackets counts.
 pub(super) fn recognize(head: &str, is_cut: bool, is_bad: bool) -> Option<HexFault> {
-    let head = head.trim();
+    let head = head.trim_ascii();
     let fewest = if head.starts_with(['[', '{']) { Some(1) } else { is_bad.then_some(2) };
     if fewest.is_some_and(|fewest| looks_decimal(head, is_cut, fewest)) {
         Some(HexFault::Decimal)

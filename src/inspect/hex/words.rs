@@ -55,18 +55,25 @@ enum Escape {
 }
 
 impl Words {
-    /// Takes the plain pairs of digits that `text` starts with, and returns their length.
+    /// Takes the plain pairs of digits and the spaces that `text` starts with, and returns their length.
     pub fn take_pairs(&mut self, text: &[u8], out: &mut Vec<u8>) -> usize {
         let Word { prefix, digits, .. } = self.word;
         if prefix != Prefix::None || digits % 2 == 1 || self.string.is_some() || self.continued {
             return 0;
         }
-        let before = out.len();
-        let pair = |&[high, low]: &[u8; 2]| Some(digit(high.into())? << 4 | digit(low.into())?);
-        out.extend(text.as_chunks().0.iter().map_while(pair));
-        let taken = 2 * (out.len() - before);
-        self.word.digits += taken as u64;
-        taken
+        let mut rest = text;
+        loop {
+            match *rest {
+                [b' ', ref after @ ..] => (self.word.digits, rest) = (0, after),
+                [high, low, ref after @ ..]
+                    if let (Some(high), Some(low)) = (digit(high.into()), digit(low.into())) =>
+                {
+                    out.push(high << 4 | low);
+                    (self.word.digits, rest) = (self.word.digits + 2, after);
+                }
+                _ => return text.len() - rest.len(),
+            }
+        }
     }
 
     pub fn take(&mut self, c: char, at: (u64, u64), out: &mut Vec<u8>) -> Result<(), Slip> {
