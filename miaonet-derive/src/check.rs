@@ -5,8 +5,8 @@
 
 use crate::Errors;
 use crate::attr::{
-    Attributes, ChecksumAttrs, DefaultsAttrs, FieldAttrs, LengthAttrs, Nested, TypeAttrs, Until, VariantAttrs,
-    constant_bytes,
+    Attributes, ChecksumAttrs, DefaultsAttrs, FieldAttrs, LengthAttrs, Nested, TypeAttrs, Until,
+    VariantAttrs, constant_bytes,
 };
 use crate::syntax::{bare, literal};
 use syn::{Expr, Ident, Lit};
@@ -44,17 +44,20 @@ const CONFLICTS: &[(&str, &[&str], &str)] = &[
         CODEC_DECIDES,
     ),
 ];
-const CODEC_DECIDES: &str =
-    "do not combine, because a custom codec decides its own bytes: for the items of a sequence, write `item(with = …)`";
+const CODEC_DECIDES: &str = "do not combine, because a custom codec decides its own bytes: for the items of a sequence, write `item(with = …)`";
 
 /// The same, unless a `via` stands between them.
-const CONFLICTS_WITHOUT_VIA: &[(&str, &[&str], &str)] =
-    &[("until", &["count"], "both say where the data ends: keep one"), ("with", &["until"], CODEC_DECIDES)];
+const CONFLICTS_WITHOUT_VIA: &[(&str, &[&str], &str)] = &[
+    ("until", &["count"], "both say where the data ends: keep one"),
+    ("with", &["until"], CODEC_DECIDES),
+];
 
 fn conflicting_attributes_stay_apart(attrs: &FieldAttrs, errors: &Errors) {
     let stated = attrs.stated();
     let is_delimited = attrs.via.is_some() && !attrs.picks_last();
-    for (name, others, why) in CONFLICTS.iter().chain(CONFLICTS_WITHOUT_VIA.iter().filter(|_| !is_delimited)) {
+    for (name, others, why) in
+        CONFLICTS.iter().chain(CONFLICTS_WITHOUT_VIA.iter().filter(|_| !is_delimited))
+    {
         if stated.iter().any(|attr| attr.entry.key == *name) {
             for other in stated.iter().filter(|attr| others.contains(&attr.entry.key)) {
                 errors.at(other.key.span(), format!("`{name}` and `{}` {why}", other.key));
@@ -95,8 +98,13 @@ fn qualifiers_are_known(attrs: &FieldAttrs, errors: &Errors) {
             errors.at(unknown.span(), format!("only `{word}` can go here, as in `{form}`"));
         }
     }
-    if let Some(or_end) = attrs.until.iter().flat_map(|until| &until.qualifier).find(|_| attrs.picks_last()) {
-        errors.at(or_end.span(), "`or_end` is for a terminator: a list that a closure ends always has its last item");
+    if let Some(or_end) =
+        attrs.until.iter().flat_map(|until| &until.qualifier).find(|_| attrs.picks_last())
+    {
+        errors.at(
+            or_end.span(),
+            "`or_end` is for a terminator: a list that a closure ends always has its last item",
+        );
     }
 }
 
@@ -157,12 +165,20 @@ fn length_is_complete(Nested { key, attrs }: &Nested<LengthAttrs>, errors: &Erro
     }
 }
 
-fn checksum_is_complete(Nested { key, attrs }: &Nested<ChecksumAttrs>, needs_range: bool, errors: &Errors) {
+fn checksum_is_complete(
+    Nested { key, attrs }: &Nested<ChecksumAttrs>,
+    needs_range: bool,
+    errors: &Errors,
+) {
     let (Some(int), Some(_)) = (&attrs.repr, &attrs.with) else {
-        return errors.at(key.span(), "a checksum needs a width and a function, as in `checksum(repr = u32, with = crc32)`");
+        return errors.at(
+            key.span(),
+            "a checksum needs a width and a function, as in `checksum(repr = u32, with = crc32)`",
+        );
     };
     if int.value.bits().is_none() || !int.value.is_whole_bytes() {
-        errors.at(int.value.span, "a checksum must be a fixed number of whole bytes, such as `u32`");
+        errors
+            .at(int.value.span, "a checksum must be a fixed number of whole bytes, such as `u32`");
     }
     if needs_range && attrs.over.is_none() {
         errors.at(key.span(), "say which fields this checksum covers, as in `over = ..`; one that comes last goes on the type");
@@ -170,7 +186,12 @@ fn checksum_is_complete(Nested { key, attrs }: &Nested<ChecksumAttrs>, needs_ran
 }
 
 /// Reports each attribute of a field that can have none.
-pub fn has_no_attributes(attrs: &FieldAttrs, but: &str, errors: &Errors, why: impl Fn(&Ident) -> String) {
+pub fn has_no_attributes(
+    attrs: &FieldAttrs,
+    but: &str,
+    errors: &Errors,
+    why: impl Fn(&Ident) -> String,
+) {
     for attr in attrs.stated().iter().filter(|attr| attr.key != but) {
         errors.at(attr.key.span(), why(attr.key));
     }
@@ -179,7 +200,10 @@ pub fn has_no_attributes(attrs: &FieldAttrs, but: &str, errors: &Errors, why: im
 pub fn an_item_is_not_a_field(Nested { key, attrs }: &Nested<FieldAttrs>, errors: &Errors) {
     const FIELDS_ONLY: &[&str] = &["slot", "length", "checksum", "default", "skip"];
     for attr in attrs.stated().iter().filter(|attr| FIELDS_ONLY.contains(&attr.entry.key)) {
-        errors.at(attr.key.span(), format!("only a field can have this: make the {key} a struct of its own"));
+        errors.at(
+            attr.key.span(),
+            format!("only a field can have this: make the {key} a struct of its own"),
+        );
     }
 }
 
@@ -188,7 +212,9 @@ pub fn a_bit_stream_has_no_byte_attributes(attrs: &FieldAttrs, errors: &Errors) 
         let message = match attr.entry.key {
             "endian" => "a `bits` type has one order: set `endian` on the type".into(),
             key @ ("length" | "checksum" | "align" | "via") => {
-                format!("`{key}` works on whole bytes, which a `bits` type does not have: put it on a type that holds this one")
+                format!(
+                    "`{key}` works on whole bytes, which a `bits` type does not have: put it on a type that holds this one"
+                )
             }
             _ => continue,
         };
@@ -200,13 +226,19 @@ pub fn defaults_are_for_any_field(attrs: &DefaultsAttrs, errors: &Errors) {
     const LIST: &[&str] = &["len", "count", "until", "pad", "min", "max"];
     const TEXT: &[&str] = &["len", "count", "until", "pad", "min", "max", "encoding", "max_utf16"];
 
-    for (Nested { key, attrs }, allowed) in attrs.text.iter().zip([TEXT]).chain(attrs.list.iter().zip([LIST])) {
+    for (Nested { key, attrs }, allowed) in
+        attrs.text.iter().zip([TEXT]).chain(attrs.list.iter().zip([LIST]))
+    {
         for attr in attrs.stated().iter().filter(|attr| !allowed.contains(&attr.entry.key)) {
-            let message = format!("`{key}(…)` takes only `{}`: put this on the field", allowed.join("`, `"));
+            let message =
+                format!("`{key}(…)` takes only `{}`: put this on the field", allowed.join("`, `"));
             errors.at(attr.key.span(), message);
         }
         if attrs.picks_last() {
-            errors.at(key.span(), "a closure picks among one type of item: put this `until` on the field");
+            errors.at(
+                key.span(),
+                "a closure picks among one type of item: put this `until` on the field",
+            );
         }
     }
 }
@@ -227,7 +259,10 @@ fn a_struct_has_no_tag_or_registry(attrs: &TypeAttrs, errors: &Errors) {
 fn only_a_registry_has_direction_enums(attrs: &TypeAttrs, errors: &Errors) {
     let parts = || [&attrs.to_server, &attrs.to_client].into_iter().flatten();
     if let Some(derive) = attrs.derive.as_ref().filter(|_| parts().next().is_none()) {
-        errors.at(derive.key.span(), "`derive` is for direction enums: name one, as in `to_server = ToServer`");
+        errors.at(
+            derive.key.span(),
+            "`derive` is for direction enums: name one, as in `to_server = ToServer`",
+        );
     }
     for part in parts().filter(|_| attrs.registry.is_none()) {
         errors.at(part.key.span(), "only a registry has direction enums: add `registry`");
@@ -235,21 +270,35 @@ fn only_a_registry_has_direction_enums(attrs: &TypeAttrs, errors: &Errors) {
 }
 
 fn a_registry_leaves_hooks_to_its_packets(attrs: &TypeAttrs, errors: &Errors) {
-    let keys = attrs.validate.iter().map(|attr| &attr.key).chain(attrs.args.iter().map(|attr| &attr.key));
+    let keys =
+        attrs.validate.iter().map(|attr| &attr.key).chain(attrs.args.iter().map(|attr| &attr.key));
     for key in keys.filter(|_| attrs.registry.is_some()) {
-        errors.at(key.span(), format!("a registry's packets are also sent on their own: put `{key}` on them"));
+        errors.at(
+            key.span(),
+            format!("a registry's packets are also sent on their own: put `{key}` on them"),
+        );
     }
 }
 
 pub fn variant(attrs: &VariantAttrs, syntax: &syn::Variant, in_registry: bool, errors: &Errors) {
     if let Some(other) = attrs.other.as_ref().filter(|_| syntax.fields.is_empty()) {
-        errors.at(other.key.span(), format!("`other` needs a field for the unknown ID, as in `{}(u8)`", syntax.ident));
+        errors.at(
+            other.key.span(),
+            format!("`other` needs a field for the unknown ID, as in `{}(u8)`", syntax.ident),
+        );
     }
     if let Some(id) = attrs.id.as_ref().filter(|_| attrs.other.is_some()) {
-        errors.at(id.key.span(), "`other` takes every ID that is left, so it has none of its own: remove `id`");
+        errors.at(
+            id.key.span(),
+            "`other` takes every ID that is left, so it has none of its own: remove `id`",
+        );
     }
-    for flag in [&attrs.to_server, &attrs.to_client].into_iter().flatten().filter(|_| !in_registry) {
-        errors.at(flag.key.span(), "only a registry's packets have a direction: add `registry` to the enum");
+    for flag in [&attrs.to_server, &attrs.to_client].into_iter().flatten().filter(|_| !in_registry)
+    {
+        errors.at(
+            flag.key.span(),
+            "only a registry's packets have a direction: add `registry` to the enum",
+        );
     }
 }
 

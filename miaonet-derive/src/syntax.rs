@@ -5,9 +5,7 @@ use quote::ToTokens;
 use std::mem;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{
-    Attribute, BinOp, Expr, ExprBinary, GenericParam, Lit, Macro, Meta, Pat, Token, UnOp,
-};
+use syn::{Attribute, BinOp, Expr, ExprBinary, GenericParam, Lit, Macro, Meta, Pat, Token, UnOp};
 
 /// `expr` without parentheses, or the invisible ones that `macro_rules!` adds.
 pub fn bare(expr: &Expr) -> &Expr {
@@ -26,13 +24,21 @@ pub fn parenthesize_fragments(tokens: TokenStream) -> TokenStream {
         let TokenTree::Group(group) = token else { return token.clone() };
         let is_followed = tokens.get(index + 1).is_some_and(|next| match next {
             TokenTree::Punct(punct) => matches!(punct.as_char(), '.' | '?'),
-            TokenTree::Group(group) => matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::Bracket),
+            TokenTree::Group(group) => {
+                matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::Bracket)
+            }
             _ => false,
         });
         let needs_parentheses = group.delimiter() == Delimiter::None
             && match syn::parse2(group.stream()) {
                 Ok(Expr::Binary(_) | Expr::Cast(_)) => true,
-                Ok(Expr::Unary(_) | Expr::Reference(_) | Expr::Range(_) | Expr::Closure(_) | Expr::Field(_)) => is_followed,
+                Ok(
+                    Expr::Unary(_)
+                    | Expr::Reference(_)
+                    | Expr::Range(_)
+                    | Expr::Closure(_)
+                    | Expr::Field(_),
+                ) => is_followed,
                 Ok(literal @ Expr::Lit(_)) => is_followed && text(literal).starts_with('-'),
                 _ => false,
             };
@@ -124,14 +130,22 @@ pub fn substitute(
 }
 
 /// `tokens` with the lifetime `new` in place of each that `is_replaced`.
-pub fn with_lifetime(tokens: TokenStream, new: &str, is_replaced: &impl Fn(&Ident) -> bool) -> TokenStream {
+pub fn with_lifetime(
+    tokens: TokenStream,
+    new: &str,
+    is_replaced: &impl Fn(&Ident) -> bool,
+) -> TokenStream {
     let mut after_tick = false;
     let replace = |token: TokenTree| {
         let is_tick = matches!(&token, TokenTree::Punct(tick) if tick.as_char() == '\'');
         let is_lifetime = mem::replace(&mut after_tick, is_tick);
         match token {
-            TokenTree::Ident(name) if is_lifetime && is_replaced(&name) => Ident::new(new, name.span()).into(),
-            TokenTree::Group(group) => regroup(&group, with_lifetime(group.stream(), new, is_replaced)),
+            TokenTree::Ident(name) if is_lifetime && is_replaced(&name) => {
+                Ident::new(new, name.span()).into()
+            }
+            TokenTree::Group(group) => {
+                regroup(&group, with_lifetime(group.stream(), new, is_replaced))
+            }
             other => other,
         }
     };

@@ -36,13 +36,20 @@ impl Level {
     /// For items of `size` in memory.
     ///
     /// By default 1,024 small levels may be open, which a small stack can still drop, or 8 huge ones.
-    pub const fn new(recurses: bool, size: usize, stack: usize, max_stack: usize, max_memory: usize) -> Self {
+    pub const fn new(
+        recurses: bool,
+        size: usize,
+        stack: usize,
+        max_stack: usize,
+        max_memory: usize,
+    ) -> Self {
         let nominal = match size {
             0..1024 => 16 << 10,
             1024..0x2_0000 => 16 * size,
             _ => 2 << 20,
         };
-        let max_nominal = if max_memory > DEFAULT_MAX_MEMORY { max_memory } else { DEFAULT_MAX_MEMORY };
+        let max_nominal =
+            if max_memory > DEFAULT_MAX_MEMORY { max_memory } else { DEFAULT_MAX_MEMORY };
         Self { recurses, stack, max_stack, nominal, max_nominal }
     }
 

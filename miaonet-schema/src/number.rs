@@ -78,7 +78,11 @@ pub trait Shift: Sized {
 
 /// Applies `operator`, and tells the compiler that its result has the type of `left`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn keeping_type<T, R>(left: T, right: R, operator: impl FnOnce(T, R) -> Option<T>) -> Option<T> {
+pub fn keeping_type<T, R>(
+    left: T,
+    right: R,
+    operator: impl FnOnce(T, R) -> Option<T>,
+) -> Option<T> {
     operator(left, right)
 }
 
@@ -116,7 +120,8 @@ impl Faults {
 
     #[inline]
     pub fn first(&self) -> Option<ErrorKind> {
-        let kind = || if self.is_bad_index.get() { ErrorKind::BadIndex } else { ErrorKind::Overflow };
+        let kind =
+            || if self.is_bad_index.get() { ErrorKind::BadIndex } else { ErrorKind::Overflow };
         (self.count.get() > 0).then(kind)
     }
 }

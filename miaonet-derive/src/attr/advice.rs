@@ -40,11 +40,14 @@ pub fn check<T: Attributes>(entry: &NestedMeta, earlier: &[NestedMeta]) -> syn::
     if keys.contains(&&*name) {
         return Ok(());
     }
-    let is_allowed = |form: &str| form.split([' ', '(']).next().is_some_and(|key| keys.contains(&key));
+    let is_allowed =
+        |form: &str| form.split([' ', '(']).next().is_some_and(|key| keys.contains(&key));
     let synonym = SYNONYMS.iter().find(|(words, form)| words.contains(&&*name) && is_allowed(form));
     let home = places().into_iter().find(|(_, keys)| keys.contains(&&*name));
     let message = match (synonym, home) {
-        (Some((_, form)), _) => format!("{} has no attribute `{name}`: say it as in `{form}`", T::PLACE),
+        (Some((_, form)), _) => {
+            format!("{} has no attribute `{name}`: say it as in `{form}`", T::PLACE)
+        }
         (None, Some((home, _))) => format!("`{name}` goes on {home}, not on {}", T::PLACE),
         (None, None) => unknown("attribute", &name, &keys),
     };
@@ -55,7 +58,8 @@ pub fn check<T: Attributes>(entry: &NestedMeta, earlier: &[NestedMeta]) -> syn::
 pub fn unknown(what: &str, name: &str, known: &[&str]) -> String {
     let plain = |name: &str| name.to_lowercase().replace('_', "");
     let distance = |known: &&&str| strsim::damerau_levenshtein(&plain(name), &plain(known));
-    match known.iter().min_by_key(distance).filter(|near| distance(near) <= name.len().div_ceil(3)) {
+    match known.iter().min_by_key(distance).filter(|near| distance(near) <= name.len().div_ceil(3))
+    {
         Some(near) => format!("unknown {what} `{name}`: did you mean `{near}`?"),
         None => format!("unknown {what} `{name}`: expected {}", any_of(known)),
     }

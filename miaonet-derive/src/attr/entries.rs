@@ -8,7 +8,8 @@ use syn::punctuated::Punctuated;
 use syn::{Expr, Lit, Meta, MetaNameValue, Path, Result, Token, Type};
 
 pub fn parse(tokens: TokenStream) -> Result<Vec<NestedMeta>> {
-    let entries = |input: ParseStream<'_>| Punctuated::<_, Token![,]>::parse_terminated_with(input, entry);
+    let entries =
+        |input: ParseStream<'_>| Punctuated::<_, Token![,]>::parse_terminated_with(input, entry);
     Ok(entries.parse2(disguise_types(tokens))?.into_iter().collect())
 }
 
@@ -23,13 +24,19 @@ fn entry(input: ParseStream<'_>) -> Result<NestedMeta> {
     // A type comes first, since `Map<K, V>` starts with the expression `Map < K`.
     let ahead = end_of::<Type>(input).or_else(|| end_of::<Expr>(input));
     let mut tokens = TokenStream::new();
-    while !ahead.as_ref().map_or_else(|| is_at_end(input), |end| input.cursor() == end.cursor()) && !input.is_empty() {
+    while !ahead.as_ref().map_or_else(|| is_at_end(input), |end| input.cursor() == end.cursor())
+        && !input.is_empty()
+    {
         tokens.extend([input.parse::<TokenTree>()?]);
     }
     if tokens.is_empty() {
         return Err(syn::Error::new_spanned(eq_token, "a value is missing after this"));
     }
-    Ok(NestedMeta::Meta(Meta::NameValue(MetaNameValue { path, eq_token, value: Expr::Verbatim(tokens) })))
+    Ok(NestedMeta::Meta(Meta::NameValue(MetaNameValue {
+        path,
+        eq_token,
+        value: Expr::Verbatim(tokens),
+    })))
 }
 
 fn is_at_end(input: ParseStream<'_>) -> bool {

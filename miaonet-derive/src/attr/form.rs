@@ -105,8 +105,12 @@ impl<T: Parse> FromMeta for Value<T> {
             return Err(mistake(meta, format!("write this as `{key} = …`")));
         };
         let tokens = pair.value.to_token_stream();
-        if let Some(text) = syn::parse2::<LitStr>(tokens.clone()).ok().filter(|_| key != "default") {
-            let fix = if key == "magic" || key == "until" || key == "id" && text.value().parse::<i128>().is_err() {
+        if let Some(text) = syn::parse2::<LitStr>(tokens.clone()).ok().filter(|_| key != "default")
+        {
+            let fix = if key == "magic"
+                || key == "until"
+                || key == "id" && text.value().parse::<i128>().is_err()
+            {
                 format!("write these as bytes: `{key} = b{}`", text.token())
             } else {
                 format!("remove the quotes: `{key} = {}`", text.value())
@@ -126,7 +130,11 @@ impl FromMeta for Number {
 impl<T: Parse> FromMeta for Qualified<T> {
     fn from_meta(meta: &Meta) -> Result<Self> {
         let Meta::List(list) = meta else {
-            return Value::from_meta(meta).map(|Value { key, value }| Self { key, value, qualifier: None });
+            return Value::from_meta(meta).map(|Value { key, value }| Self {
+                key,
+                value,
+                qualifier: None,
+            });
         };
         let (value, qualifier) = list.parse_args_with(|input: ParseStream<'_>| {
             let value = input.parse()?;

@@ -9,7 +9,9 @@ mod value;
 pub use advice::unknown;
 pub use form::{List, Nested, Qualified, Value};
 pub use table::*;
-pub use value::{Arg, Encoding, Endian, Id, Int, IntKind, Magic, Named, Over, Until, constant_bytes};
+pub use value::{
+    Arg, Encoding, Endian, Id, Int, IntKind, Magic, Named, Over, Until, constant_bytes,
+};
 
 use crate::Errors;
 use darling::ast::NestedMeta;
@@ -22,7 +24,8 @@ pub fn parse<T: Attributes>(attrs: &[Attribute], name: &str, errors: &Errors) ->
     let mut entries = Vec::new();
     for attr in attrs.iter().filter(|attr| attr.path().is_ident(name)) {
         match &attr.meta {
-            Meta::List(list) => entries.extend(errors.handle(entries::parse(list.tokens.clone())).into_iter().flatten()),
+            Meta::List(list) => entries
+                .extend(errors.handle(entries::parse(list.tokens.clone())).into_iter().flatten()),
             _ => errors.on(attr, format!("write this as `#[{name}(…)]`")),
         }
     }

@@ -145,7 +145,10 @@ impl Parse for Until {
         let expr: Expr = input.parse()?;
         match bare(&expr) {
             Expr::Closure(closure) if closure.inputs.len() == 1 => Ok(Self::Last(closure.clone())),
-            Expr::Closure(_) => Err(Error::new_spanned(expr, "this closure takes one item, as in `|item| !item.more`")),
+            Expr::Closure(_) => Err(Error::new_spanned(
+                expr,
+                "this closure takes one item, as in `|item| !item.more`",
+            )),
             _ if constant_bytes(&expr) => Ok(Self::Bytes(expr)),
             _ => Ok(Self::Unit(expr)),
         }
@@ -156,7 +159,11 @@ impl Parse for Until {
 pub enum Id {
     One(Expr),
     /// `first..=last`, or `slot @ first..=last`.
-    Range { slot: Option<Ident>, first: Expr, last: Box<Expr> },
+    Range {
+        slot: Option<Ident>,
+        first: Expr,
+        last: Box<Expr>,
+    },
 }
 
 impl Parse for Id {
@@ -165,12 +172,19 @@ impl Parse for Id {
         input.parse::<Option<Token![@]>>()?;
         let expr: Expr = input.parse()?;
         match (bare(&expr).clone(), slot) {
-            (Expr::Range(syn::ExprRange { start: Some(first), limits: RangeLimits::Closed(_), end: Some(last), .. }), slot) => {
-                Ok(Self::Range { slot, first: *first, last })
-            }
-            (Expr::Range(_), _) | (_, Some(_)) => {
-                Err(Error::new_spanned(expr, "a range of IDs names both of its ends, as in `0..=0x7f`"))
-            }
+            (
+                Expr::Range(syn::ExprRange {
+                    start: Some(first),
+                    limits: RangeLimits::Closed(_),
+                    end: Some(last),
+                    ..
+                }),
+                slot,
+            ) => Ok(Self::Range { slot, first: *first, last }),
+            (Expr::Range(_), _) | (_, Some(_)) => Err(Error::new_spanned(
+                expr,
+                "a range of IDs names both of its ends, as in `0..=0x7f`",
+            )),
             _ => Ok(Self::One(expr)),
         }
     }
@@ -186,12 +200,19 @@ pub struct Over {
 impl Parse for Over {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let expr: Expr = input.parse()?;
-        let wrong = || Error::new_spanned(&expr, "`over` names a range of fields: `..`, `a..`, `..=b` or `a..=b`");
+        let wrong = || {
+            Error::new_spanned(
+                &expr,
+                "`over` names a range of fields: `..`, `a..`, `..=b` or `a..=b`",
+            )
+        };
         let Expr::Range(range) = bare(&expr) else { return Err(wrong()) };
         if range.end.is_some() && matches!(range.limits, RangeLimits::HalfOpen(_)) {
             return Err(wrong());
         }
-        let name = |end: &Option<Box<Expr>>| end.as_ref().map(|end| word(end).cloned().ok_or_else(wrong)).transpose();
+        let name = |end: &Option<Box<Expr>>| {
+            end.as_ref().map(|end| word(end).cloned().ok_or_else(wrong)).transpose()
+        };
         Ok(Self { first: name(&range.start)?, last: name(&range.end)? })
     }
 }

@@ -7,7 +7,9 @@ use proc_macro2::TokenStream;
 use std::mem;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Block, Expr, ExprBinary, ExprClosure, ExprIndex, ExprUnary, Item, Macro, Stmt, UnOp};
+use syn::{
+    BinOp, Block, Expr, ExprBinary, ExprClosure, ExprIndex, ExprUnary, Item, Macro, Stmt, UnOp,
+};
 
 /// Rewrites expressions. It is the same for encoding and decoding.
 pub struct Checker {
@@ -42,7 +44,10 @@ pub fn wide_operation(expr: &Expr) -> Option<&'static str> {
         _ => return fallible(*op).filter(|(_, assigns)| !assigns).map(|(name, _)| name),
     };
     // Otherwise the operands may be flags, and nothing is gained.
-    [left, right].iter().any(|operand| wide_operation(operand).is_some() && !is_untyped(operand)).then_some(bitwise)
+    [left, right]
+        .iter()
+        .any(|operand| wide_operation(operand).is_some() && !is_untyped(operand))
+        .then_some(bitwise)
 }
 
 impl Checker {
@@ -103,14 +108,22 @@ impl Checker {
     fn widen(&mut self, expr: &mut Expr) {
         let operation = wide_operation(expr).map(ident);
         match (expr, operation) {
-            (Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }), _) => self.widen(expr),
+            (
+                Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }),
+                _,
+            ) => self.widen(expr),
             (expr, Some(operation)) => {
                 let Expr::Binary(ExprBinary { left, right, .. }) = expr else { return };
                 self.widen(left);
                 self.widen(right);
                 *expr = Expr::Verbatim(code!(__p::Wide::#operation(#left, #right)));
             }
-            (Expr::If(syn::ExprIf { cond, then_branch, else_branch: Some((_, otherwise)), .. }), _) => {
+            (
+                Expr::If(syn::ExprIf {
+                    cond, then_branch, else_branch: Some((_, otherwise)), ..
+                }),
+                _,
+            ) => {
                 self.visit_expr_mut(cond);
                 self.widen_block(then_branch);
                 self.widen(otherwise);
@@ -124,7 +137,10 @@ impl Checker {
                 }
             }
             (Expr::Block(block), _) if block.label.is_none() => self.widen_block(&mut block.block),
-            (Expr::Macro(call), _) if ["panic", "unreachable", "todo"].iter().any(|name| call.mac.path.is_ident(name)) => {}
+            (Expr::Macro(call), _)
+                if ["panic", "unreachable", "todo"]
+                    .iter()
+                    .any(|name| call.mac.path.is_ident(name)) => {}
             (expr, _) => {
                 let span = expr.span();
                 let value = if literal(expr).is_some() {
@@ -178,7 +194,10 @@ fn is_variable(expr: &mut Expr) -> bool {
         fn visit_expr_mut(&mut self, expr: &mut Expr) {
             match expr {
                 Expr::Call(call) => call.args.iter_mut().for_each(|arg| self.visit_expr_mut(arg)),
-                Expr::Path(_) => self.0 |= word(expr).is_some_and(|name| !name.to_string().starts_with(char::is_uppercase)),
+                Expr::Path(_) => {
+                    self.0 |= word(expr)
+                        .is_some_and(|name| !name.to_string().starts_with(char::is_uppercase))
+                }
                 _ => visit_mut::visit_expr_mut(self, expr),
             }
         }
@@ -207,7 +226,8 @@ impl VisitMut for Checker {
             }
             Expr::Binary(ExprBinary { left, op, right, .. }) => {
                 let Some((name, assigns)) = fallible(*op) else { return };
-                let (operators, name) = (ident(if name.starts_with("sh") { "Shift" } else { "Checked" }), ident(name));
+                let (operators, name) =
+                    (ident(if name.starts_with("sh") { "Shift" } else { "Checked" }), ident(name));
                 let (left, right) = (bare(left), bare(right));
                 let outcome = if has_no_type {
                     // The literal takes its type from the result, as it would have.

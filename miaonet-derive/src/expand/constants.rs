@@ -2,7 +2,9 @@
 
 use super::Expander;
 use crate::attr::{Encoding, Endian, IntKind, Until, constant_bytes};
-use crate::model::{Id, Ids, Int, Magic, Operation, Origin, Presence, RunPosition, SlotRange, Source};
+use crate::model::{
+    Id, Ids, Int, Magic, Operation, Origin, Presence, RunPosition, SlotRange, Source,
+};
 use crate::syntax::{bare, is_untyped, literal};
 use proc_macro2::{Literal, Span, TokenStream};
 use syn::spanned::Spanned;
@@ -154,7 +156,9 @@ pub fn presence(presence: &Presence) -> TokenStream {
 pub fn until((until, or_end): &(Until, bool)) -> Option<TokenStream> {
     let terminator = match until {
         // Only its type says which a named constant is.
-        Until::Unit(name) if matches!(bare(name), Expr::Path(_)) => code!(at name.span() => __p::NamedTerminator(&#name).get()),
+        Until::Unit(name) if matches!(bare(name), Expr::Path(_)) => {
+            code!(at name.span() => __p::NamedTerminator(&#name).get())
+        }
         Until::Unit(unit) => {
             let unit = wide(unit);
             code!(__p::Terminator::Unit(#unit))
@@ -186,7 +190,10 @@ pub fn encoding(encoding: &Encoding) -> TokenStream {
 }
 
 pub fn bound(expr: &Expr) -> TokenStream {
-    let (int, float) = (wide(expr), if literal(expr).is_some() || is_untyped(expr) { wide(expr) } else { castable(expr) });
+    let (int, float) = (
+        wide(expr),
+        if literal(expr).is_some() || is_untyped(expr) { wide(expr) } else { castable(expr) },
+    );
     code!(at expr.span() => __p::Bound::new(#int, #float as __p::f64))
 }
 
@@ -203,7 +210,8 @@ impl Expander<'_> {
 
     /// The enum's own tag.
     pub fn tag_int(&self) -> TokenStream {
-        let (format, tag) = (&self.format, self.packet.enumeration.as_ref().and_then(|own| own.tag.as_ref()));
+        let (format, tag) =
+            (&self.format, self.packet.enumeration.as_ref().and_then(|own| own.tag.as_ref()));
         let tag = tag.map_or_else(|| code!(<#format as __p::Format>::DEFAULTS.tag), int);
         code!(<__p::Plain<#format> as __p::Node>::ATTRS.int(#tag))
     }

@@ -28,20 +28,34 @@ impl Expander<'_> {
         let others = fields.iter().enumerate().filter(|(other, _)| *other != index);
         match fields[index].presence() {
             Some(Presence::Remaining) => {
-                let later = others.filter(|(other, field)| *other > index && matches!(field.presence(), Some(Presence::Remaining)));
+                let later = others.filter(|(other, field)| {
+                    *other > index && matches!(field.presence(), Some(Presence::Remaining))
+                });
                 let later = later.map(|(other, field)| self.has_a_value(other, field));
                 code!(#own #(|| #later)*)
             }
             Some(Presence::Bit { cell, bit, when_set }) => {
-                let sharers: Vec<_> = others.filter_map(|(other, field)| match field.presence()? {
-                    Presence::Bit { cell: slot, bit: same, when_set } if slot == cell && text(same) == text(bit) => Some((other, field, *when_set)),
-                    _ => None,
-                }).collect();
+                let sharers: Vec<_> = others
+                    .filter_map(|(other, field)| match field.presence()? {
+                        Presence::Bit { cell: slot, bit: same, when_set }
+                            if slot == cell && text(same) == text(bit) =>
+                        {
+                            Some((other, field, *when_set))
+                        }
+                        _ => None,
+                    })
+                    .collect();
                 let is_alike = |sharer: &&(usize, &Field, bool)| sharer.2 == *when_set;
-                let alike = sharers.iter().filter(is_alike).map(|(other, field, _)| self.has_a_value(*other, field));
+                let alike = sharers
+                    .iter()
+                    .filter(is_alike)
+                    .map(|(other, field, _)| self.has_a_value(*other, field));
                 // If a field that goes the other way needs nothing, the bit is clear where it can be.
-                let opposed = sharers.iter().filter(|sharer| !is_alike(sharer) && (sharer.1.default.is_none() || !when_set));
-                let opposed: Vec<_> = opposed.map(|(other, field, _)| self.has_a_value(*other, field)).collect();
+                let opposed = sharers.iter().filter(|sharer| {
+                    !is_alike(sharer) && (sharer.1.default.is_none() || !when_set)
+                });
+                let opposed: Vec<_> =
+                    opposed.map(|(other, field, _)| self.has_a_value(*other, field)).collect();
                 let by_default = (!opposed.is_empty()).then(|| code!(|| !(#(#opposed)||*)));
                 code!(#own #(|| #alike)* #by_default)
             }
@@ -52,10 +66,14 @@ impl Expander<'_> {
     /// Whether leaving the field out would lose anything.
     fn has_a_value(&self, index: usize, field: &Field) -> TokenStream {
         let own = reference(index);
-        let (Some(default), Some(node)) = (&field.default, field.node()) else { return code!(#own.is_some()) };
-        let (default, ty, marker) = (value(field, default), self.value_type(field), self.node_type(node));
+        let (Some(default), Some(node)) = (&field.default, field.node()) else {
+            return code!(#own.is_some());
+        };
+        let (default, ty, marker) =
+            (value(field, default), self.value_type(field), self.node_type(node));
         let differs = code!(at field.ty.span() => __p::PartialEq::ne(#own, __default));
-        let may_be_float = !is_built_in(field, node) || mentions(&field.ty, &|ident| ident == "f32" || ident == "f64");
+        let may_be_float = !is_built_in(field, node)
+            || mentions(&field.ty, &|ident| ident == "f32" || ident == "f64");
         let sign = (may_be_float && !node.has_args() && !node.any(&|node| node.via.is_some()))
             .then(|| code!(|| !__p::encodes_alike::<#ty, #marker, _>([#own, __default], __cells, __scope, __p::None)));
         code!((match &#default { __default => #differs #sign }))

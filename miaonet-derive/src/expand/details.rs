@@ -25,7 +25,11 @@ impl Expander<'_> {
                     _ => {}
                 }
             }
-            body.extend(numbers(&branch.body.steps).into_iter().filter_map(|number| self.describe_sum(branch, number)));
+            body.extend(
+                numbers(&branch.body.steps)
+                    .into_iter()
+                    .filter_map(|number| self.describe_sum(branch, number)),
+            );
         }
         (!body.is_empty()).then(|| code!(fn details(__types: &mut __p::Builder, __details: &mut __p::Details) { #body }))
     }
@@ -63,7 +67,9 @@ impl Expander<'_> {
                     let probed = self.probed(ident);
                     code!(__p::Ok(#probed))
                 }
-                GenericParam::Const(syn::ConstParam { ident, .. }) => code!(__p::Err(#ident as __p::i128)),
+                GenericParam::Const(syn::ConstParam { ident, .. }) => {
+                    code!(__p::Err(#ident as __p::i128))
+                }
                 GenericParam::Lifetime(_) => continue,
             };
             details.extend(code!(__details.arguments.push(#argument);));
@@ -77,14 +83,18 @@ impl Expander<'_> {
 
     fn describe_field(&self, branch: Branch<'_>, index: usize) -> TokenStream {
         let field = &branch.body.fields[index];
-        let mut code: TokenStream = field.all_lets().map(|binding| self.describe_let(branch, binding, Some(field))).collect();
+        let mut code: TokenStream = field
+            .all_lets()
+            .map(|binding| self.describe_let(branch, binding, Some(field)))
+            .collect();
         let Some(node) = field.node().filter(|node| node.has_args()) else { return code };
 
         // The field says what its args are and what its items are, which their expressions may not.
         let (mut args, mut items) = (Vec::new(), Vec::new());
         let mut writer = ArgWriter {
             arg: &mut |arg| {
-                let (witness, value) = (local("given", args.len()), Checker::unreached().value(arg));
+                let (witness, value) =
+                    (local("given", args.len()), Checker::unreached().value(arg));
                 args.push((witness.clone(), arg.clone()));
                 code!(#witness.of(#value))
             },
@@ -96,7 +106,11 @@ impl Expander<'_> {
             show: code!(|_| __p::None),
         };
         let (all, put) = (option(writer.args(node, None)), self.as_put(field, node));
-        let typed = self.never_called(branch, &node.all_args().iter().map(|arg| code!(#arg)).collect::<TokenStream>(), code!(let _: __p::Option<#put::Args<'_>> = #all;));
+        let typed = self.never_called(
+            branch,
+            &node.all_args().iter().map(|arg| code!(#arg)).collect::<TokenStream>(),
+            code!(let _: __p::Option<#put::Args<'_>> = #all;),
+        );
         for (witness, arg) in &args {
             let probed = self.witnessed(witness);
             code.extend(self.formula(branch, code!(Arg(#index)), arg, code!(Value(#probed)), None));
@@ -105,18 +119,28 @@ impl Expander<'_> {
         code!({ #(let #witnesses = &__p::Witness::new();)* _ = #typed; #code })
     }
 
-    fn describe_let(&self, branch: Branch<'_>, binding @ Let { cell, expr, gives }: &Let, field: Option<&Field>) -> TokenStream {
+    fn describe_let(
+        &self,
+        branch: Branch<'_>,
+        binding @ Let { cell, expr, gives }: &Let,
+        field: Option<&Field>,
+    ) -> TokenStream {
         let used = code!(Let(#cell));
         match (gives, expr) {
             (Gives::Number, _) => self.formula(branch, used, expr, code!(Wide), Some(binding)),
-            (Gives::Condition | Gives::LastItem, _) => self.formula(branch, used, expr, code!(Condition), Some(binding)),
+            (Gives::Condition | Gives::LastItem, _) => {
+                self.formula(branch, used, expr, code!(Condition), Some(binding))
+            }
             (Gives::Default, _) => {
                 let probed = field.map(|field| self.probed(&field.ty));
                 self.formula(branch, used, expr, code!(Value(#probed)), None)
             }
             (Gives::Transform, _) => {
                 let (witness, value) = (local("via", *cell), Checker::unreached().value(expr));
-                let (typed, probed) = (self.never_called(branch, expr, code!(#witness.place(&#value))), self.witnessed(&witness));
+                let (typed, probed) = (
+                    self.never_called(branch, expr, code!(#witness.place(&#value))),
+                    self.witnessed(&witness),
+                );
                 let formula = self.formula(branch, used, expr, code!(Value(#probed)), None);
                 code!(let #witness = &__p::Witness::new(); _ = #typed; #formula)
             }
@@ -139,9 +163,17 @@ impl Expander<'_> {
     }
 
     /// Adds a `Draft`. `binding` is there if it says how `expr` is evaluated.
-    fn formula(&self, branch: Branch<'_>, used: TokenStream, expr: &Expr, gives: TokenStream, binding: Option<&Let>) -> TokenStream {
+    fn formula(
+        &self,
+        branch: Branch<'_>,
+        used: TokenStream,
+        expr: &Expr,
+        gives: TokenStream,
+        binding: Option<&Let>,
+    ) -> TokenStream {
         let (mut body, mut item) = (expr, None);
-        if let (Some(Let { cell, gives: Gives::LastItem, .. }), Expr::Closure(closure)) = (binding, expr)
+        if let (Some(Let { cell, gives: Gives::LastItem, .. }), Expr::Closure(closure)) =
+            (binding, expr)
             && let Some(name) = closure.inputs.first().and_then(bound_name)
         {
             (body, item) = (&closure.body, Some((name.clone(), local("item", *cell))));
@@ -149,7 +181,8 @@ impl Expander<'_> {
         let is_number = binding.is_some_and(|binding| binding.gives == Gives::Number);
         let mut leaves = Leaves::new(self, branch, item);
         let (text, wording) = (leaves.exact_text(body), leaves.wording(body));
-        let syntax = option(leaves.meaning(body, is_number).map(|syntax| code!(const { &#syntax })));
+        let syntax =
+            option(leaves.meaning(body, is_number).map(|syntax| code!(const { &#syntax })));
         let (functions, names) = self.functions(branch, expr, is_number);
         let (witnesses, leaves, casts) = leaves.finish();
         let variant = option(branch.variant.map(|(index, _)| code!(#index)));
@@ -170,9 +203,15 @@ impl Expander<'_> {
     }
 
     /// Statements that find the full name of each function that `expr` calls, and those names.
-    fn functions(&self, branch: Branch<'_>, expr: &Expr, is_number: bool) -> (TokenStream, Vec<TokenStream>) {
+    fn functions(
+        &self,
+        branch: Branch<'_>,
+        expr: &Expr,
+        is_number: bool,
+    ) -> (TokenStream, Vec<TokenStream>) {
         let (mut seen, mut calls) = (expr.clone(), Calls(Vec::new()));
-        let is_function = matches!(expr, Expr::Path(path) if !is_named_as_a_constant(path)) && word(expr).and_then(Binding::of).is_none();
+        let is_function = matches!(expr, Expr::Path(path) if !is_named_as_a_constant(path))
+            && word(expr).and_then(Binding::of).is_none();
         // Outside its attribute, a closure has no types to call anything with.
         if !is_function && !matches!(crate::syntax::bare(expr), Expr::Closure(_)) {
             calls.visit_expr_mut(&mut seen);
@@ -184,22 +223,34 @@ impl Expander<'_> {
         if witnesses.is_empty() {
             return (TokenStream::new(), Vec::new());
         }
-        let value = if is_number { Checker::unreached().number(&seen) } else { Checker::unreached().value(&seen) };
+        let value = if is_number {
+            Checker::unreached().number(&seen)
+        } else {
+            Checker::unreached().value(&seen)
+        };
         let typed = self.never_called(branch, expr, code!(_ = &#value;));
-        (code!(#(let #witnesses = &__p::Witness::new();)* _ = #typed;), witnesses.iter().map(|witness| code!(#witness.name())).collect())
+        (
+            code!(#(let #witnesses = &__p::Witness::new();)* _ = #typed;),
+            witnesses.iter().map(|witness| code!(#witness.name())).collect(),
+        )
     }
 }
 
 fn bound_name(pattern: &Pat) -> Option<&syn::Ident> {
     match pattern {
         Pat::Ident(binding) => Some(&binding.ident),
-        Pat::Type(syn::PatType { pat, .. }) | Pat::Reference(syn::PatReference { pat, .. }) => bound_name(pat),
+        Pat::Type(syn::PatType { pat, .. }) | Pat::Reference(syn::PatReference { pat, .. }) => {
+            bound_name(pat)
+        }
         _ => None,
     }
 }
 
 pub fn is_named_as_a_constant(path: &syn::ExprPath) -> bool {
-    path.path.segments.last().is_some_and(|last| last.ident.to_string().starts_with(char::is_uppercase))
+    path.path
+        .segments
+        .last()
+        .is_some_and(|last| last.ident.to_string().starts_with(char::is_uppercase))
 }
 
 /// Passes each function that is called by its path through a witness.
@@ -211,7 +262,9 @@ impl VisitMut for Calls {
         // The type of a constructor or of a conversion may be known only from its surroundings.
         if let Expr::Path(path) = &*call.func
             && !is_named_as_a_constant(path)
-            && !path.path.segments.last().is_some_and(|last| ["new", "default", "from"].iter().any(|name| last.ident == name))
+            && !path.path.segments.last().is_some_and(|last| {
+                ["new", "default", "from"].iter().any(|name| last.ident == name)
+            })
         {
             let witness = local("function", self.0.len());
             *call.func = Expr::Verbatim(code!((#witness.of(#path))));

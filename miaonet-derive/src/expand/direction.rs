@@ -23,8 +23,10 @@ fn carries_over(attr: &Attribute, derives: &[Path]) -> bool {
     let helpers = |derive: &Path| {
         let name = &derive.segments.last()?.ident;
         // Other crates have a `Debug` too, with attributes.
-        let is_foreign = derive.segments.len() > 1 && !["std", "core"].iter().any(|root| derive.segments[0].ident == root);
-        let known = HELPERS.iter().find(|(derives, _)| derives.iter().any(|known| name == known))?;
+        let is_foreign = derive.segments.len() > 1
+            && !["std", "core"].iter().any(|root| derive.segments[0].ident == root);
+        let known =
+            HELPERS.iter().find(|(derives, _)| derives.iter().any(|known| name == known))?;
         Some(known.1).filter(|helpers| !helpers.is_empty() || !is_foreign)
     };
     if is_any(&["doc", "allow", "deprecated", "non_exhaustive"]) {
@@ -39,18 +41,30 @@ fn carries_over(attr: &Attribute, derives: &[Path]) -> bool {
 
 /// The declaration of the direction enum `part`.
 pub fn definition(whole: &Packet, part: &Packet) -> TokenStream {
-    let Some(registry) = whole.enumeration.as_ref().and_then(|whole| whole.registry.as_ref()) else { return TokenStream::new() };
-    let (Packet { vis, ident, generics, .. }, clause, derives) = (part, &part.generics.where_clause, &registry.derives);
+    let Some(registry) = whole.enumeration.as_ref().and_then(|whole| whole.registry.as_ref())
+    else {
+        return TokenStream::new();
+    };
+    let (Packet { vis, ident, generics, .. }, clause, derives) =
+        (part, &part.generics.where_clause, &registry.derives);
     let variants = part.enumeration.iter().flat_map(|part| &part.variants).map(|variant| {
         let mut syntax = syn::Variant { discriminant: None, ..variant.syntax.clone() };
-        for attrs in syntax.fields.iter_mut().map(|field| &mut field.attrs).chain([&mut syntax.attrs]) {
+        for attrs in
+            syntax.fields.iter_mut().map(|field| &mut field.attrs).chain([&mut syntax.attrs])
+        {
             attrs.retain(|attr| carries_over(attr, derives));
         }
         syntax
     });
-    let to_server = registry.parts.iter().any(|part| part.0 == *ident && part.1 == Direction::ToServer);
-    let doc = format!("The packets of [`{}`] that travel to the {}.", whole.ident, if to_server { "server" } else { "client" });
-    let is_own = |attr: &&Attribute| !attr.path().is_ident("doc") && !attr.path().is_ident("deprecated");
+    let to_server =
+        registry.parts.iter().any(|part| part.0 == *ident && part.1 == Direction::ToServer);
+    let doc = format!(
+        "The packets of [`{}`] that travel to the {}.",
+        whole.ident,
+        if to_server { "server" } else { "client" }
+    );
+    let is_own =
+        |attr: &&Attribute| !attr.path().is_ident("doc") && !attr.path().is_ident("deprecated");
     let kept = whole.attrs.iter().filter(is_own).filter(|attr| carries_over(attr, derives));
     code! {
         #[doc = #doc]

@@ -15,7 +15,10 @@ impl Enum {
     }
 
     fn ids(&self) -> impl Iterator<Item = &Id> {
-        self.variants.iter().flat_map(|variant| &variant.ids).flat_map(|ids| [&ids.first].into_iter().chain(&ids.last))
+        self.variants
+            .iter()
+            .flat_map(|variant| &variant.ids)
+            .flat_map(|ids| [&ids.first].into_iter().chain(&ids.last))
     }
 
     /// The enum's integer, unless only its format knows it.
@@ -30,7 +33,8 @@ impl Enum {
 impl Expander<'_> {
     /// The enum's `Tags`.
     pub fn tags(&self, enumeration: &Enum) -> TokenStream {
-        let (int, rows, wrong_way) = (self.tag_int(), self.rows(&enumeration.variants), self.rows(&enumeration.wrong_way));
+        let (int, rows, wrong_way) =
+            (self.tag_int(), self.rows(&enumeration.variants), self.rows(&enumeration.wrong_way));
         let unknown = enumeration.unknown_id_type().into_iter();
         let is_negative = enumeration.ids().any(|id| id.base.is_none() && id.offset < 0);
         let named = enumeration.ids().filter(|id| id.base.is_some()).map(|id| self.id(id));
@@ -61,7 +65,11 @@ impl Expander<'_> {
                 Direction::Both => code!(Both),
             };
             let id = variant.ids.as_ref().map_or(code!(0), |ids| self.id(&ids.first));
-            let own = variant.syntax.discriminant.as_ref().map_or(next.clone(), |(_, value)| Id::new(value));
+            let own = variant
+                .syntax
+                .discriminant
+                .as_ref()
+                .map_or(next.clone(), |(_, value)| Id::new(value));
             next = own.next();
             let discriminant = self.id(&own);
 
@@ -90,7 +98,18 @@ impl Expander<'_> {
     pub fn is_tag_replaceable(&self) -> bool {
         let tag = self.packet.enumeration.as_ref().and_then(|enumeration| enumeration.tag.as_ref());
         let encloses = |step: &Step| matches!(step, Step::Hidden(number, _) if self.pad(*number) != Some(false));
-        !self.packet.body.steps.iter().chain(self.variants().iter().flat_map(|variant| &variant.opening).filter(|_| self.is_tangled())).any(encloses)
+        !self
+            .packet
+            .body
+            .steps
+            .iter()
+            .chain(
+                self.variants()
+                    .iter()
+                    .flat_map(|variant| &variant.opening)
+                    .filter(|_| self.is_tangled()),
+            )
+            .any(encloses)
             && !self.packet.hidden.values().any(|hidden| hidden.is_frame() || hidden.is_trailer())
             && (self.packet.overrides.bits || tag.is_none_or(|tag| tag.spec.is_whole_bytes()))
     }
@@ -106,7 +125,11 @@ impl Expander<'_> {
                 generics.params.iter().any(|param| param_name(param) == ident)
             }) =>
             {
-                if generics.type_params().any(|param| param.ident == base.to_string()) { code!(__p::i128) } else { id }
+                if generics.type_params().any(|param| param.ident == base.to_string()) {
+                    code!(__p::i128)
+                } else {
+                    id
+                }
             }
             // A private format cannot be named in a public signature, except inside a constant.
             None => code!(__p::IntegerOf<{ <#id>::BITS }, { <#id>::MIN != 0 }>),
@@ -116,17 +139,33 @@ impl Expander<'_> {
     pub fn id_checks(&self) -> TokenStream {
         let Some(enumeration) = &self.packet.enumeration else { return TokenStream::new() };
         let id_type = self.id_type(enumeration);
-        let numbered = || enumeration.variants.iter().enumerate().filter_map(|(index, variant)| Some((index, variant, variant.ids.as_ref()?)));
+        let numbered = || {
+            enumeration
+                .variants
+                .iter()
+                .enumerate()
+                .filter_map(|(index, variant)| Some((index, variant, variant.ids.as_ref()?)))
+        };
         // Literals are known to differ, and fit if the least and the greatest do.
         let literals: Option<Vec<_>> = numbered().map(|(.., ids)| ids.literal()).collect();
-        let ends = literals.as_ref().map(|all| (all.iter().map(|ids| ids.0).min(), all.iter().map(|ids| ids.1).max()));
+        let ends = literals
+            .as_ref()
+            .map(|all| (all.iter().map(|ids| ids.0).min(), all.iter().map(|ids| ids.1).max()));
         let checks = numbered().filter_map(|(index, variant, ids)| {
-            let is_inner = ends.is_some_and(|(min, max)| min != Some(ids.first.offset) && max != Some(ids.last().offset));
+            let is_inner = ends.is_some_and(|(min, max)| {
+                min != Some(ids.first.offset) && max != Some(ids.last().offset)
+            });
             if is_inner && variant.id_field().is_none() {
                 return None;
             }
-            let ids: Vec<_> = [&ids.first].into_iter().chain(&ids.last).map(|id| self.id(id)).collect();
-            let types = variant.id_field().map(|field| &field.ty).map(|ty| code!(#ty)).into_iter().chain([id_type.clone()]);
+            let ids: Vec<_> =
+                [&ids.first].into_iter().chain(&ids.last).map(|id| self.id(id)).collect();
+            let types = variant
+                .id_field()
+                .map(|field| &field.ty)
+                .map(|ty| code!(#ty))
+                .into_iter()
+                .chain([id_type.clone()]);
             let fits = types.map(|ty| code!(#(#ids as #ty as __p::i128 == #ids)&&*));
             let span = variant.syntax.ident.span();
             let unique = literals.is_none().then(|| code!(at span => __tags.check_unique(#index);));
@@ -181,7 +220,10 @@ impl Expander<'_> {
     /// Matches the `i128`s among `ids`. One may depend on the type's parameters, which a pattern cannot.
     pub fn id_pattern(&self, ids: &crate::model::Ids) -> TokenStream {
         let (first, last) = (self.id(&ids.first), self.id(ids.last()));
-        match ids.literal().map(|ends| <[_; 2]>::from(ends).map(proc_macro2::Literal::i128_suffixed)) {
+        match ids
+            .literal()
+            .map(|ends| <[_; 2]>::from(ends).map(proc_macro2::Literal::i128_suffixed))
+        {
             Some([first, _]) if ids.last.is_none() => code!(#first),
             Some([first, last]) if ids.first.offset <= ids.last().offset => code!(#first..=#last),
             _ => code!(__found if #first <= __found && __found <= #last),
@@ -190,7 +232,10 @@ impl Expander<'_> {
 
     fn conversions(&self, enumeration: &Enum) -> TokenStream {
         let is_only_an_id = self.fields().all(|field| matches!(field.storage, Storage::Id))
-            && !enumeration.variants.iter().any(|variant| matches!(variant.kept_id, KeptId::Slot(..)));
+            && !enumeration
+                .variants
+                .iter()
+                .any(|variant| matches!(variant.kept_id, KeptId::Slot(..)));
         if !is_only_an_id || enumeration.variants.is_empty() || !enumeration.wrong_way.is_empty() {
             return TokenStream::new();
         }

@@ -35,8 +35,10 @@ impl ArgWriter<'_> {
             return Some(code!((#show, #given)));
         }
         if node.is_map {
-            let [key, value] = [&node.key, &node.item].map(|child| self.args(child.as_ref()?, None));
-            let (is_used, key, value) = (key.is_some() || value.is_some(), option(key), option(value));
+            let [key, value] =
+                [&node.key, &node.item].map(|child| self.args(child.as_ref()?, None));
+            let (is_used, key, value) =
+                (key.is_some() || value.is_some(), option(key), option(value));
             return is_used.then(|| code!((#key, #value)));
         }
         let item = match &node.item {
@@ -71,7 +73,11 @@ pub fn bind(Let { cell, expr, gives }: &Let, label: &str) -> Option<TokenStream>
 
 impl Expander<'_> {
     pub fn prepare(&self, walk: Walk, field: &Field, node: &Node, label: &str) -> Prepared {
-        let mut prepared = Prepared { statements: TokenStream::new(), scope: code!(__scope), args: code!(__p::None) };
+        let mut prepared = Prepared {
+            statements: TokenStream::new(),
+            scope: code!(__scope),
+            args: code!(__p::None),
+        };
         let under_guard = |value: TokenStream| match field.guard {
             Some(_) => code!(if __present { #value } else { __p::None }),
             None => value,
@@ -83,13 +89,26 @@ impl Expander<'_> {
                 __cells[#cell].set(__p::Operand::wide(__present));
             });
         }
-        let lets: TokenStream = field.lets.iter().filter_map(|binding| bind(binding, label)).collect();
-        prepared.statements.extend(if field.guard.is_some() && !lets.is_empty() { code!(if __present { #lets }) } else { lets });
+        let lets: TokenStream =
+            field.lets.iter().filter_map(|binding| bind(binding, label)).collect();
+        prepared.statements.extend(if field.guard.is_some() && !lets.is_empty() {
+            code!(if __present { #lets })
+        } else {
+            lets
+        });
 
         // The args of a type that is only bounded cannot be seen.
         let shows = walk == Walk::Get && !self.is_generic(field);
-        let show = if shows { code!(|__value| __p::Probe::of(__value).debug(__value)) } else { code!(|_| __p::None) };
-        let mut writer = ArgWriter { arg: &mut |arg| Checker::in_field(label).value(arg), picker: &mut picker, show };
+        let show = if shows {
+            code!(|__value| __p::Probe::of(__value).debug(__value))
+        } else {
+            code!(|_| __p::None)
+        };
+        let mut writer = ArgWriter {
+            arg: &mut |arg| Checker::in_field(label).value(arg),
+            picker: &mut picker,
+            show,
+        };
         if let Some(args) = (node.has_args() || shows).then(|| writer.args(node, None)).flatten() {
             // Naming the type lets each arg coerce, as in a call.
             let (put, args) = (self.as_put(field, node), under_guard(code!(__p::Some(#args))));
@@ -113,25 +132,56 @@ impl Expander<'_> {
     /// Whether any expression in `branch` mentions the field at `index`.
     pub fn is_mentioned(&self, branch: Branch<'_>, index: usize) -> bool {
         let fields = branch.body.fields.iter();
-        let own = fields.flat_map(|field| field.all_lets().map(|binding| &binding.expr).chain(field.node().into_iter().flat_map(Node::all_args)));
-        let sums = numbers(&branch.body.steps).into_iter().filter_map(|number| match &self.packet.hidden[&number].wraps {
-            Wraps::Checksum(Checksum { function, .. }) => Some(function),
-            _ => None,
+        let own = fields.flat_map(|field| {
+            field
+                .all_lets()
+                .map(|binding| &binding.expr)
+                .chain(field.node().into_iter().flat_map(Node::all_args))
         });
-        own.chain(sums).any(|expr| mentions(expr, &|ident| matches!(Binding::of(ident), Some(Binding::Field(own)) if own == index)))
+        let sums = numbers(&branch.body.steps).into_iter().filter_map(|number| {
+            match &self.packet.hidden[&number].wraps {
+                Wraps::Checksum(Checksum { function, .. }) => Some(function),
+                _ => None,
+            }
+        });
+        own.chain(sums).any(|expr| {
+            mentions(
+                expr,
+                &|ident| matches!(Binding::of(ident), Some(Binding::Field(own)) if own == index),
+            )
+        })
     }
 
     /// A closure that is there only for its types. It gives `body` all that `mentioning` sees.
-    pub fn never_called(&self, branch: Branch<'_>, mentioning: impl quote::ToTokens + Copy, body: TokenStream) -> TokenStream {
+    pub fn never_called(
+        &self,
+        branch: Branch<'_>,
+        mentioning: impl quote::ToTokens + Copy,
+        body: TokenStream,
+    ) -> TokenStream {
         let base = &self.base;
-        let fields = branch.body.fields.iter().enumerate().map(|(index, field)| (Binding::Field(index), &field.ty));
+        let fields = branch
+            .body
+            .fields
+            .iter()
+            .enumerate()
+            .map(|(index, field)| (Binding::Field(index), &field.ty));
         let fields = fields.map(|(binding, ty)| (binding, code!(&#ty)));
-        let args = self.packet.args.iter().enumerate().map(|(index, arg)| (Binding::Arg(index), &arg.ty)).map(|(binding, ty)| (binding, code!(#ty)));
-        let context = (Binding::Context, code!(&mut __p::Scope<'_, <#base as __p::Format>::Context>));
+        let args = self
+            .packet
+            .args
+            .iter()
+            .enumerate()
+            .map(|(index, arg)| (Binding::Arg(index), &arg.ty))
+            .map(|(binding, ty)| (binding, code!(#ty)));
+        let context =
+            (Binding::Context, code!(&mut __p::Scope<'_, <#base as __p::Format>::Context>));
         let declarations = fields.chain(args).chain([context]).filter_map(|(binding, ty)| {
             let name = binding.ident(Span::call_site());
-            let local = if matches!(binding, Binding::Context) { code!(__scope) } else { code!(#name) };
-            mentions(mentioning, &|ident: &Ident| *ident == name).then(|| code!(let #local: #ty = __p::never();))
+            let local =
+                if matches!(binding, Binding::Context) { code!(__scope) } else { code!(#name) };
+            mentions(mentioning, &|ident: &Ident| *ident == name)
+                .then(|| code!(let #local: #ty = __p::never();))
         });
         code!((|| { #(#declarations)* #body }))
     }

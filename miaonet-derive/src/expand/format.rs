@@ -43,7 +43,10 @@ pub fn format(format: &Format) -> TokenStream {
 
 fn defaults(defaults: &Defaults, base: &TokenStream) -> TokenStream {
     let endian = defaults.endian.map(constants::endian).into_iter();
-    let [text, list] = [&defaults.text, &defaults.list].map(|node| node.iter().map(|node| node::attrs(node, &constants::source_in_a_format, TokenStream::new())));
+    let [text, list] = [&defaults.text, &defaults.list].map(|node| {
+        node.iter()
+            .map(|node| node::attrs(node, &constants::source_in_a_format, TokenStream::new()))
+    });
     let limits = [&defaults.max_depth, &defaults.max_memory, &defaults.max_stack];
     let [max_depth, max_memory, max_stack] = limits.map(Option::iter);
     let bits = defaults.bits.then(|| code!(bits: true,));

@@ -13,8 +13,14 @@ impl Expander<'_> {
     pub fn get_impl(&self) -> TokenStream {
         let (ty, generics) = (&self.ty, self.nested_generics(Needs::Get));
         let (params, _, clause) = generics.split_for_impl();
-        let (scope, mark, states) = (self.scope(code!(__outer.context)), self.mark_for_validate(), states(self.shared_states()));
-        let openings = self.branches().filter_map(|branch| Some(self.get_steps(branch, &branch.variant?.1.opening, 0)));
+        let (scope, mark, states) = (
+            self.scope(code!(__outer.context)),
+            self.mark_for_validate(),
+            states(self.shared_states()),
+        );
+        let openings = self
+            .branches()
+            .filter_map(|branch| Some(self.get_steps(branch, &branch.variant?.1.opening, 0)));
         let steps = self.get_steps(self.trunk(), &self.packet.body.steps, 0);
         let value = self.packet.enumeration.is_none().then(|| self.construct_struct()).into_iter();
         let (finish, integer) = (self.finish(), self.get_integer());
@@ -43,7 +49,13 @@ impl Expander<'_> {
 
     /// The wrappers that have a point outside any variant's own steps.
     fn shared_states(&self) -> BTreeSet<usize> {
-        numbers(self.packet.body.steps.iter().chain(self.variants().iter().flat_map(|variant| &variant.opening)))
+        numbers(
+            self.packet
+                .body
+                .steps
+                .iter()
+                .chain(self.variants().iter().flat_map(|variant| &variant.opening)),
+        )
     }
 
     fn mark_for_validate(&self) -> Option<TokenStream> {
@@ -52,14 +64,19 @@ impl Expander<'_> {
 
     /// Validates and returns `__value`.
     fn finish(&self) -> TokenStream {
-        let flags = self.newtype().map(|_| code!(__io.name_flags(|| __p::Probe::<Self>::NEW.flags());));
+        let flags =
+            self.newtype().map(|_| code!(__io.name_flags(|| __p::Probe::<Self>::NEW.flags());));
         let validate = self.validate(code!(&__value), code!(__offset));
         code!(#flags #validate __p::Ok(__value))
     }
 
     fn construct_struct(&self) -> TokenStream {
         let bits = local("value", 0);
-        if self.packet.is_bitflags { code!(<Self as __p::Flags>::from_bits_retain(#bits)) } else { construct(self.trunk()) }
+        if self.packet.is_bitflags {
+            code!(<Self as __p::Flags>::from_bits_retain(#bits))
+        } else {
+            construct(self.trunk())
+        }
     }
 
     fn get_integer(&self) -> Option<TokenStream> {
@@ -87,15 +104,21 @@ impl Expander<'_> {
         for branch in self.branches() {
             let Some((_, variant)) = branch.variant else { continue };
             let keep = match (&variant.kept_id, variant.id_field()) {
-                (KeptId::Slot(cell, _), _) => Some(code!(__cells[#cell].set(__p::Wide(__p::Some(__id)));)),
+                (KeptId::Slot(cell, _), _) => {
+                    Some(code!(__cells[#cell].set(__p::Wide(__p::Some(__id)));))
+                }
                 (_, Some(field)) => {
                     let (ty, id, borrowed) = (&field.ty, local("value", 0), reference(0));
-                    Some(code!(let __p::Some(#id) = #tags.other::<#ty>(__id) else { #unknown }; let #borrowed = &#id;))
+                    Some(
+                        code!(let __p::Some(#id) = #tags.other::<#ty>(__id) else { #unknown }; let #borrowed = &#id;),
+                    )
                 }
                 _ => None,
             };
-            let (expect, states) = (self.expect(branch), states(&numbers(&branch.body.steps) - &shared));
-            let (steps, value) = (self.get_steps(branch, &branch.body.steps, parts), construct(branch));
+            let (expect, states) =
+                (self.expect(branch), states(&numbers(&branch.body.steps) - &shared));
+            let (steps, value) =
+                (self.get_steps(branch, &branch.body.steps, parts), construct(branch));
             let body = code!({ #keep #expect #states #steps #value });
             match variant.ids.as_ref().map(|ids| self.id_pattern(ids)) {
                 Some(pattern) => arms.push(code!(#pattern => #body)),
@@ -138,12 +161,14 @@ impl Expander<'_> {
         let field = &branch.body.fields[index];
         let (node, label) = (field.node()?, branch.field_label(field));
         let Prepared { statements, scope, args } = self.prepare(Walk::Get, field, node, &label);
-        let (get, value, borrowed) = (self.as_get(field, node), local("value", index), reference(index));
+        let (get, value, borrowed) =
+            (self.as_get(field, node), local("value", index), reference(index));
         let call = code!(at field.ty.span() => #get::get_named(__io, #scope, #args, #label));
         // A `?` would keep two more copies of the value on the stack of a debug build.
         let mut got = code!(match #call { __p::Ok(__value) => __value, __p::Err(__error) => return __p::Err(__error) });
         if let Some(default) = &field.default {
-            let (constant, default) = (defaulted::constant(default), defaulted::value(field, default));
+            let (constant, default) =
+                (defaulted::constant(default), defaulted::value(field, default));
             got = code!(if #constant.presence.holds(__io, __cells) { #got } else { #default });
         }
         let borrow = self.is_mentioned(branch, index).then(|| code!(let #borrowed = &#value;));

@@ -21,7 +21,10 @@ pub enum Walk {
 
 /// The numbers of the wrappers that have a point among `steps`.
 pub fn numbers<'s>(steps: impl IntoIterator<Item = &'s Step>) -> BTreeSet<usize> {
-    steps.into_iter().filter_map(|step| if let Step::Hidden(number, _) = step { Some(*number) } else { None }).collect()
+    steps
+        .into_iter()
+        .filter_map(|step| if let Step::Hidden(number, _) = step { Some(*number) } else { None })
+        .collect()
 }
 
 /// Declares what each wrapper keeps from one point to the next.
@@ -34,7 +37,8 @@ pub fn states(numbers: impl IntoIterator<Item = usize>) -> TokenStream {
 pub fn summer(written: &Expr, function: TokenStream) -> TokenStream {
     let Expr::Closure(closure) = bare(written) else { return function };
     let is_covered = |input: &Pat| matches!(input, Pat::Type(typed) if mentions(&typed.ty, &|ident| ident == "Covered"));
-    let adapter = if closure.inputs.iter().any(is_covered) { code!(of_covered) } else { code!(of_bytes) };
+    let adapter =
+        if closure.inputs.iter().any(is_covered) { code!(of_covered) } else { code!(of_bytes) };
     code!(at written.span() => __p::#adapter(#function))
 }
 
@@ -46,15 +50,21 @@ fn ends(Over { first, last }: &Over) -> TokenStream {
 impl Expander<'_> {
     /// Whether the wrapper `number` is the `Pad` that is always there, if it is a `Pad`.
     pub fn pad(&self, number: usize) -> Option<bool> {
-        if let Wraps::Pad { always } = self.packet.hidden.get(&number)?.wraps { Some(always) } else { None }
+        if let Wraps::Pad { always } = self.packet.hidden.get(&number)?.wraps {
+            Some(always)
+        } else {
+            None
+        }
     }
 
     pub fn hidden_markers(&self) -> TokenStream {
         let used = numbers(self.branches().flat_map(|branch| &branch.body.steps));
         let marker = |number: usize| {
             let hidden = &self.packet.hidden[&number];
-            let (members, endian) = (self.members(number, hidden), hidden.endian.map(constants::endian).into_iter());
-            let attrs = code!(__p::Attrs { #members #(endian: __p::Some(#endian),)* ..__p::Attrs::NONE });
+            let (members, endian) =
+                (self.members(number, hidden), hidden.endian.map(constants::endian).into_iter());
+            let attrs =
+                code!(__p::Attrs { #members #(endian: __p::Some(#endian),)* ..__p::Attrs::NONE });
             self.marker_impl(number, [(); 3].map(|()| code!(__This)), attrs, &self.plain())
         };
         used.into_iter().map(marker).collect()
@@ -65,7 +75,12 @@ impl Expander<'_> {
         match &hidden.wraps {
             Wraps::Slot(slot) => {
                 let SlotRange::Int(int) = &slot.holds else { return TokenStream::new() };
-                let (cell, name, int, bits) = (slot.cell, slot.name.unraw().to_string(), constants::int(int), slot.bits.iter().map(wide));
+                let (cell, name, int, bits) = (
+                    slot.cell,
+                    slot.name.unraw().to_string(),
+                    constants::int(int),
+                    slot.bits.iter().map(wide),
+                );
                 code!(slot: __p::Some(__p::Slot { cell: #cell, name: #name, int: #int, bits: const { &[#(#bits),*] } }),)
             }
             Wraps::Magic(magic) => {
@@ -73,7 +88,12 @@ impl Expander<'_> {
                 code!(magic: __p::Some(#magic),)
             }
             Wraps::Length(Length { len, over, min, max, end }) => {
-                let is_asked_for = over.is_some() || self.packet.hidden.values().any(|other| matches!(other.wraps, Wraps::Checksum(_)));
+                let is_asked_for = over.is_some()
+                    || self
+                        .packet
+                        .hidden
+                        .values()
+                        .any(|other| matches!(other.wraps, Wraps::Checksum(_)));
                 let (len, ends) = (self.source(len), option(over.as_ref().map(ends)));
                 let [min, max] = [min, max].map(|bound| bound.iter().map(constants::bound));
                 code! {
@@ -83,7 +103,8 @@ impl Expander<'_> {
                 }
             }
             Wraps::Checksum(Checksum { int, over, none, is_trailer, .. }) => {
-                let (int, ends, none) = (constants::int(int), ends(over), option(none.as_ref().map(wide)));
+                let (int, ends, none) =
+                    (constants::int(int), ends(over), option(none.as_ref().map(wide)));
                 code!(checksum: __p::Some(__p::Checksum { id: #number, int: #int, ends: #ends, is_trailer: #is_trailer, none: #none }),)
             }
             Wraps::Pad { .. } => TokenStream::new(),
@@ -102,18 +123,30 @@ impl Expander<'_> {
 
     /// The generic arguments that say where a step is: after `parts` of those of `branch`.
     pub fn route(&self, branch: Branch<'_>, parts: usize) -> TokenStream {
-        let variant = branch.variant.map_or(code!({ __p::ANY_VARIANT }), |(index, _)| code!(#index));
+        let variant =
+            branch.variant.map_or(code!({ __p::ANY_VARIANT }), |(index, _)| code!(#index));
         code!(Self, #variant, #parts)
     }
 
     /// A statement that calls the wrapper `number` at the library's `point`, which comes after `parts`.
-    pub fn call(&self, walk: Walk, branch: Branch<'_>, number: usize, point: &str, parts: usize) -> TokenStream {
+    pub fn call(
+        &self,
+        walk: Walk,
+        branch: Branch<'_>,
+        number: usize,
+        point: &str,
+        parts: usize,
+    ) -> TokenStream {
         let hidden = &self.packet.hidden[&number];
         let label = branch.label(hidden.label.as_deref().unwrap_or(""));
         let mut checker = Checker::in_field(&label);
         let (mut locals, mut contents) = (code!(__scope.locals), code!(__p::Unmeasured));
         if let Wraps::Checksum(Checksum { function, .. }) = &hidden.wraps {
-            let route = if point == "Check" { self.route(branch, parts) } else { self.route(self.trunk(), 0) };
+            let route = if point == "Check" {
+                self.route(branch, parts)
+            } else {
+                self.route(self.trunk(), 0)
+            };
             contents = code!(__p::Among<#route>);
             if point == "Check" || point == "Finish" {
                 let summer = summer(function, checker.unguarded(function));
@@ -121,13 +154,16 @@ impl Expander<'_> {
                 locals = code!(__p::Locals { callbacks: &[#callback], ..#locals });
             }
         }
-        let (wrapper, marker, state, at) = (self.wrapper_type(number), self.marker(number), local("state", number), ident(point));
+        let (wrapper, marker, state, at) =
+            (self.wrapper_type(number), self.marker(number), local("state", number), ident(point));
         let wrapper = code!(<#wrapper as __p::Wrapper<#marker, #contents>>);
         let args = code!(__p::Point::#at, #state, __io, #locals);
         let call = match walk {
             Walk::Get if hidden.label.is_some() => code!(#wrapper::read_named(#args, #label)),
             Walk::Get => code!(#wrapper::read(#args)),
-            Walk::Put if hidden.label.is_some() => code!(__M::within(#wrapper::write(#args), #label)),
+            Walk::Put if hidden.label.is_some() => {
+                code!(__M::within(#wrapper::write(#args), #label))
+            }
             Walk::Put => code!(#wrapper::write(#args)),
         };
         let mut call = checker.guard(call);
@@ -135,7 +171,8 @@ impl Expander<'_> {
         let is_header = matches!(point, "Begin" | "Start") || hidden.is_frame() && point == "Place";
         if hidden.label.is_none() && !is_header && self.packet.enumeration.is_some() {
             let (tags, id) = (self.tags_constant(), code!(__id));
-            let knows_tag = walk == Walk::Put || branch.variant.is_some() || parts > self.tag_position();
+            let knows_tag =
+                walk == Walk::Put || branch.variant.is_some() || parts > self.tag_position();
             if knows_tag {
                 call = code!(#tags.within::<__M>(#call, #id));
             }
@@ -154,8 +191,17 @@ impl Expander<'_> {
 
     /// What encoding does after it has written `steps`: it fills their holes, from the last to the
     /// first, and then computes their checksums. `fill_tag` is what it does at the tag.
-    pub fn put_back(&self, branch: Branch<'_>, steps: &[&Step], fill_tag: &TokenStream) -> TokenStream {
-        let index_of = |number, point| steps.iter().position(|step| matches!(step, Step::Hidden(own, at) if (*own, *at) == (number, point)));
+    pub fn put_back(
+        &self,
+        branch: Branch<'_>,
+        steps: &[&Step],
+        fill_tag: &TokenStream,
+    ) -> TokenStream {
+        let index_of = |number, point| {
+            steps.iter().position(
+                |step| matches!(step, Step::Hidden(own, at) if (*own, *at) == (number, point)),
+            )
+        };
         let call = |number, point| self.call(Walk::Put, branch, number, point, 0);
         let mut code = TokenStream::new();
         for step in steps.iter().rev() {
@@ -165,20 +211,31 @@ impl Expander<'_> {
             };
             let wraps = &self.packet.hidden[&number].wraps;
             // Nothing grows between the start of a range and a length that is inside it.
-            let is_inside = matches!(wraps, Wraps::Length(_)) && index_of(number, Point::Start) < index_of(number, Point::Place);
+            let is_inside = matches!(wraps, Wraps::Length(_))
+                && index_of(number, Point::Start) < index_of(number, Point::Place);
             code.extend(match (point, wraps) {
                 (_, Wraps::Magic(_) | Wraps::Pad { .. }) => continue,
                 (Point::End, _) => vec![call(number, "BackAtEnd")],
                 (Point::Start, _) if !is_inside => vec![call(number, "BackAtStart")],
-                (Point::Place, _) if is_inside => vec![call(number, "BackAtStart"), call(number, "Fill")],
+                (Point::Place, _) if is_inside => {
+                    vec![call(number, "BackAtStart"), call(number, "Fill")]
+                }
                 (Point::Place, _) => vec![call(number, "Fill")],
                 _ => continue,
             });
         }
         let mut sums = numbers(steps.iter().copied());
-        sums.retain(|number| matches!(self.packet.hidden[number].wraps, Wraps::Checksum(_)) && index_of(*number, Point::Place).is_some());
-        let covers = |outer, inner| (index_of(outer, Point::Start)..index_of(outer, Point::End)).contains(&index_of(inner, Point::Place));
-        while let Some(&ready) = sums.iter().find(|sum| !sums.iter().any(|other| other != *sum && covers(**sum, *other))) {
+        sums.retain(|number| {
+            matches!(self.packet.hidden[number].wraps, Wraps::Checksum(_))
+                && index_of(*number, Point::Place).is_some()
+        });
+        let covers = |outer, inner| {
+            (index_of(outer, Point::Start)..index_of(outer, Point::End))
+                .contains(&index_of(inner, Point::Place))
+        };
+        while let Some(&ready) =
+            sums.iter().find(|sum| !sums.iter().any(|other| other != *sum && covers(**sum, *other)))
+        {
             code.extend(call(ready, "Finish"));
             sums.remove(&ready);
         }

@@ -21,16 +21,35 @@ pub struct Leaves<'a> {
 }
 
 impl<'a> Leaves<'a> {
-    pub fn new(expander: &'a Expander<'a>, branch: Branch<'a>, item: Option<(Ident, Ident)>) -> Self {
-        Self { expander, branch, item, leaves: Vec::new(), casts: Vec::new(), witnesses: Vec::new() }
+    pub fn new(
+        expander: &'a Expander<'a>,
+        branch: Branch<'a>,
+        item: Option<(Ident, Ident)>,
+    ) -> Self {
+        Self {
+            expander,
+            branch,
+            item,
+            leaves: Vec::new(),
+            casts: Vec::new(),
+            witnesses: Vec::new(),
+        }
     }
 
     /// The statements that the leaves need before them, the leaves, and the types of the casts.
     pub fn finish(self) -> (TokenStream, Vec<TokenStream>, Vec<TokenStream>) {
-        (self.witnesses.into_iter().collect(), self.leaves.into_iter().map(|leaf| leaf.1).collect(), self.casts)
+        (
+            self.witnesses.into_iter().collect(),
+            self.leaves.into_iter().map(|leaf| leaf.1).collect(),
+            self.casts,
+        )
     }
 
-    fn intern(&mut self, key: String, leaf: impl FnOnce(&mut Self) -> Option<TokenStream>) -> Option<usize> {
+    fn intern(
+        &mut self,
+        key: String,
+        leaf: impl FnOnce(&mut Self) -> Option<TokenStream>,
+    ) -> Option<usize> {
         self.leaves.iter().position(|known| known.0 == key).or_else(|| {
             let leaf = leaf(self)?;
             self.leaves.push((key, leaf));
@@ -53,7 +72,9 @@ impl<'a> Leaves<'a> {
     /// A variant with fields, in a pattern for the leaf `of`.
     pub fn variant(&mut self, path: &Path, of: usize) -> Option<usize> {
         let name = text(path);
-        self.intern(format!("{name} of {of}"), |_| Some(code!(__p::syntax::Leaf::Variant(#name, #of))))
+        self.intern(format!("{name} of {of}"), |_| {
+            Some(code!(__p::syntax::Leaf::Variant(#name, #of)))
+        })
     }
 
     /// A field, an arg, the context or the item, or a member of one at any depth.
@@ -142,7 +163,9 @@ impl<'a> Leaves<'a> {
 
 /// Alone, these would have no type.
 pub fn needs_a_type(path: &ExprPath) -> bool {
-    path.path.segments.last().is_some_and(|last| ["None", "Some", "Ok", "Err", "PhantomData"].iter().any(|name| last.ident == name))
+    path.path.segments.last().is_some_and(|last| {
+        ["None", "Some", "Ok", "Err", "PhantomData"].iter().any(|name| last.ident == name)
+    })
 }
 
 /// Gives a segment with no generic arguments those of the first that it visits of the same name.
@@ -160,4 +183,3 @@ impl VisitMut for CopyGenerics<'_> {
         visit_mut::visit_path_segment_mut(self, segment);
     }
 }
-

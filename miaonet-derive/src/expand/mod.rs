@@ -34,7 +34,8 @@ pub fn packet(packet: &Packet) -> TokenStream {
     let (gate, check, impls) = (whole.gate(), whole.check_now(), whole.all());
     // The direction enums share the registry's gate and check, so as not to repeat its errors.
     let part_impls = parts.iter().map(|part| {
-        let (impls, conversions) = (Expander::new(part).all(), direction::conversions(packet, part));
+        let (impls, conversions) =
+            (Expander::new(part).all(), direction::conversions(packet, part));
         let check = Expander::new(part).check_now().filter(|_| check.is_none());
         code!(const _: () = { #impls #conversions #check };)
     });
@@ -83,13 +84,24 @@ impl<'p> Expander<'p> {
     }
 
     fn all(&self) -> TokenStream {
-        let items = [self.markers(), self.packet_impl(), self.put_impl(), self.get_impl(), self.enum_impls(), self.registry_impls()];
+        let items = [
+            self.markers(),
+            self.packet_impl(),
+            self.put_impl(),
+            self.get_impl(),
+            self.enum_impls(),
+            self.registry_impls(),
+        ];
         items.into_iter().collect()
     }
 
     /// The type's own body, then each variant's.
     fn branches(&self) -> impl Iterator<Item = Branch<'p>> + use<'p> {
-        let variants = self.variants().iter().enumerate().map(|variant| Branch { body: &variant.1.body, variant: Some(variant) });
+        let variants = self
+            .variants()
+            .iter()
+            .enumerate()
+            .map(|variant| Branch { body: &variant.1.body, variant: Some(variant) });
         std::iter::once(self.trunk()).chain(variants)
     }
 
@@ -124,7 +136,9 @@ impl<'p> Expander<'p> {
     fn newtype(&self) -> Option<(usize, &'p Field)> {
         let Packet { body, args, cells, .. } = self.packet;
         match body.steps[..] {
-            [Step::Field(index)] if args.is_empty() && *cells == 0 => Some((index, &body.fields[index])),
+            [Step::Field(index)] if args.is_empty() && *cells == 0 => {
+                Some((index, &body.fields[index]))
+            }
             _ => None,
         }
     }
@@ -132,7 +146,8 @@ impl<'p> Expander<'p> {
     /// Declares the type's cells, args and context, given the holder's `context` and `__args`.
     fn scope(&self, context: TokenStream) -> TokenStream {
         let (base, cells) = (&self.base, self.packet.cells);
-        let names = (0..self.packet.args.len()).map(|index| Binding::Arg(index).ident(Span::call_site()));
+        let names =
+            (0..self.packet.args.len()).map(|index| Binding::Arg(index).ident(Span::call_site()));
         let args = (!self.packet.args.is_empty()).then(|| {
             code! {
                 let __p::Some((#(#names,)*)) = __args else {
@@ -140,7 +155,8 @@ impl<'p> Expander<'p> {
                 };
             }
         });
-        let is_generic = self.packet.generics.params.len() > self.packet.generics.lifetimes().count();
+        let is_generic =
+            self.packet.generics.params.len() > self.packet.generics.lifetimes().count();
         let valid = is_generic.then(|| code!(let () = <Self as __p::Packet>::VALID;));
         let (declare, cells) = match cells {
             0 => (None, code!(&[])),

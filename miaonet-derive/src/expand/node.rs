@@ -10,12 +10,19 @@ use syn::spanned::Spanned;
 use syn::{GenericParam, Ident};
 
 /// The `Attrs` of `node` before it inherits any, with `more` members.
-pub fn attrs(node: &Node, source: &dyn Fn(&Source) -> TokenStream, more: TokenStream) -> TokenStream {
+pub fn attrs(
+    node: &Node,
+    source: &dyn Fn(&Source) -> TokenStream,
+    more: TokenStream,
+) -> TokenStream {
     let align = node.align.as_ref().map(|(multiple, any)| (wide(multiple), any));
     let optional = [
         ("endian", node.endian.map(constants::endian)),
         ("magic", node.magic.as_ref().map(constants::magic)),
-        ("align", align.map(|(multiple, any)| code!(__p::Align { multiple: #multiple, any: #any }))),
+        (
+            "align",
+            align.map(|(multiple, any)| code!(__p::Align { multiple: #multiple, any: #any })),
+        ),
         ("presence", node.presence.as_ref().map(constants::presence)),
         ("len", node.len.as_ref().map(source)),
         ("until", node.until.as_ref().and_then(constants::until)),
@@ -45,7 +52,8 @@ pub fn attrs(node: &Node, source: &dyn Fn(&Source) -> TokenStream, more: TokenSt
     ];
     let needs = needs.into_iter().filter_map(|(name, is_needed)| is_needed.then_some(name));
     let mut needs = needs.chain(node.entries.iter().filter_map(|entry| entry.needs)).map(ident);
-    let stated = needs.next().map(|first| code!(stated: __p::Takes::#first #(.and(__p::Takes::#needs))*,));
+    let stated =
+        needs.next().map(|first| code!(stated: __p::Takes::#first #(.and(__p::Takes::#needs))*,));
     code!(__p::Attrs { #stated #(#members)* #wrapping #more ..__p::Attrs::NONE })
 }
 
@@ -65,14 +73,20 @@ impl Expander<'_> {
         impls.extend(self.hidden_markers());
         for branch in self.branches() {
             for node in branch.body.fields.iter().filter_map(Field::node) {
-                self.marker_impls(node, &Context { branch, outer: self.plain(), inherits: false }, &mut 0, &mut impls);
+                self.marker_impls(
+                    node,
+                    &Context { branch, outer: self.plain(), inherits: false },
+                    &mut 0,
+                    &mut impls,
+                );
             }
         }
         if impls.is_empty() {
             return impls;
         }
         // `Self` in the user's constants means their type. The markers call themselves `__This`.
-        let impls = substitute(self.without_self(impls), &|ident| (ident == "__This").then(|| code!(Self)));
+        let impls =
+            substitute(self.without_self(impls), &|ident| (ident == "__This").then(|| code!(Self)));
         code! {
             struct __At<T, const N: __p::usize>(__p::PhantomData<T>);
             #impls
@@ -85,7 +99,13 @@ impl Expander<'_> {
     }
 
     /// `links` are the nodes of its items, its keys, and what an `Option` holds.
-    pub fn marker_impl(&self, number: usize, links: [TokenStream; 3], attrs: TokenStream, outer: &TokenStream) -> TokenStream {
+    pub fn marker_impl(
+        &self,
+        number: usize,
+        links: [TokenStream; 3],
+        attrs: TokenStream,
+        outer: &TokenStream,
+    ) -> TokenStream {
         let (marker, format, [item, key, inside]) = (self.marker(number), &self.format, links);
         let (params, _, clause) = self.packet.generics.split_for_impl();
         code! {
@@ -100,7 +120,13 @@ impl Expander<'_> {
     }
 
     /// `args` counts those of the field's args that are for earlier nodes.
-    fn marker_impls(&self, node: &Node, at: &Context<'_>, args: &mut usize, impls: &mut TokenStream) {
+    fn marker_impls(
+        &self,
+        node: &Node,
+        at: &Context<'_>,
+        args: &mut usize,
+        impls: &mut TokenStream,
+    ) {
         let Some(number) = node.number else { return };
         let inherits = at.inherits || node.entries.iter().any(|entry| entry.is_inherited);
         let [mut item, key] = [&node.item, &node.key].map(|child| match child {
@@ -119,13 +145,21 @@ impl Expander<'_> {
             *args += count;
         }
         if let Some((via, position)) = &node.via {
-            let (cell, typed) = (via.cell, self.never_called(at.branch, &via.expr, Checker::unreached().value(&via.expr)));
+            let (cell, typed) = (
+                via.cell,
+                self.never_called(at.branch, &via.expr, Checker::unreached().value(&via.expr)),
+            );
             more.extend(code!(at via.expr.span() => via: __p::Some(__p::Via::new(&#typed, #position, #cell)),));
         }
         let attrs = attrs(node, &|source| self.source(source), more);
         impls.extend(self.marker_impl(number, [item, key, inside], attrs, &at.outer));
         for child in node.children() {
-            self.marker_impls(child, &Context { outer: self.marker(number), inherits, ..*at }, args, impls);
+            self.marker_impls(
+                child,
+                &Context { outer: self.marker(number), inherits, ..*at },
+                args,
+                impls,
+            );
         }
     }
 
@@ -138,9 +172,10 @@ impl Expander<'_> {
     pub fn node_type(&self, node: &Node) -> TokenStream {
         let marker = node.number.map_or(self.plain(), |number| self.marker(number));
         let inner = self.inner_type(node, marker.clone());
-        node.outer_wrappers.iter().rev().map(|name| ident(name)).fold(inner, |inner, wrapper| {
-            code!(__p::Wrapped<__p::wrappers::#wrapper, #marker, #inner>)
-        })
+        node.outer_wrappers.iter().rev().map(|name| ident(name)).fold(
+            inner,
+            |inner, wrapper| code!(__p::Wrapped<__p::wrappers::#wrapper, #marker, #inner>),
+        )
     }
 
     /// The part of a node that is inside any `Option`, with the attributes `marker`.
@@ -158,9 +193,14 @@ impl Expander<'_> {
             return code!(__p::#around<__p::wrappers::#wrapper, #marker, #inner>);
         }
         let is_placed = node.starts_mid_byte || self.packet.overrides.bits;
-        let may_be_restored = node.repr.is_some() || node.inherits_repr || is_placed || matches!(node.presence, Some(Presence::Unless(_)));
+        let may_be_restored = node.repr.is_some()
+            || node.inherits_repr
+            || is_placed
+            || matches!(node.presence, Some(Presence::Unless(_)));
         match &node.with {
-            Some(codec) if node.args.is_some() || node.inherits_args => code!(at codec.span() => __p::With<#codec, #marker>),
+            Some(codec) if node.args.is_some() || node.inherits_args => {
+                code!(at codec.span() => __p::With<#codec, #marker>)
+            }
             Some(codec) => code!(at codec.span() => __p::With<__p::Argless<#codec>, #marker>),
             None if node.number.is_none() && is_placed => code!(__p::Inheriting<#marker>),
             None if may_be_restored => code!(__p::Wrapped<__p::Repr, #marker, __p::Own<#marker>>),
@@ -182,7 +222,11 @@ impl Expander<'_> {
     /// The field's type, behind the [gate](Self::gate).
     pub fn value_type(&self, field: &Field) -> TokenStream {
         let ty = &field.ty;
-        if field.node().is_some_and(|node| is_built_in(field, node)) { code!(#ty) } else { code!(at ty.span() => __Checked<#ty>) }
+        if field.node().is_some_and(|node| is_built_in(field, node)) {
+            code!(#ty)
+        } else {
+            code!(at ty.span() => __Checked<#ty>)
+        }
     }
 
     /// Checks in one place that the fields have wire formats. If one has none, `__Checked` becomes
@@ -190,14 +234,26 @@ impl Expander<'_> {
     pub fn gate(&self) -> TokenStream {
         let params = &self.packet.generics.params;
         let is_param = |lifetime: bool| {
-            move |ident: &Ident| params.iter().any(|param| matches!(param, GenericParam::Lifetime(_)) == lifetime && param_name(param) == ident)
+            move |ident: &Ident| {
+                params.iter().any(|param| {
+                    matches!(param, GenericParam::Lifetime(_)) == lifetime
+                        && param_name(param) == ident
+                })
+            }
         };
-        let doubtful: Vec<_> = self.fields().filter_map(|field| Some((field, field.node().filter(|node| !is_built_in(field, node))?))).collect();
+        let doubtful: Vec<_> = self
+            .fields()
+            .filter_map(|field| {
+                Some((field, field.node().filter(|node| !is_built_in(field, node))?))
+            })
+            .collect();
         let checks = doubtful.iter().filter_map(|(field, node)| {
             let (ty, node) = (&field.ty, self.node_type(node));
-            let check = self.without_self(code!(at ty.span() => __p::has_wire_format::<#ty, #node>();));
+            let check =
+                self.without_self(code!(at ty.span() => __p::has_wire_format::<#ty, #node>();));
             // A constant cannot see parameters, and the impls' bounds cover those fields.
-            (!mentions(&check, &is_param(false))).then(|| with_lifetime(check, "static", &is_param(true)))
+            (!mentions(&check, &is_param(false)))
+                .then(|| with_lifetime(check, "static", &is_param(true)))
         });
         let gate = code! {
             const __OPEN: __p::bool = { #(#checks)* true };
@@ -211,10 +267,15 @@ impl Expander<'_> {
 /// Those need no checks of their own, which saves compile time.
 pub fn is_built_in(field: &Field, node: &Node) -> bool {
     const NAMES: &[&str] = &[
-        "u8", "u16", "u32", "u64", "u128", "i8", "i16", "i32", "i64", "i128", "f32", "f64", "bool", "char", "String", "Option", "Vec",
+        "u8", "u16", "u32", "u64", "u128", "i8", "i16", "i32", "i64", "i128", "f32", "f64", "bool",
+        "char", "String", "Option", "Vec",
     ];
 
     let is_unknown = |ident: &Ident| !NAMES.iter().any(|name| ident == name);
-    let may_round = mentions(&field.ty, &|ident| ident == "f32" || ident == "f64") && node.any(&|node| node.repr.is_some());
-    !node.has_codec() && !may_round && !mentions(&field.ty, &is_unknown) && !text(&field.ty).contains('&')
+    let may_round = mentions(&field.ty, &|ident| ident == "f32" || ident == "f64")
+        && node.any(&|node| node.repr.is_some());
+    !node.has_codec()
+        && !may_round
+        && !mentions(&field.ty, &is_unknown)
+        && !text(&field.ty).contains('&')
 }

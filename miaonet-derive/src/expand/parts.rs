@@ -17,7 +17,10 @@ impl Branch<'_> {
     pub fn parts_of(&self, step: &Step) -> usize {
         match step {
             Step::Field(index) => 1 + self.body.fields[*index].all_lets().count(),
-            Step::Hidden(_, Point::Place | Point::Start | Point::End) | Step::Let(_) | Step::Tag | Step::Variants => 1,
+            Step::Hidden(_, Point::Place | Point::Start | Point::End)
+            | Step::Let(_)
+            | Step::Tag
+            | Step::Variants => 1,
             Step::Hidden(..) | Step::AwaitEnd => 0,
         }
     }
@@ -34,16 +37,20 @@ impl Expander<'_> {
         };
         let (head, tail) = self.head_and_tail();
         let mut checks = self.id_checks();
-        checks.extend(code!(let __checks = &mut __p::Checks::new(&<Self as __p::Packet>::MEASURES);));
+        checks
+            .extend(code!(let __checks = &mut __p::Checks::new(&<Self as __p::Packet>::MEASURES);));
         let mut list = |branch, steps: &[Step]| {
-            let (parts, own): (Vec<_>, TokenStream) = steps.iter().flat_map(|step| self.parts(branch, step)).unzip();
+            let (parts, own): (Vec<_>, TokenStream) =
+                steps.iter().flat_map(|step| self.parts(branch, step)).unzip();
             checks.extend(own);
             code!(&[#(#parts),*])
         };
         let head = list(self.trunk(), head);
-        let variants: Vec<_> = self.branches().skip(1).map(|branch| list(branch, &branch.body.steps)).collect();
+        let variants: Vec<_> =
+            self.branches().skip(1).map(|branch| list(branch, &branch.body.steps)).collect();
         let tail = list(self.trunk(), tail);
-        let (facts, ordered, details) = (self.facts(), self.is_ordered().into_iter(), self.details());
+        let (facts, ordered, details) =
+            (self.facts(), self.is_ordered().into_iter(), self.details());
         code! {
             #[automatically_derived]
             impl #params __p::Packet for #ty #clause {
@@ -61,7 +68,8 @@ impl Expander<'_> {
     pub fn check_now(&self) -> Option<TokenStream> {
         let generics = &self.packet.generics;
         let (ident, statics) = (&self.packet.ident, generics.lifetimes().map(|_| code!('static)));
-        (generics.params.len() == generics.lifetimes().count()).then(|| code!(<#ident<#(#statics),*> as __p::Packet>::VALID;))
+        (generics.params.len() == generics.lifetimes().count())
+            .then(|| code!(<#ident<#(#statics),*> as __p::Packet>::VALID;))
     }
 
     fn parts(&self, branch: Branch<'_>, step: &Step) -> Vec<Checked> {
@@ -70,22 +78,39 @@ impl Expander<'_> {
         let expression = |cell: usize| faultless(code!(__p::Part::expression(#cell)));
         match step {
             Step::Hidden(number, point @ (Point::Place | Point::Start | Point::End)) => {
-                let (wrapper, marker, at) = (self.wrapper_type(*number), self.marker(*number), ident(&format!("{point:?}")));
+                let (wrapper, marker, at) = (
+                    self.wrapper_type(*number),
+                    self.marker(*number),
+                    ident(&format!("{point:?}")),
+                );
                 let fault = match point {
-                    Point::Place => code!(<#wrapper as __p::Wrapper<#marker, __p::Unmeasured>>::FAULT),
+                    Point::Place => {
+                        code!(<#wrapper as __p::Wrapper<#marker, __p::Unmeasured>>::FAULT)
+                    }
                     _ => code!(__p::None),
                 };
                 let part = code!(__p::Part::hidden::<#wrapper, #marker>(#number, __p::Point::#at));
                 vec![(part, check(self.packet.hidden[number].span, fault))]
             }
             Step::Let(binding) => vec![expression(binding.cell)],
-            Step::Tag if self.is_tag_replaceable() => vec![faultless(code!(__p::Part::tag(__p::Size::ZERO)))],
-            Step::Tag => vec![faultless(code!(__p::Part::tag(<Self as __p::Packet>::FACTS.tags().int.size())))],
+            Step::Tag if self.is_tag_replaceable() => {
+                vec![faultless(code!(__p::Part::tag(__p::Size::ZERO)))]
+            }
+            Step::Tag => vec![faultless(code!(__p::Part::tag(
+                <Self as __p::Packet>::FACTS.tags().int.size()
+            )))],
             Step::Field(index) => {
                 let field = &branch.body.fields[*index];
-                let Some(put) = field.node().map(|node| self.as_put(field, node)) else { return Vec::new() };
-                let name = if matches!(field.member, Member::Named(_)) { field.name() } else { String::new() };
-                let (doc, default) = (&field.docs, field.default.iter().map(super::defaulted::constant));
+                let Some(put) = field.node().map(|node| self.as_put(field, node)) else {
+                    return Vec::new();
+                };
+                let name = if matches!(field.member, Member::Named(_)) {
+                    field.name()
+                } else {
+                    String::new()
+                };
+                let (doc, default) =
+                    (&field.docs, field.default.iter().map(super::defaulted::constant));
                 let part = code!(at field.ty.span() => #put::PART.field(#index, #name, &[#(#doc),*]) #(.or_default(#default))*);
                 let own = (part, check(field.ty.span(), code!(at field.ty.span() => #put::CHECK)));
                 field.all_lets().map(|binding| expression(binding.cell)).chain([own]).collect()
@@ -96,26 +121,42 @@ impl Expander<'_> {
 
     pub fn facts(&self) -> TokenStream {
         let (packet, format) = (self.packet, &self.format);
-        let (name, doc, enumeration) = (packet.ident.unraw().to_string(), docs(&packet.attrs), packet.enumeration.as_ref());
+        let (name, doc, enumeration) =
+            (packet.ident.unraw().to_string(), docs(&packet.attrs), packet.enumeration.as_ref());
         let is_rest = |len: &Source| matches!(len.origin, Origin::Rest(_));
         let runs_to_end = match packet.hidden.values().find(|hidden| hidden.is_frame()) {
-            Some(frame) => matches!(&frame.wraps, Wraps::Length(Length { len, .. }) if is_rest(len)),
-            None if packet.hidden.values().any(|hidden| matches!(hidden.wraps, Wraps::Length(_))) => false,
+            Some(frame) => {
+                matches!(&frame.wraps, Wraps::Length(Length { len, .. }) if is_rest(len))
+            }
+            None if packet
+                .hidden
+                .values()
+                .any(|hidden| matches!(hidden.wraps, Wraps::Length(_))) =>
+            {
+                false
+            }
             None => self.fields().any(|field| {
-                field.node().is_some_and(|node| node.len.as_ref().is_some_and(is_rest)) || matches!(field.presence(), Some(Presence::Remaining))
+                field.node().is_some_and(|node| node.len.as_ref().is_some_and(is_rest))
+                    || matches!(field.presence(), Some(Presence::Remaining))
             }),
         };
         let flags = [
             ("has_args", !packet.args.is_empty()),
             ("runs_to_end", runs_to_end),
-            ("is_enclosed", packet.hidden.values().any(|hidden| hidden.is_frame() || hidden.is_trailer())),
+            (
+                "is_enclosed",
+                packet.hidden.values().any(|hidden| hidden.is_frame() || hidden.is_trailer()),
+            ),
             ("states_only_a_tag", enumeration.is_some_and(|enumeration| enumeration.tag.is_some())),
             ("skips", self.fields().any(|field| matches!(field.storage, Storage::Skipped))),
             ("registry", enumeration.is_some_and(|enumeration| enumeration.registry.is_some())),
         ];
         let flags = flags.into_iter().filter(|flag| flag.1).map(|flag| ident(flag.0));
         let doc = (!doc.is_empty()).then(|| code!(doc: &[#(#doc),*],));
-        let tags = enumeration.map(|enumeration| self.tags(enumeration)).map(|tags| constants::option(Some(code!(const { &#tags })))).into_iter();
+        let tags = enumeration
+            .map(|enumeration| self.tags(enumeration))
+            .map(|tags| constants::option(Some(code!(const { &#tags }))))
+            .into_iter();
         code! {
             __p::Facts { name: #name, #doc defaults: &<#format as __p::Format>::DEFAULTS, #(tags: #tags,)* #(#flags: true,)* ..__p::Facts::NONE }
         }
@@ -123,16 +164,24 @@ impl Expander<'_> {
 
     /// Whether byte order changes the type's bytes. It matters only if the type names none.
     fn is_ordered(&self) -> Option<TokenStream> {
-        let has_tag = self.packet.enumeration.as_ref().is_some_and(|enumeration| enumeration.tag.is_some());
+        let has_tag =
+            self.packet.enumeration.as_ref().is_some_and(|enumeration| enumeration.tag.is_some());
         let overrides = &self.packet.overrides;
-        if self.packet.format.is_some() || overrides.endian.is_some() || overrides.is_empty() && !has_tag {
+        if self.packet.format.is_some()
+            || overrides.endian.is_some()
+            || overrides.is_empty() && !has_tag
+        {
             return None;
         }
-        let unordered = |field: &Field| Some(self.as_put(field, field.node().filter(|node| node.endian.is_none())?));
+        let unordered = |field: &Field| {
+            Some(self.as_put(field, field.node().filter(|node| node.endian.is_none())?))
+        };
         let fields = self.fields().filter_map(unordered);
         let tag = has_tag.then(|| code!(|| <Self as __p::Packet>::FACTS.tags().int.is_ordered()));
         let mut ints = self.packet.hidden.values().filter_map(Hidden::int);
-        let in_steps = overrides.bits || ints.any(|int| int.endian.is_none() && int.spec.bits().is_some_and(|bits| bits != 8));
+        let in_steps = overrides.bits
+            || ints
+                .any(|int| int.endian.is_none() && int.spec.bits().is_some_and(|bits| bits != 8));
         Some(code!(#in_steps #tag #(|| #fields::SUMMARY.is_ordered)*))
     }
 }

@@ -16,11 +16,15 @@ impl Expander<'_> {
     pub fn put_impl(&self) -> TokenStream {
         let (ty, generics) = (&self.ty, self.nested_generics(Needs::Put));
         let (params, _, clause) = generics.split_for_impl();
-        let (args, validate, scope) = (self.args_type(), self.validate_put(), self.scope(code!(__outer.context)));
+        let (args, validate, scope) =
+            (self.args_type(), self.validate_put(), self.scope(code!(__outer.context)));
         let body = match &self.packet.enumeration {
             Some(_) => self.put_enum(),
             None => {
-                let (bind, steps) = (self.bind_struct(), self.put_steps(self.trunk(), &Vec::from_iter(&self.packet.body.steps), None));
+                let (bind, steps) = (
+                    self.bind_struct(),
+                    self.put_steps(self.trunk(), &Vec::from_iter(&self.packet.body.steps), None),
+                );
                 code!(#bind #steps)
             }
         };
@@ -94,7 +98,8 @@ impl Expander<'_> {
     /// What lets a holder's `repr` reach the integer in a newtype.
     fn put_integer(&self) -> Option<TokenStream> {
         let (index, field) = self.newtype()?;
-        let (put, bind, validate) = (self.as_put(field, field.node()?), self.bind_struct(), self.validate_put());
+        let (put, bind, validate) =
+            (self.as_put(field, field.node()?), self.bind_struct(), self.validate_put());
         let (value, label) = (reference(index), self.trunk().field_label(field));
         let call = code!(at field.ty.span() => #put::put_int(#value, __io, __repr, __reserved));
         Some(code! {
@@ -117,7 +122,8 @@ impl Expander<'_> {
     /// Binds a reference to each field of `self`.
     fn bind_struct(&self) -> TokenStream {
         let bindings = self.packet.body.fields.iter().enumerate().map(|(index, field)| {
-            let (value, member, lose) = (reference(index), &field.member, lose_if_skipped(index, field));
+            let (value, member, lose) =
+                (reference(index), &field.member, lose_if_skipped(index, field));
             if self.packet.is_bitflags {
                 code!(let #value = &__p::Flags::bits(self);)
             } else if !self.packet.packed {
@@ -134,8 +140,14 @@ impl Expander<'_> {
     fn put_enum(&self) -> TokenStream {
         let arms = self.branches().skip(1).map(|branch| {
             let (path, fields) = (branch.path(), branch.body.fields.iter().enumerate());
-            let (members, values) = (branch.body.fields.iter().map(|field| &field.member), (0..fields.len()).map(reference));
-            let (lose, body) = (fields.filter_map(|(index, field)| lose_if_skipped(index, field)), self.put_variant(branch));
+            let (members, values) = (
+                branch.body.fields.iter().map(|field| &field.member),
+                (0..fields.len()).map(reference),
+            );
+            let (lose, body) = (
+                fields.filter_map(|(index, field)| lose_if_skipped(index, field)),
+                self.put_variant(branch),
+            );
             code!(#path { #(#members: #values),* } => { #(#lose)* #body })
         });
         let steps = self.put_around(code!(match self { #(#arms)* }));
@@ -148,7 +160,11 @@ impl Expander<'_> {
 
     /// The steps that all variants share, around `variant`.
     pub fn put_around(&self, variant: TokenStream) -> TokenStream {
-        if self.is_tangled() { variant } else { self.put_steps(self.trunk(), &Vec::from_iter(&self.packet.body.steps), Some(variant)) }
+        if self.is_tangled() {
+            variant
+        } else {
+            self.put_steps(self.trunk(), &Vec::from_iter(&self.packet.body.steps), Some(variant))
+        }
     }
 
     pub fn put_variant(&self, branch: Branch<'_>) -> TokenStream {
@@ -167,12 +183,19 @@ impl Expander<'_> {
 
     /// One check for the least that a variant of several steps takes, in place of one for each.
     pub fn expect(&self, branch: Branch<'_>) -> Option<TokenStream> {
-        let (index, _) = branch.variant.filter(|_| branch.body.steps.len() > 1 && !self.is_tangled())?;
+        let (index, _) =
+            branch.variant.filter(|_| branch.body.steps.len() > 1 && !self.is_tangled())?;
         Some(code!(__io.expect(const { <Self as __p::Packet>::PARTS.least_of(#index) })?;))
     }
 
-    fn put_steps(&self, branch: Branch<'_>, steps: &[&Step], mut variants: Option<TokenStream>) -> TokenStream {
-        let (mut tag, mut fill_tag) = (code!(__tag.0.put(__io, __tag.1, __id)?;), TokenStream::new());
+    fn put_steps(
+        &self,
+        branch: Branch<'_>,
+        steps: &[&Step],
+        mut variants: Option<TokenStream>,
+    ) -> TokenStream {
+        let (mut tag, mut fill_tag) =
+            (code!(__tag.0.put(__io, __tag.1, __id)?;), TokenStream::new());
         if let Some((_, variant)) = branch.variant
             && let KeptId::Slot(cell, _) = variant.kept_id
         {
@@ -180,11 +203,20 @@ impl Expander<'_> {
             tag = code!(let __hole = __tag.0.reserve(__io)?;);
             fill_tag = code!(__M::within(__tag.0.fill(__io, __tag.1, __hole, __cells[#cell].number().unwrap_or(__id)), #label)?;);
         }
-        let is_written = |step: &&Step| !matches!(step, Step::Hidden(_, Point::Begin | Point::Enter | Point::ReadFields | Point::Check));
+        let is_written = |step: &&Step| {
+            !matches!(
+                step,
+                Step::Hidden(_, Point::Begin | Point::Enter | Point::ReadFields | Point::Check)
+            )
+        };
         let steps: Vec<_> = steps.iter().copied().filter(is_written).collect();
         let writes = steps.iter().filter_map(|step| match step {
-            Step::Hidden(number, Point::WriteFields) => Some(self.call(Walk::Put, branch, *number, "Fields", 0)),
-            Step::Hidden(number, point) => Some(self.call(Walk::Put, branch, *number, &format!("{point:?}"), 0)),
+            Step::Hidden(number, Point::WriteFields) => {
+                Some(self.call(Walk::Put, branch, *number, "Fields", 0))
+            }
+            Step::Hidden(number, point) => {
+                Some(self.call(Walk::Put, branch, *number, &format!("{point:?}"), 0))
+            }
             Step::Let(binding) => bind(binding, ""),
             Step::Tag => Some(tag.clone()),
             Step::Field(index) => self.put_field(branch, *index),
@@ -192,19 +224,26 @@ impl Expander<'_> {
             Step::AwaitEnd => None,
         });
         let writes: TokenStream = writes.collect();
-        let (states, back) = (states(numbers(steps.iter().copied())), self.put_back(branch, &steps, &fill_tag));
+        let (states, back) =
+            (states(numbers(steps.iter().copied())), self.put_back(branch, &steps, &fill_tag));
         code!(#states #writes #back)
     }
 
     fn put_field(&self, branch: Branch<'_>, index: usize) -> Option<TokenStream> {
         let field = &branch.body.fields[index];
         let (node, value, label) = (field.node()?, reference(index), branch.field_label(field));
-        let prepared @ Prepared { statements, scope, args } = &self.prepare(Walk::Put, field, node, &label);
+        let prepared @ Prepared { statements, scope, args } =
+            &self.prepare(Walk::Put, field, node, &label);
         let put = self.as_put(field, node);
-        let mut write = code!(at field.ty.span() => #put::put_named(#value, __io, #scope, #args, #label)?;);
+        let mut write =
+            code!(at field.ty.span() => #put::put_named(#value, __io, #scope, #args, #label)?;);
         let is_mentioned = self.is_mentioned(branch, index);
         if let Some(default) = &field.default {
-            let (constant, is_needed, default) = (defaulted::constant(default), self.is_needed(branch, index), defaulted::value(field, default));
+            let (constant, is_needed, default) = (
+                defaulted::constant(default),
+                self.is_needed(branch, index),
+                defaulted::value(field, default),
+            );
             let seen = is_mentioned.then(|| code!(let __default = #default; let #value = if __is_sent { #value } else { &__default };));
             write = code! {
                 let __is_needed = #is_needed;
@@ -224,8 +263,17 @@ impl Expander<'_> {
     }
 
     /// `write`, after which later expressions see the field as a decoder will.
-    fn watched(&self, index: usize, field: &Field, node: &Node, prepared: &Prepared, label: &str, write: TokenStream) -> TokenStream {
-        let (value, put, marker, Prepared { scope, args, .. }) = (reference(index), self.as_put(field, node), self.node_type(node), prepared);
+    fn watched(
+        &self,
+        index: usize,
+        field: &Field,
+        node: &Node,
+        prepared: &Prepared,
+        label: &str,
+        write: TokenStream,
+    ) -> TokenStream {
+        let (value, put, marker, Prepared { scope, args, .. }) =
+            (reference(index), self.as_put(field, node), self.node_type(node), prepared);
         let (bytes, copy) = (local("bytes", index), local("copy", index));
         let read_back = if self.is_generic(field) {
             code!(__p::cannot_read_back(__io))
@@ -252,5 +300,6 @@ impl Expander<'_> {
 /// Says that a `skip` field will not come back, unless it has its default.
 fn lose_if_skipped(index: usize, field: &Field) -> Option<TokenStream> {
     let value = reference(index);
-    matches!(field.storage, Storage::Skipped).then(|| code!(__io.lose(|| !__p::Probe::of(#value).is_default(#value))?;))
+    matches!(field.storage, Storage::Skipped)
+        .then(|| code!(__io.lose(|| !__p::Probe::of(#value).is_default(#value))?;))
 }

@@ -10,7 +10,9 @@ use syn::{Type, parse_quote};
 
 impl Expander<'_> {
     pub fn registry_impls(&self) -> TokenStream {
-        let Some(Enum { registry: Some(_), variants, .. }) = &self.packet.enumeration else { return TokenStream::new() };
+        let Some(Enum { registry: Some(_), variants, .. }) = &self.packet.enumeration else {
+            return TokenStream::new();
+        };
         let (ty, generics) = (&self.ty, self.generics(Needs::Put));
         let (params, _, clause) = generics.split_for_impl();
         let count = variants.iter().filter(|variant| variant.ids.is_some()).count();
@@ -19,11 +21,17 @@ impl Expander<'_> {
             Some(code!(#path { .. } => #name))
         });
         // A bare parameter could be any of the other packets' types, or the registry itself.
-        let is_param = |member: &Type| self.packet.generics.type_params().any(|param| param.ident == text(member));
-        let members = self.branches().filter_map(|branch| Some((branch, branch.variant?.1.member().filter(|ty| !is_param(ty))?)));
+        let is_param = |member: &Type| {
+            self.packet.generics.type_params().any(|param| param.ident == text(member))
+        };
+        let members = self.branches().filter_map(|branch| {
+            Some((branch, branch.variant?.1.member().filter(|ty| !is_param(ty))?))
+        });
         // A repeated type is a mistake, which has been reported.
         let mut seen = HashSet::new();
-        let members = members.filter(|(_, member)| seen.insert(text(member))).map(|(branch, member)| self.member_impls(branch, member));
+        let members = members
+            .filter(|(_, member)| seen.insert(text(member)))
+            .map(|(branch, member)| self.member_impls(branch, member));
         let (base, format, value) = (&self.base, &self.format, reference(0));
         let any_member = self.put_alone(code!(<__Packet as __p::Put<__Node>>::put_named(#value, __io, __scope, __p::None, __name)?;));
         code! {
@@ -74,7 +82,9 @@ impl Expander<'_> {
     /// Encodes a `variant` whose ID is `__id`, with no value of the enum.
     fn put_alone(&self, variant: TokenStream) -> TokenStream {
         let (scope, format) = (self.scope(code!(__outer)), &self.format);
-        let steps = crate::syntax::substitute(self.put_around(variant), &|ident| (ident == "__N").then(|| code!(<__p::Plain<__p::Unstated> as __p::Node>)));
+        let steps = crate::syntax::substitute(self.put_around(variant), &|ident| {
+            (ident == "__N").then(|| code!(<__p::Plain<__p::Unstated> as __p::Node>))
+        });
         code! {
             #scope
             __io.limit_depth(const { <#format as __p::Format>::DEFAULTS.max_depth });
@@ -87,7 +97,8 @@ impl Expander<'_> {
     fn member_impls(&self, branch: Branch<'_>, member: &Type) -> TokenStream {
         let (ty, base, path, value) = (&self.ty, &self.base, branch.path(), reference(0));
         let member = self.without_self(member);
-        let id = branch.variant.and_then(|(_, variant)| Some(self.id(&variant.ids.as_ref()?.first)));
+        let id =
+            branch.variant.and_then(|(_, variant)| Some(self.id(&variant.ids.as_ref()?.first)));
         let (own_params, _, own_clause) = self.packet.generics.split_for_impl();
         let generics = self.generics(Needs::Put);
         let (params, _, clause) = generics.split_for_impl();
@@ -97,10 +108,13 @@ impl Expander<'_> {
         let (carrying_params, _, carrying_clause) = carrying.split_for_impl();
 
         let field = &branch.body.fields[0];
-        let is_plain = !self.is_tangled() && matches!(branch.body.steps[..], [Step::Field(_)]) && field.all_lets().next().is_none();
+        let is_plain = !self.is_tangled()
+            && matches!(branch.body.steps[..], [Step::Field(_)])
+            && field.all_lets().next().is_none();
         let body = match field.node().filter(|node| is_plain && !node.has_args()) {
             Some(node) => {
-                let (checked, node, name) = (self.value_type(field), self.node_type(node), branch.label(""));
+                let (checked, node, name) =
+                    (self.value_type(field), self.node_type(node), branch.label(""));
                 code!(Self::__put_member::<#checked, #node, __C, __M>(#value, __io, __outer, #id, #name))
             }
             None => {

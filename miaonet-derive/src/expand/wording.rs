@@ -26,15 +26,27 @@ impl Leaves<'_> {
             Expr::Path(path) if needs_a_type(path) => text(path),
             Expr::Unary(unary) => format!("{}{}", text(unary.op), self.operand(&unary.expr)),
             Expr::Binary(binary) => {
-                return (format!("{} {} {}", self.operand(&binary.left), text(binary.op), self.operand(&binary.right)), true);
+                return (
+                    format!(
+                        "{} {} {}",
+                        self.operand(&binary.left),
+                        text(binary.op),
+                        self.operand(&binary.right)
+                    ),
+                    true,
+                );
             }
-            Expr::Field(access) => format!("{}.{}", self.operand(&access.base), text(&access.member).replace("r#", "")),
+            Expr::Field(access) => {
+                format!("{}.{}", self.operand(&access.base), text(&access.member).replace("r#", ""))
+            }
             Expr::MethodCall(call) => {
                 let receiver = self.operand(&call.receiver);
                 let args: Vec<_> = call.args.iter().map(|arg| self.wording(arg)).collect();
                 format!("{receiver}.{}({})", call.method, args.join(", "))
             }
-            Expr::Macro(call) if let Some(Matches { value, pattern, guard: None }) = Matches::of(&call.mac) => {
+            Expr::Macro(call)
+                if let Some(Matches { value, pattern, guard: None }) = Matches::of(&call.mac) =>
+            {
                 let cases = match pattern {
                     Pat::Or(or) => or.cases.into_iter().collect(),
                     single => vec![single],
@@ -64,7 +76,8 @@ impl Leaves<'_> {
         Cutter { leaves: self, cuts_literals: false, cuts_constants: true }.visit_pat_mut(&mut cut);
         let template = with_holes(cut);
         // A pattern such as `Kind::Data(_)` is no constant, so its ID comes from the enum of `value`.
-        if let Pat::TupleStruct(syn::PatTupleStruct { path, .. }) | Pat::Struct(syn::PatStruct { path, .. }) = pattern
+        if let Pat::TupleStruct(syn::PatTupleStruct { path, .. })
+        | Pat::Struct(syn::PatStruct { path, .. }) = pattern
             && let Some(fields) = template.strip_prefix(&text(path))
             && let Some(index) = self.path(value).and_then(|of| self.variant(path, of))
         {
@@ -106,7 +119,9 @@ impl VisitMut for Cutter<'_, '_> {
         match (leaf, expr) {
             (Some(index), expr) => *expr = Expr::Verbatim(hole(index)),
             // What is called may be named like a constant, as `Some` is.
-            (None, Expr::Call(call)) if matches!(*call.func, Expr::Path(_)) => call.args.iter_mut().for_each(|arg| self.visit_expr_mut(arg)),
+            (None, Expr::Call(call)) if matches!(*call.func, Expr::Path(_)) => {
+                call.args.iter_mut().for_each(|arg| self.visit_expr_mut(arg))
+            }
             (None, expr) => visit_mut::visit_expr_mut(self, expr),
         }
     }
@@ -114,7 +129,8 @@ impl VisitMut for Cutter<'_, '_> {
     /// A constant that a block declares has no value outside it, and its own text is kept.
     fn visit_block_mut(&mut self, block: &mut Block) {
         let outer = self.cuts_constants;
-        self.cuts_constants &= !block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_)));
+        self.cuts_constants &=
+            !block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_)));
         visit_mut::visit_block_mut(self, block);
         self.cuts_constants = outer;
     }

@@ -69,8 +69,11 @@ impl<'e> Builder<'e> {
     /// Lays `fields` out. If `keeps_id`, the first of them takes the ID.
     pub fn fields(&mut self, fields: &Fields, keeps_id: bool) -> Vec<Field> {
         let errors_before = self.errors.count();
-        let attrs: Vec<FieldAttrs> = fields.iter().map(|field| attr::parse(&field.attrs, "packet", self.errors)).collect();
-        let visibility = |attrs: &FieldAttrs| if attrs.skip.is_some() { Visibility::Skipped } else { Visibility::Later };
+        let attrs: Vec<FieldAttrs> =
+            fields.iter().map(|field| attr::parse(&field.attrs, "packet", self.errors)).collect();
+        let visibility = |attrs: &FieldAttrs| {
+            if attrs.skip.is_some() { Visibility::Skipped } else { Visibility::Later }
+        };
         let name = |member| match member {
             Member::Named(_) => member_name(&member),
             Member::Unnamed(_) => format!("_{}", member_name(&member)),
@@ -80,7 +83,9 @@ impl<'e> Builder<'e> {
         self.names.later_slots = slots.map(|slot| slot.name.unraw().to_string()).collect();
 
         let all = fields.iter().zip(fields.members()).zip(&attrs).enumerate();
-        let fields = all.map(|(index, ((field, member), attrs))| self.field(index, field, member, attrs, keeps_id && index == 0));
+        let fields = all.map(|(index, ((field, member), attrs))| {
+            self.field(index, field, member, attrs, keeps_id && index == 0)
+        });
         let fields = fields.collect();
         // A width that could not be read would make the run look unfinished.
         if self.errors.count() == errors_before {
@@ -90,9 +95,24 @@ impl<'e> Builder<'e> {
         fields
     }
 
-    fn field(&mut self, index: usize, syntax: &syn::Field, member: Member, attrs: &FieldAttrs, is_id: bool) -> Field {
+    fn field(
+        &mut self,
+        index: usize,
+        syntax: &syn::Field,
+        member: Member,
+        attrs: &FieldAttrs,
+        is_id: bool,
+    ) -> Field {
         let (ty, docs) = (syntax.ty.clone(), syntax::docs(&syntax.attrs));
-        let mut field = Field { member, ty, docs, storage: Storage::Skipped, guard: None, lets: Vec::new(), default: None };
+        let mut field = Field {
+            member,
+            ty,
+            docs,
+            storage: Storage::Skipped,
+            guard: None,
+            lets: Vec::new(),
+            default: None,
+        };
         if is_id {
             check::has_no_attributes(attrs, "", self.errors, |_| {
                 "this field takes the unknown ID, which the enum's `tag` stores: remove the attribute".into()
@@ -122,7 +142,9 @@ impl<'e> Builder<'e> {
         if let Some(magic) = &attrs.magic {
             self.magic(magic, endian, field.name());
         }
-        if let Some(step) = attrs.checksum.as_ref().and_then(|sum| self.checksum(sum, endian, Some(field.name()))) {
+        if let Some(step) =
+            attrs.checksum.as_ref().and_then(|sum| self.checksum(sum, endian, Some(field.name())))
+        {
             self.push(step);
         }
     }
@@ -130,7 +152,10 @@ impl<'e> Builder<'e> {
     fn wire_field(&mut self, index: usize, field: &mut Field, attrs: &FieldAttrs) {
         let mut node = self.node(attrs, field.ty.span(), false);
         if node.has_bit_prefix && !self.waiting.is_empty() {
-            self.errors.on(&field.ty, "this field's data would be inside the frame's header: finish the tag's byte first");
+            self.errors.on(
+                &field.ty,
+                "this field's data would be inside the frame's header: finish the tag's byte first",
+            );
         }
         if matches!(&field.ty, Type::Tuple(tuple) if tuple.elems.is_empty()) {
             (node.starts_mid_byte, node.ends_mid_byte) = (false, false);
@@ -144,7 +169,8 @@ impl<'e> Builder<'e> {
         {
             let expr = self.names.constant(&default.key, &default.value);
             let value = Let { cell: self.next_cell(), expr, gives: Gives::Default };
-            field.default = Some(Defaulted { presence, value, is_ignorable: attrs.ignorable.is_some() });
+            field.default =
+                Some(Defaulted { presence, value, is_ignorable: attrs.ignorable.is_some() });
         }
         field.storage = Storage::Wire(Box::new(node));
         self.push_named(Step::Field(index), self.names.fields[index].0.clone());
@@ -161,7 +187,8 @@ impl<'e> Builder<'e> {
             }
             for placed in &self.placed {
                 if let Step::Hidden(number, _) = &placed.step
-                    && let Some(Hidden { wraps: Wraps::Slot(slot), .. }) = self.hidden.get_mut(number)
+                    && let Some(Hidden { wraps: Wraps::Slot(slot), .. }) =
+                        self.hidden.get_mut(number)
                     && slot.cell == used.cell
                 {
                     slot.clone_from(used);

@@ -1,12 +1,12 @@
 //! A format, and a type's overrides of one.
 
+use super::bit_run::BitRun;
 use super::body::Builder;
 use super::packet::crate_path;
-use super::bit_run::BitRun;
 use super::{Int, Node, Origin};
-use crate::{Errors, check};
 use crate::attr::{self, DefaultsAttrs, Endian, FieldAttrs, FormatAttrs, Nested};
 use crate::syntax::mentions;
+use crate::{Errors, check};
 use syn::{DeriveInput, Expr, Generics, Ident, Path, Type};
 
 pub struct Format {

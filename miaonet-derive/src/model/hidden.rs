@@ -25,7 +25,9 @@ pub enum Wraps {
     Length(Length),
     Checksum(Checksum),
     /// The end of a `bits` type. Unless `always`, another such type that holds it goes on from there.
-    Pad { always: bool },
+    Pad {
+        always: bool,
+    },
 }
 
 #[derive(Clone)]
@@ -102,13 +104,21 @@ impl Builder<'_> {
 
     pub fn slot(&mut self, Named { name, value }: &Named<attr::Int>, endian: Option<Endian>) {
         if self.names.is_taken(name) {
-            self.errors.at(name.span(), format!("a field, slot or arg is already called `{name}`: rename the slot"));
+            self.errors.at(
+                name.span(),
+                format!("a field, slot or arg is already called `{name}`: rename the slot"),
+            );
         }
         let (cell, holds) = (self.next_cell(), SlotRange::Int(self.run.place(value, endian)));
         let slot = SlotName { cell, name: name.clone(), holds, bits: Vec::new(), is_number: false };
         self.names.slots.push(slot.clone());
         let label = name.unraw().to_string();
-        let step = self.declare(Hidden { wraps: Wraps::Slot(slot), label: Some(label.clone()), endian, span: name.span() });
+        let step = self.declare(Hidden {
+            wraps: Wraps::Slot(slot),
+            label: Some(label.clone()),
+            endian,
+            span: name.span(),
+        });
         self.push_named(step, label);
     }
 
@@ -122,32 +132,61 @@ impl Builder<'_> {
         self.push(step);
     }
 
-    pub fn length(&mut self, Nested { key, attrs }: &Nested<LengthAttrs>, endian: Option<Endian>, label: String) {
+    pub fn length(
+        &mut self,
+        Nested { key, attrs }: &Nested<LengthAttrs>,
+        endian: Option<Endian>,
+        label: String,
+    ) {
         let (Some(repr), Some(over)) = (&attrs.repr, &attrs.over) else { return };
         let endian = attrs.endian.as_ref().map(|endian| endian.value).or(endian);
         let Some(len) = self.wire_integer(repr, endian, true) else { return };
         let [min, max] = [&attrs.min, &attrs.max].map(|bound| self.number(bound.as_ref()));
-        let length = Length { len, over: Some(over.value.clone()), min, max, end: self.next_cell() };
-        let step = self.declare(Hidden { wraps: Wraps::Length(length), label: Some(label), endian, span: key.span() });
+        let length =
+            Length { len, over: Some(over.value.clone()), min, max, end: self.next_cell() };
+        let step = self.declare(Hidden {
+            wraps: Wraps::Length(length),
+            label: Some(label),
+            endian,
+            span: key.span(),
+        });
         self.push(step);
     }
 
     /// The place of a checksum. One without a `label` is the type's own.
-    pub fn checksum(&mut self, Nested { key, attrs }: &Nested<ChecksumAttrs>, endian: Option<Endian>, label: Option<String>) -> Option<Step> {
+    pub fn checksum(
+        &mut self,
+        Nested { key, attrs }: &Nested<ChecksumAttrs>,
+        endian: Option<Endian>,
+        label: Option<String>,
+    ) -> Option<Step> {
         let (int, function) = (&attrs.repr.as_ref()?.value, attrs.with.as_ref()?.value.clone());
         let endian = attrs.endian.as_ref().map(|endian| endian.value).or(endian);
-        let over = attrs.over.as_ref().map_or(Over { first: None, last: None }, |over| over.value.clone());
+        let over =
+            attrs.over.as_ref().map_or(Over { first: None, last: None }, |over| over.value.clone());
         if label.is_some() {
             self.run.require_boundary(key.span(), "a checksum");
         }
         let int = Int { spec: int.clone(), place: super::RunPosition::Aligned, endian };
-        let checksum = Checksum { int, function, over, none: self.number(attrs.none.as_ref()), is_trailer: label.is_none() };
-        Some(self.declare(Hidden { wraps: Wraps::Checksum(checksum), label, endian, span: key.span() }))
+        let checksum = Checksum {
+            int,
+            function,
+            over,
+            none: self.number(attrs.none.as_ref()),
+            is_trailer: label.is_none(),
+        };
+        Some(self.declare(Hidden {
+            wraps: Wraps::Checksum(checksum),
+            label,
+            endian,
+            span: key.span(),
+        }))
     }
 
     /// A constant that must be a number.
     fn number(&self, attr: Option<&Value<Expr>>) -> Option<Expr> {
-        let Value { key, value } = attr.filter(|attr| crate::check::is_a_number(&attr.key, &attr.value, self.errors))?;
+        let Value { key, value } =
+            attr.filter(|attr| crate::check::is_a_number(&attr.key, &attr.value, self.errors))?;
         Some(self.names.constant(key, value))
     }
 }

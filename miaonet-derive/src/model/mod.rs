@@ -269,7 +269,10 @@ impl Field {
     }
 
     pub fn presence(&self) -> Option<&Presence> {
-        self.default.as_ref().map(|default| &default.presence).or_else(|| self.node()?.presence.as_ref())
+        self.default
+            .as_ref()
+            .map(|default| &default.presence)
+            .or_else(|| self.node()?.presence.as_ref())
     }
 
     /// All of its expressions but its `args`, in the order of the layout.

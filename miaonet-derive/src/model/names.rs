@@ -100,7 +100,8 @@ impl<'e> Names<'e> {
     /// The same names, as they were before the field at `index`.
     pub fn before(&self, index: usize) -> Self {
         let mut names = self.clone();
-        let later = names.fields.iter_mut().skip(index).filter(|field| field.1 == Visibility::Earlier);
+        let later =
+            names.fields.iter_mut().skip(index).filter(|field| field.1 == Visibility::Earlier);
         later.for_each(|field| field.1 = Visibility::Later);
         names
     }
@@ -143,7 +144,8 @@ impl<'e> Names<'e> {
             )),
             _ if name == "self" => Err("write the name of the field alone, without `self.`".into()),
             _ if name == "rest" => {
-                Err("`rest` is only a length, less any constant: `len = rest` or `len = rest - 2`".into())
+                Err("`rest` is only a length, less any constant: `len = rest` or `len = rest - 2`"
+                    .into())
             }
             _ if name == "remaining" => {
                 Err("`remaining` stands alone, and only as a condition: `when = remaining`".into())

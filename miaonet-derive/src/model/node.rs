@@ -2,7 +2,10 @@
 
 use super::body::Builder;
 use super::{Gives, Int, Let, Magic, Origin, Presence, RunPosition, Source};
-use crate::attr::{Attributes, Encoding, Endian, Entry, FieldAttrs, Nested, PRESENCE, Qualified, Stated, Until, Value};
+use crate::attr::{
+    Attributes, Encoding, Endian, Entry, FieldAttrs, Nested, PRESENCE, Qualified, Stated, Until,
+    Value,
+};
 use crate::check;
 use proc_macro2::Span;
 use syn::{Expr, Ident};
@@ -81,7 +84,8 @@ impl Node {
     }
 
     fn pass_down(&mut self) {
-        let (repr, args) = (self.inherits_repr || self.repr.is_some(), self.inherits_args || self.args.is_some());
+        let (repr, args) =
+            (self.inherits_repr || self.repr.is_some(), self.inherits_args || self.args.is_some());
         for child in self.key.iter_mut().chain(&mut self.item) {
             (child.inherits_repr, child.inherits_args) = (repr, args);
             child.pass_down();
@@ -92,7 +96,10 @@ impl Node {
 impl Builder<'_> {
     /// The node of an item, or of a field whose hidden integers have been placed.
     pub fn node(&mut self, attrs: &FieldAttrs, span: Span, is_item: bool) -> Node {
-        let is_step = |attr: &Stated<'_>| ["slot", "length", "checksum"].contains(&attr.entry.key) || attr.key == "magic" && !is_item;
+        let is_step = |attr: &Stated<'_>| {
+            ["slot", "length", "checksum"].contains(&attr.entry.key)
+                || attr.key == "magic" && !is_item
+        };
         let (steps, stated): (Vec<_>, Vec<_>) = attrs.stated().into_iter().partition(is_step);
         if !steps.is_empty() || !stated.is_empty() {
             check::field(attrs, self.errors);
@@ -109,11 +116,20 @@ impl Builder<'_> {
         node.key = attrs.key.as_ref().map(|key| self.nested(key));
         node.item = attrs.item.as_ref().or(attrs.value.as_ref()).map(|item| self.nested(item));
         node.pass_down();
-        if let Some(args) = attrs.args.as_ref().filter(|args| node.all_args().len() > args.items.len()) {
+        if let Some(args) =
+            attrs.args.as_ref().filter(|args| node.all_args().len() > args.items.len())
+        {
             self.errors.at(args.key.span(), "`args` are given here and to the items too: keep one");
         }
-        if let Some(pad) = attrs.pad.as_ref().filter(|_| !matches!(node.len, Some(Source { origin: Origin::Const(_), .. }))) {
-            self.errors.at(pad.0.key.span(), "`pad` fills a field of constant length: add one, as in `len = 16`");
+        if let Some(pad) = attrs
+            .pad
+            .as_ref()
+            .filter(|_| !matches!(node.len, Some(Source { origin: Origin::Const(_), .. })))
+        {
+            self.errors.at(
+                pad.0.key.span(),
+                "`pad` fills a field of constant length: add one, as in `len = 16`",
+            );
         }
         if !stated.is_empty() || node.starts_mid_byte || is_item {
             node.number = Some(self.next_node());
@@ -123,19 +139,29 @@ impl Builder<'_> {
 
     /// The node with all that is known without its place.
     fn constants(&self, attrs: &FieldAttrs, stated: &[Stated<'_>]) -> Node {
-        let constant = |attr: &Option<Value<Expr>>| attr.as_ref().map(|attr| self.names.constant(&attr.key, &attr.value));
-        let numbers = stated.iter().filter_map(|attr| Some((attr.key.clone(), self.names.constant(attr.key, attr.number?))));
+        let constant = |attr: &Option<Value<Expr>>| {
+            attr.as_ref().map(|attr| self.names.constant(&attr.key, &attr.value))
+        };
+        let numbers = stated.iter().filter_map(|attr| {
+            Some((attr.key.clone(), self.names.constant(attr.key, attr.number?)))
+        });
         let until = attrs.until.as_ref().and_then(|Qualified { key, value, qualifier }| {
             let (Until::Unit(terminator) | Until::Bytes(terminator)) = value else { return None };
             self.names.constant(key, terminator);
             Some((value.clone(), qualifier.is_some()))
         });
         // Text and sequences look for their own terminator, unless it is among a transform's bytes.
-        let is_wrapper = |attr: &&Stated<'_>| attr.key != "until" || until.is_some() && attrs.via.is_some();
+        let is_wrapper =
+            |attr: &&Stated<'_>| attr.key != "until" || until.is_some() && attrs.via.is_some();
         let order = |key: &str| FieldAttrs::keys().iter().position(|known| *known == key);
         let wrappers = |is_outer| {
-            let own = stated.iter().filter(is_wrapper).filter_map(|attr| Some((attr.entry.key, attr.entry.wrapper?)));
-            own.filter(|&(key, _)| is_outer == (order(key) < order(PRESENCE))).map(|(_, wrapper)| wrapper).collect()
+            let own = stated
+                .iter()
+                .filter(is_wrapper)
+                .filter_map(|attr| Some((attr.entry.key, attr.entry.wrapper?)));
+            own.filter(|&(key, _)| is_outer == (order(key) < order(PRESENCE)))
+                .map(|(_, wrapper)| wrapper)
+                .collect()
         };
         Node {
             entries: stated.iter().map(|attr| attr.entry).collect(),
@@ -143,7 +169,9 @@ impl Builder<'_> {
             inner_wrappers: wrappers(false),
             numbers: numbers.collect(),
             endian: attrs.endian.as_ref().map(|endian| endian.value),
-            align: attrs.align.as_ref().map(|align| (self.names.constant(&align.key, &align.value), align.qualifier.is_some())),
+            align: attrs.align.as_ref().map(|align| {
+                (self.names.constant(&align.key, &align.value), align.qualifier.is_some())
+            }),
             presence: constant(&attrs.none).map(Presence::Unless),
             until,
             wrapping: attrs.wrapping.is_some(),
@@ -157,10 +185,15 @@ impl Builder<'_> {
     }
 
     fn expressions(&mut self, attrs: &FieldAttrs, node: &mut Node) {
-        node.args = attrs.args.as_ref().map(|args| args.items.iter().map(|arg| self.names.resolve(arg)).collect());
+        node.args = attrs
+            .args
+            .as_ref()
+            .map(|args| args.items.iter().map(|arg| self.names.resolve(arg)).collect());
         if let Some(via) = &attrs.via {
-            let position = self.lets.iter().filter(|earlier| earlier.gives == Gives::Transform).count();
-            node.via = Some((self.bind(self.names.resolve(&via.value), Gives::Transform), position));
+            let position =
+                self.lets.iter().filter(|earlier| earlier.gives == Gives::Transform).count();
+            node.via =
+                Some((self.bind(self.names.resolve(&via.value), Gives::Transform), position));
         }
         if let Some(Qualified { value: Until::Last(closure), .. }) = &attrs.until {
             let resolved = self.names.resolve(&Expr::Closure(closure.clone()));
@@ -186,13 +219,19 @@ impl Builder<'_> {
         node.tag = attrs.tag.as_ref().map(|tag| self.source(&tag.key, &tag.value, endian));
         node.repr = attrs.repr.as_ref().and_then(|repr| self.wire_integer(repr, endian, false));
         (node.starts_mid_byte, node.ends_mid_byte) = (data_start != 0, self.run.is_open());
-        let region = attrs.len.as_ref().map(|len| &len.key).or(attrs.via.as_ref().map(|via| &via.key));
+        let region =
+            attrs.len.as_ref().map(|len| &len.key).or(attrs.via.as_ref().map(|via| &via.key));
         if let Some(key) = region.filter(|_| node.ends_mid_byte) {
-            let message = format!("`{key}` counts whole bytes, so the field cannot end inside one: for a list of bits, write `item(repr = u1)`");
+            let message = format!(
+                "`{key}` counts whole bytes, so the field cannot end inside one: for a list of bits, write `item(repr = u1)`"
+            );
             self.errors.at(key.span(), message);
         }
         if let Some(align) = attrs.align.as_ref().filter(|_| before != 0 || node.ends_mid_byte) {
-            self.errors.at(align.key.span(), "`align` counts whole bytes: move the bit run into a struct, and align that");
+            self.errors.at(
+                align.key.span(),
+                "`align` counts whole bytes: move the bit run into a struct, and align that",
+            );
         }
         if let Some(when) = attrs.when.as_ref().filter(|_| self.run.offset() != before) {
             self.errors.at(
@@ -202,10 +241,16 @@ impl Builder<'_> {
         }
     }
 
-    fn prefix(&mut self, attr: Option<&Value<Expr>>, endian: Option<Endian>, in_run: &mut bool) -> Option<Source> {
+    fn prefix(
+        &mut self,
+        attr: Option<&Value<Expr>>,
+        endian: Option<Endian>,
+        in_run: &mut bool,
+    ) -> Option<Source> {
         let Value { key, value } = attr?;
         let source = self.source(key, value, endian);
-        *in_run |= matches!(&source.origin, Origin::Prefix(int) if int.place != RunPosition::Aligned);
+        *in_run |=
+            matches!(&source.origin, Origin::Prefix(int) if int.place != RunPosition::Aligned);
         self.run.require_boundary(key.span(), &format!("the data after this `{key}`"));
         Some(source)
     }
@@ -218,12 +263,16 @@ impl Builder<'_> {
         let magic = attrs.magic.as_ref().map(|magic| self.run.place_magic(magic, endian));
         let mut node = self.node(attrs, key.span(), true);
         // An item that is just a few bits goes on from the one before it.
-        let prefixes = node.repr.iter_mut().chain(&mut node.tag).filter_map(|source| match &mut source.origin {
-            Origin::Prefix(int) => Some(int),
-            _ => None,
+        let prefixes = node.repr.iter_mut().chain(&mut node.tag).filter_map(|source| {
+            match &mut source.origin {
+                Origin::Prefix(int) => Some(int),
+                _ => None,
+            }
         });
         match prefixes.into_iter().find(|int| int.place == RunPosition::StartsRun) {
-            Some(Int { place, .. }) if key == "item" && magic.is_none() && attrs.len.is_none() => *place = RunPosition::InRun,
+            Some(Int { place, .. }) if key == "item" && magic.is_none() && attrs.len.is_none() => {
+                *place = RunPosition::InRun
+            }
             _ => self.run.finish(""),
         }
         self.run = outer;

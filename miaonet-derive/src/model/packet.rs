@@ -32,13 +32,18 @@ impl Packet {
 
         let bits = bitflags_bits(input);
         let (body, enumeration) = match &input.data {
-            Data::Struct(data) => (builder.structure(bits.as_ref().unwrap_or(&data.fields), tail), None),
+            Data::Struct(data) => {
+                (builder.structure(bits.as_ref().unwrap_or(&data.fields), tail), None)
+            }
             Data::Enum(data) => {
                 let (steps, enumeration) = builder.enumeration(input, data, &attrs, tag, &tail);
                 (Body { steps, fields: Vec::new() }, Some(enumeration))
             }
             Data::Union(data) => {
-                errors.on(data.union_token, "a union does not know which field it holds: use an enum");
+                errors.on(
+                    data.union_token,
+                    "a union does not know which field it holds: use an enum",
+                );
                 (Body::default(), None)
             }
         };
@@ -49,7 +54,10 @@ impl Packet {
             generics: input.generics.clone(),
             attrs: input.attrs.clone(),
             krate: crate_path(attrs.krate.take()),
-            overrides: Defaults { bits: attrs.bits.is_some(), ..Defaults::new(&attrs.defaults, errors) },
+            overrides: Defaults {
+                bits: attrs.bits.is_some(),
+                ..Defaults::new(&attrs.defaults, errors)
+            },
             format: attrs.format.map(|format| format.value),
             validate: attrs.validate.map(|validate| validate.value),
             args,
@@ -58,7 +66,10 @@ impl Packet {
             enumeration,
             cells: builder.cells,
             is_bitflags: bits.is_some(),
-            packed: input.attrs.iter().any(|attr| attr.path().is_ident("repr") && mentions(attr, &is("packed"))),
+            packed: input
+                .attrs
+                .iter()
+                .any(|attr| attr.path().is_ident("repr") && mentions(attr, &is("packed"))),
             deprecated: mentions(input, &is("deprecated")),
         }
     }
@@ -66,8 +77,12 @@ impl Packet {
 
 /// A struct inside `bitflags!` wraps `<Self as PublicFlags>::Internal`. This is its field on the wire.
 fn bitflags_bits(input: &DeriveInput) -> Option<Fields> {
-    let Data::Struct(DataStruct { fields: Fields::Unnamed(fields), .. }) = &input.data else { return None };
-    let Type::Path(ty) = &fields.unnamed.first().filter(|_| fields.unnamed.len() == 1)?.ty else { return None };
+    let Data::Struct(DataStruct { fields: Fields::Unnamed(fields), .. }) = &input.data else {
+        return None;
+    };
+    let Type::Path(ty) = &fields.unnamed.first().filter(|_| fields.unnamed.len() == 1)?.ty else {
+        return None;
+    };
     let names = ty.path.segments.iter().rev().map(|segment| &segment.ident);
     let ident = &input.ident;
     (ty.qself.is_some() && names.take(2).eq(["Internal", "PublicFlags"]))
@@ -89,10 +104,13 @@ impl Builder<'_> {
         if let Some(magic) = &attrs.magic {
             self.magic(magic, None, String::new());
         }
-        let mut own_tag = attrs.frame.as_ref().and_then(|frame| self.frame(frame, is_enum, attrs.bits.is_some()));
+        let mut own_tag =
+            attrs.frame.as_ref().and_then(|frame| self.frame(frame, is_enum, attrs.bits.is_some()));
         self.run.is_stream = attrs.bits.is_some();
         match (&attrs.defaults.tag, &own_tag) {
-            (Some(tag), Some(_)) => self.errors.at(tag.key.span(), "`frame` already lists the tag: remove one of them"),
+            (Some(tag), Some(_)) => {
+                self.errors.at(tag.key.span(), "`frame` already lists the tag: remove one of them")
+            }
             (tag, None) if is_enum => {
                 if tag.is_none() {
                     self.run.finish(", or give the enum a `tag` that finishes it");
@@ -112,10 +130,13 @@ impl Builder<'_> {
             self.declare(Hidden { wraps, label: None, endian: None, span: bits.key.span() })
         });
         let over = attrs.checksum.iter().flat_map(|checksum| &checksum.attrs.over);
-        for over in over.filter(|over| pad.is_some() && (over.value.first.is_some() || over.value.last.is_some())) {
+        for over in over.filter(|over| {
+            pad.is_some() && (over.value.first.is_some() || over.value.last.is_some())
+        }) {
             self.errors.at(over.key.span(), "the fields of a `bits` type share bytes, so its checksum covers them all: remove `over`");
         }
-        let checksum = attrs.checksum.as_ref().and_then(|checksum| self.checksum(checksum, None, None));
+        let checksum =
+            attrs.checksum.as_ref().and_then(|checksum| self.checksum(checksum, None, None));
         pad.into_iter().chain(checksum).map(Placed::from).collect()
     }
 
@@ -127,7 +148,9 @@ impl Builder<'_> {
         };
         let (min, max) = (bound("min"), bound("max"));
         // Where the header is not whole bytes, the variants' leading bits go right after the tag.
-        let bits = |item: &Named<Expr>| prefix_bits(&item.value).filter(|_| item.name == "len" || item.name == "tag");
+        let bits = |item: &Named<Expr>| {
+            prefix_bits(&item.value).filter(|_| item.name == "len" || item.name == "tag")
+        };
         let header_bits = self.run.offset() + frame.items.iter().filter_map(bits).sum::<u32>();
         let (mut waits, errors_before) = (false, self.errors.count());
         let (mut tag, mut body) = (None, None);
@@ -140,8 +163,19 @@ impl Builder<'_> {
                 "len" => {
                     let run = waits.then(|| self.run.set_aside());
                     let len = self.source(name, value, None);
-                    let length = Length { len, over: None, min: min.clone(), max: max.clone(), end: self.next_cell() };
-                    let place = self.declare(Hidden { wraps: Wraps::Length(length), label: None, endian: None, span: name.span() });
+                    let length = Length {
+                        len,
+                        over: None,
+                        min: min.clone(),
+                        max: max.clone(),
+                        end: self.next_cell(),
+                    };
+                    let place = self.declare(Hidden {
+                        wraps: Wraps::Length(length),
+                        label: None,
+                        endian: None,
+                        span: name.span(),
+                    });
                     body = Some(Step::Hidden(self.nodes, Point::Start));
                     let steps = mem::take(&mut self.lets).into_iter().map(Step::Let).chain([place]);
                     match run {
@@ -153,13 +187,21 @@ impl Builder<'_> {
                     }
                 }
                 "tag" if is_enum => {
-                    tag = self.errors.handle(attr::Int::require(value)).map(|int| self.run.place(&int, None));
+                    tag = self
+                        .errors
+                        .handle(attr::Int::require(value))
+                        .map(|int| self.run.place(&int, None));
                     self.push(Step::Tag);
                     waits = self.run.is_open() && !header_bits.is_multiple_of(8) && !is_stream;
                 }
-                "tag" => self.errors.at(name.span(), "a struct has no tag: for a constant there, use `magic`"),
+                "tag" => self
+                    .errors
+                    .at(name.span(), "a struct has no tag: for a constant there, use `magic`"),
                 "min" | "max" => {}
-                other => self.errors.at(name.span(), attr::unknown("part of a frame", other, &["len", "tag", "min", "max"])),
+                other => self.errors.at(
+                    name.span(),
+                    attr::unknown("part of a frame", other, &["len", "tag", "min", "max"]),
+                ),
             }
         }
         if body.is_none() && self.errors.count() == errors_before {

@@ -57,9 +57,11 @@ impl Builder<'_> {
     /// The fields start at the gap `body`. `outer` is a checksum that is around all of them, and may
     /// be verified sooner for what they tell.
     pub fn arrange(&mut self, placed: &[Placed], body: usize, outer: Option<usize>) -> Vec<Step> {
-        let ranges: Vec<_> = (0..placed.len()).filter_map(|place| self.range(placed, place)).collect();
-        let (mut lengths, sums): (Vec<_>, Vec<_>) =
-            ranges.into_iter().partition(|range| matches!(self.hidden[&range.number].wraps, Wraps::Length(_)));
+        let ranges: Vec<_> =
+            (0..placed.len()).filter_map(|place| self.range(placed, place)).collect();
+        let (mut lengths, sums): (Vec<_>, Vec<_>) = ranges
+            .into_iter()
+            .partition(|range| matches!(self.hidden[&range.number].wraps, Wraps::Length(_)));
         lengths.sort_by_key(|range| (range.start, Reverse(range.end)));
         self.check_lengths(placed, &lengths);
         self.check_sums(&sums);
@@ -95,16 +97,25 @@ impl Builder<'_> {
         let Step::Hidden(number, Point::Place) = placed[place].step else { return None };
         let hidden = &self.hidden[&number];
         if hidden.is_frame() {
-            let body = placed.iter().position(|placed| self.hidden_at(placed, Point::Start).is_some())?;
+            let body =
+                placed.iter().position(|placed| self.hidden_at(placed, Point::Start).is_some())?;
             return Some(Range { number, place, start: body + 1, end: placed.len() });
         }
         let over = hidden.over()?;
-        let trailer = placed.iter().position(|placed| self.hidden_at(placed, Point::Place).is_some_and(Hidden::is_trailer));
-        let own_end = trailer.filter(|_| matches!(hidden.wraps, Wraps::Checksum(_))).unwrap_or(placed.len());
+        let trailer = placed.iter().position(|placed| {
+            self.hidden_at(placed, Point::Place).is_some_and(Hidden::is_trailer)
+        });
+        let own_end =
+            trailer.filter(|_| matches!(hidden.wraps, Wraps::Checksum(_))).unwrap_or(placed.len());
         let start = over.first.as_ref().map_or(Some(0), |name| self.gap(placed, name, 0))?;
         let end = over.last.as_ref().map_or(Some(own_end), |name| self.gap(placed, name, 1))?;
-        if let (Some(first), Some(last)) = (&over.first, over.last.as_ref().filter(|_| end <= start)) {
-            self.errors.at(last.span(), format!("`{last}` comes before `{first}`, so this range is empty"));
+        if let (Some(first), Some(last)) =
+            (&over.first, over.last.as_ref().filter(|_| end <= start))
+        {
+            self.errors.at(
+                last.span(),
+                format!("`{last}` comes before `{first}`, so this range is empty"),
+            );
             return None;
         }
         Some(Range { number, place, start, end })
@@ -125,7 +136,9 @@ impl Builder<'_> {
 
     fn check_lengths(&self, placed: &[Placed], lengths: &[Range]) {
         let may_grow = |placed: &Placed| {
-            let hole = self.hidden_at(placed, Point::Place).filter(|hidden| !matches!(hidden.wraps, Wraps::Magic(_)));
+            let hole = self
+                .hidden_at(placed, Point::Place)
+                .filter(|hidden| !matches!(hidden.wraps, Wraps::Magic(_)));
             hole.and_then(Hidden::int).is_some_and(|int| int.spec.bits().is_none())
         };
         for (index, length) in lengths.iter().enumerate() {
@@ -138,7 +151,9 @@ impl Builder<'_> {
                 "the `frame` measures the type already: start this range at a field, as in `over = name..`"
             } else if lengths[..index].iter().any(crosses) {
                 "the ranges of two lengths must nest, and this one overlaps another"
-            } else if length.has_step(length.place) && placed[length.start..=length.place].iter().any(may_grow) {
+            } else if length.has_step(length.place)
+                && placed[length.start..=length.place].iter().any(may_grow)
+            {
                 "a `length` inside its own range needs a fixed width, and so do the slots before it there"
             } else {
                 continue;
@@ -149,21 +164,29 @@ impl Builder<'_> {
 
     fn check_sums(&self, sums: &[Range]) {
         let mut left = sums.to_vec();
-        while let Some(ready) = left.iter().position(|sum| !left.iter().any(|other| other.number != sum.number && sum.has_step(other.place))) {
+        while let Some(ready) = left.iter().position(|sum| {
+            !left.iter().any(|other| other.number != sum.number && sum.has_step(other.place))
+        }) {
             left.remove(ready);
         }
         if let Some(sum) = left.first() {
-            self.errors.at(self.hidden[&sum.number].span, "these checksums cover each other, so neither can be computed first");
+            self.errors.at(
+                self.hidden[&sum.number].span,
+                "these checksums cover each other, so neither can be computed first",
+            );
         }
     }
 
     /// Lets a checksum's closure see args, and the fields before its range.
     fn resolve_function(&mut self, placed: &[Placed], sum: &Range) {
-        let field = |placed: &Placed| if let Step::Field(index) = placed.step { Some(index) } else { None };
-        let is_in_enum = sum.start == 0 && placed.iter().any(|placed| matches!(placed.step, Step::Tag));
+        let field =
+            |placed: &Placed| if let Step::Field(index) = placed.step { Some(index) } else { None };
+        let is_in_enum =
+            sum.start == 0 && placed.iter().any(|placed| matches!(placed.step, Step::Tag));
         let first = placed[sum.start..].iter().find_map(field).unwrap_or(usize::MAX);
         let names = self.names.before(if is_in_enum { 0 } else { first });
-        if let Some(Hidden { wraps: Wraps::Checksum(checksum), .. }) = self.hidden.get_mut(&sum.number)
+        if let Some(Hidden { wraps: Wraps::Checksum(checksum), .. }) =
+            self.hidden.get_mut(&sum.number)
             && !matches!(bare(&checksum.function), Expr::Path(_))
         {
             let resolved = names.resolve(&checksum.function);
@@ -175,12 +198,25 @@ impl Builder<'_> {
     }
 
     /// Starts and enters each of `lengths`, which are from the outside in.
-    fn open_lengths(&self, lengths: &[Range], trailer: Option<&Range>, body: usize, gaps: &mut Gaps) {
-        let is_around_trailer = |length: &&Range| trailer.is_some_and(|trailer| length.has_step(trailer.place));
-        let (around, inside) = lengths.split_at(lengths.iter().rposition(|length| is_around_trailer(&length)).map_or(0, |last| last + 1));
+    fn open_lengths(
+        &self,
+        lengths: &[Range],
+        trailer: Option<&Range>,
+        body: usize,
+        gaps: &mut Gaps,
+    ) {
+        let is_around_trailer =
+            |length: &&Range| trailer.is_some_and(|trailer| length.has_step(trailer.place));
+        let (around, inside) = lengths.split_at(
+            lengths
+                .iter()
+                .rposition(|length| is_around_trailer(&length))
+                .map_or(0, |last| last + 1),
+        );
         // A region can be entered only once its length and those around it have been read.
         let entry = |length: &Range| {
-            let outer = lengths.iter().filter(|outer| outer.holds(length) && outer.place < length.end);
+            let outer =
+                lengths.iter().filter(|outer| outer.holds(length) && outer.place < length.end);
             outer.map(|outer| outer.start.max(outer.place + 1)).max().unwrap_or(length.start)
         };
         let start = |lengths: &[Range], gaps: &mut Gaps| {
@@ -210,12 +246,22 @@ impl Builder<'_> {
     }
 
     /// Tries each checksum before a field, whenever more is known of where later steps will be.
-    fn look_ahead(&self, placed: &[Placed], body: usize, sums: &[(usize, std::ops::Range<usize>)], gaps: &mut Gaps) {
+    fn look_ahead(
+        &self,
+        placed: &[Placed],
+        body: usize,
+        sums: &[(usize, std::ops::Range<usize>)],
+        gaps: &mut Gaps,
+    ) {
         let (mut is_stale, mut knows_a_length) = (vec![true; sums.len()], false);
         let is_framed = self.hidden.values().any(Hidden::is_frame);
-        let first = placed.iter().position(|placed| matches!(placed.step, Step::Tag)).map_or(0, |tag| tag + 1);
+        let first = placed
+            .iter()
+            .position(|placed| matches!(placed.step, Step::Tag))
+            .map_or(0, |tag| tag + 1);
         for (gap, next) in placed.iter().enumerate() {
-            if gap >= first && (gap == body || matches!(next.step, Step::Field(_) | Step::Variants)) {
+            if gap >= first && (gap == body || matches!(next.step, Step::Field(_) | Step::Variants))
+            {
                 if std::mem::take(&mut knows_a_length) && !is_framed {
                     gaps.0[gap].push(Step::AwaitEnd);
                 }

@@ -47,7 +47,9 @@ impl Variant {
     /// The type that it holds, if it is a tuple variant of one field, and has one ID.
     pub fn member(&self) -> Option<&Type> {
         match &self.syntax.fields {
-            Fields::Unnamed(fields) if fields.unnamed.len() == 1 && matches!(self.kept_id, KeptId::Nowhere) => {
+            Fields::Unnamed(fields)
+                if fields.unnamed.len() == 1 && matches!(self.kept_id, KeptId::Nowhere) =>
+            {
                 Some(&fields.unnamed[0].ty)
             }
             _ => None,

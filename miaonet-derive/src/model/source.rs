@@ -17,7 +17,9 @@ impl Builder<'_> {
         } else {
             check::is_a_number(key, expr, self.errors);
             match self.names.resolve(expr) {
-                resolved if Binding::any_in(&resolved) => Origin::Let(self.bind(resolved, Gives::Number).cell),
+                resolved if Binding::any_in(&resolved) => {
+                    Origin::Let(self.bind(resolved, Gives::Number).cell)
+                }
                 _ => Origin::Const(expr.clone()),
             }
         };
@@ -25,7 +27,12 @@ impl Builder<'_> {
     }
 
     /// A `repr`: a wire integer, under any arithmetic. If it `is_length`, a division may round up.
-    pub fn wire_integer(&mut self, Value { key, value }: &Value<Expr>, endian: Option<Endian>, is_length: bool) -> Option<Source> {
+    pub fn wire_integer(
+        &mut self,
+        Value { key, value }: &Value<Expr>,
+        endian: Option<Endian>,
+        is_length: bool,
+    ) -> Option<Source> {
         let source = self.is_stored(value).then(|| self.stored(key, value, endian, is_length));
         // Anything else has been reported already.
         if matches!(source, None | Some(Source { origin: Origin::Slot(..), .. })) {
@@ -67,10 +74,15 @@ impl Builder<'_> {
             let origin = match word(expr).and_then(|name| self.names.slot_index(name)) {
                 Some(index) => {
                     self.names.slots[index].is_number = true;
-                    Origin::Slot(self.names.slots[index].cell, self.names.slots[index].holds.clone())
+                    Origin::Slot(
+                        self.names.slots[index].cell,
+                        self.names.slots[index].holds.clone(),
+                    )
                 }
                 None => (self.errors.handle(attr::Int::require(expr)))
-                    .map_or(Origin::Rest(Vec::new()), |int| Origin::Prefix(self.run.place(&int, endian))),
+                    .map_or(Origin::Rest(Vec::new()), |int| {
+                        Origin::Prefix(self.run.place(&int, endian))
+                    }),
             };
             return Source { origin, scale: Vec::new() };
         };

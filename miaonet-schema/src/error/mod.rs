@@ -75,7 +75,12 @@ impl Error {
 
     /// The error `kind` of an integer, or of the `u128` with these bits if it `is_beyond_i128`.
     #[cold]
-    pub(crate) fn about_number(kind: impl Fn(i128) -> ErrorKind, bits: i128, is_beyond_i128: bool, offset: usize) -> Self {
+    pub(crate) fn about_number(
+        kind: impl Fn(i128) -> ErrorKind,
+        bits: i128,
+        is_beyond_i128: bool,
+        offset: usize,
+    ) -> Self {
         if !is_beyond_i128 {
             return Self::new(kind(bits), offset);
         }
@@ -163,7 +168,13 @@ fn addresses(bytes: &[u8]) -> Range<usize> {
 impl From<ErrorKind> for Error {
     #[cold]
     fn from(kind: ErrorKind) -> Self {
-        Self(Box::new(Details { kind, wording: None, offset: None, path: String::new(), message: None }))
+        Self(Box::new(Details {
+            kind,
+            wording: None,
+            offset: None,
+            path: String::new(),
+            message: None,
+        }))
     }
 }
 

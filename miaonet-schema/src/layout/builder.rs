@@ -98,8 +98,18 @@ fn primitive(id: TypeId) -> Option<ValueType> {
     }
 
     let integers = integers!(
-        u8 as u8, u16 as u16, u32 as u32, u64 as u64, u128 as u128, usize as u64,
-        i8 as i8, i16 as i16, i32 as i32, i64 as i64, i128 as i128, isize as i64
+        u8 as u8,
+        u16 as u16,
+        u32 as u32,
+        u64 as u64,
+        u128 as u128,
+        usize as u64,
+        i8 as i8,
+        i16 as i16,
+        i32 as i32,
+        i64 as i64,
+        i128 as i128,
+        isize as i64
     );
     let others = [
         (TypeId::of::<bool>(), ValueType::Bool),
@@ -114,7 +124,9 @@ impl Definition {
     fn formula_at(&mut self, site: &Site) -> &mut Formula {
         let steps = site.variant.map_or(&mut self.steps, |index| &mut self.variants[index].steps);
         match &mut steps[site.step] {
-            Step::Let { formula, .. } | Step::Checksum { sum: Sum::Own { formula, .. }, .. } => formula,
+            Step::Let { formula, .. } | Step::Checksum { sum: Sum::Own { formula, .. }, .. } => {
+                formula
+            }
             Step::Field(field) => &mut field.args[site.arg],
             _ => unreachable!("no other step has a formula"),
         }

@@ -89,7 +89,10 @@ impl OwnInt {
 }
 
 #[cfg(feature = "serde")]
-fn serialize_path<S: serde::Serializer>(path: &fn() -> &'static str, to: S) -> Result<S::Ok, S::Error> {
+fn serialize_path<S: serde::Serializer>(
+    path: &fn() -> &'static str,
+    to: S,
+) -> Result<S::Ok, S::Error> {
     to.serialize_str(path())
 }
 

@@ -242,7 +242,9 @@ impl Shape {
                 _ => ValueType::List(boxed(item)),
             },
             Self::Array(len, item) => ValueType::Array(*len, boxed(item)),
-            Self::Tuple(members) => ValueType::Tuple(members.iter().map(Self::value_type).collect()),
+            Self::Tuple(members) => {
+                ValueType::Tuple(members.iter().map(Self::value_type).collect())
+            }
             Self::Option(_, inner) => ValueType::Option(boxed(inner)),
             Self::Derived { of, .. } => ValueType::Derived(*of),
             Self::Custom { value, .. } => value.clone(),

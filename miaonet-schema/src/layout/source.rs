@@ -1,6 +1,6 @@
 //! Where lengths, counts, tags and conditions come from, and what bounds them.
 
-use super::{Endian, Interval, Int};
+use super::{Endian, Int, Interval};
 
 data! {
     /// Where a length, count or tag comes from.

@@ -114,7 +114,8 @@ impl<'a> Typer<'a> {
     fn needs_a_type(&self, syntax: &Syntax) -> bool {
         match *syntax {
             Syntax::Leaf(index) => self.is_untyped[index],
-            Syntax::Unary(_, operand) | Syntax::Binary(BinaryOp::Shl | BinaryOp::Shr, operand, _) => {
+            Syntax::Unary(_, operand)
+            | Syntax::Binary(BinaryOp::Shl | BinaryOp::Shr, operand, _) => {
                 self.needs_a_type(operand)
             }
             Syntax::Binary(op, left, right) => {
@@ -147,7 +148,8 @@ impl<'a> Typer<'a> {
                 typed(self.member(&of.ty, name)?, ExprKind::Member(Box::new(of), name))
             }
             Syntax::Unary(op, operand) => {
-                let operand = self.expr(operand, wanted).filter(|operand| is_scalar(&operand.ty))?;
+                let operand =
+                    self.expr(operand, wanted).filter(|operand| is_scalar(&operand.ty))?;
                 typed(operand.ty.clone(), ExprKind::Unary(op, Box::new(operand)))
             }
             Syntax::Binary(op, left, right) => return self.binary(op, left, right, wanted),
@@ -155,7 +157,8 @@ impl<'a> Typer<'a> {
                 let ty = self.casts[index].clone();
                 let operand = self.expr(operand, Some(&ty).filter(|ty| ty.is_integer()))?;
                 let is_known = is_scalar(&operand.ty) || self.is_bare_enum(&operand.ty);
-                (is_known && is_scalar(&ty)).then(|| typed(ty, ExprKind::Cast(Box::new(operand))))?
+                (is_known && is_scalar(&ty))
+                    .then(|| typed(ty, ExprKind::Cast(Box::new(operand))))?
             }
             Syntax::Widen(operand) => match self.expr(operand, Some(&ValueType::Wide))? {
                 wide @ Expr { ty: ValueType::Wide, .. } => wide,

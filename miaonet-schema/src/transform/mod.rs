@@ -107,7 +107,8 @@ impl<const N: usize> Transform for Xor<N> {
 
     #[inline]
     fn encode(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
-        let apply = |bytes: &mut [u8]| bytes.iter_mut().zip(self.0).for_each(|(byte, key)| *byte ^= key);
+        let apply =
+            |bytes: &mut [u8]| bytes.iter_mut().zip(self.0).for_each(|(byte, key)| *byte ^= key);
         out.extend_from_slice(plain);
         let (blocks, rest) = out.as_chunks_mut::<N>();
         blocks.iter_mut().for_each(|block| apply(block));
@@ -140,6 +141,10 @@ impl Transform for TrimZeros {
     #[inline]
     fn decode(&self, stored: &[u8], out: &mut Vec<u8>, _: usize) -> Result<(), Error> {
         out.extend_from_slice(stored);
-        if stored.is_empty() { Err(ErrorKind::BadTransform("trimmed data, which keeps a byte").into()) } else { Ok(()) }
+        if stored.is_empty() {
+            Err(ErrorKind::BadTransform("trimmed data, which keeps a byte").into())
+        } else {
+            Ok(())
+        }
     }
 }

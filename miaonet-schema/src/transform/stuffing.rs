@@ -26,7 +26,8 @@ impl Transform for Cobs {
     fn decode(&self, stored: &[u8], out: &mut Vec<u8>, _: usize) -> Result<(), Error> {
         out.extend_from_slice(stored);
         // The library would stop at a zero, and take what came before it for the whole.
-        let report = cobs::decode_in_place_report(out).ok().filter(|it| it.parsed_size() == stored.len());
+        let report =
+            cobs::decode_in_place_report(out).ok().filter(|it| it.parsed_size() == stored.len());
         out.truncate(report.ok_or(ErrorKind::BadTransform("COBS"))?.frame_size());
         Ok(())
     }

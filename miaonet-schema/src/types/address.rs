@@ -11,15 +11,27 @@ macro_rules! address {
             type Args<'x> = ();
             const INFO: Info = {
                 let has_port = matches!(Address::$kind, Address::SocketV4);
-                Info { is_ordered: has_port, ..Info::taking(Takes::IN_BITS.and_if(has_port, Takes::ENDIAN)) }
+                Info {
+                    is_ordered: has_port,
+                    ..Info::taking(Takes::IN_BITS.and_if(has_port, Takes::ENDIAN))
+                }
             };
             const SIZE: Size = Size::bytes($len);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn put<M: Mode>(&self, w: &mut Writer<'_, M>, _: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
+            fn put<M: Mode>(
+                &self,
+                w: &mut Writer<'_, M>,
+                _: &mut ScopeOf<'_, N>,
+                _: NoArgs,
+            ) -> Done<M> {
                 let order @ $order = const { N::ATTRS.order() };
                 let bytes: [u8; $len] = $to(*self);
-                if const { N::ATTRS.in_bits } { w.put_unaligned(&bytes, order) } else { w.put_array(bytes) }
+                if const { N::ATTRS.in_bits } {
+                    w.put_unaligned(&bytes, order)
+                } else {
+                    w.put_array(bytes)
+                }
             }
 
             fn shape(_: &mut Builder) -> Shape {
@@ -29,7 +41,11 @@ macro_rules! address {
 
         impl<N: Node> Get<'_, Own<N>> for $type {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn get<M: Mode>(r: &mut Reader<'_, M>, _: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
+            fn get<M: Mode>(
+                r: &mut Reader<'_, M>,
+                _: &mut ScopeOf<'_, N>,
+                _: NoArgs,
+            ) -> Got<Self, M> {
                 let (order @ $order, mut bytes) = (const { N::ATTRS.order() }, [0; $len]);
                 if const { N::ATTRS.in_bits } {
                     bytes.copy_from_slice(&r.take_unaligned($len, order)?);
@@ -44,19 +60,29 @@ macro_rules! address {
     };
 }
 
-address!(Ipv4Addr, Ipv4, 4, |_| |ip: Self| ip.octets(), Self::from, |ip| Datum::Ip(core::net::IpAddr::V4(ip)));
-address!(Ipv6Addr, Ipv6, 16, |_| |ip: Self| ip.octets(), Self::from, |ip| Datum::Ip(core::net::IpAddr::V6(ip)));
+address!(Ipv4Addr, Ipv4, 4, |_| |ip: Self| ip.octets(), Self::from, |ip| Datum::Ip(
+    core::net::IpAddr::V4(ip)
+));
+address!(Ipv6Addr, Ipv6, 16, |_| |ip: Self| ip.octets(), Self::from, |ip| Datum::Ip(
+    core::net::IpAddr::V6(ip)
+));
 #[cfg(feature = "uuid")]
-address!(uuid::Uuid, Uuid, 16, |_| Self::into_bytes, Self::from_bytes, |id: Self| Datum::Uuid(id.as_u128()));
+address!(uuid::Uuid, Uuid, 16, |_| Self::into_bytes, Self::from_bytes, |id: Self| Datum::Uuid(
+    id.as_u128()
+));
 address!(
     SocketAddrV4,
     SocketV4,
     6,
     |endian| |socket: Self| {
-        let ([a, b, c, d], [e, f]) = (socket.ip().octets(), reorder(socket.port(), endian).to_le_bytes());
+        let ([a, b, c, d], [e, f]) =
+            (socket.ip().octets(), reorder(socket.port(), endian).to_le_bytes());
         [a, b, c, d, e, f]
     },
-    |[a, b, c, d, e, f]: [u8; 6]| Self::new([a, b, c, d].into(), reorder(u16::from_le_bytes([e, f]), endian)),
+    |[a, b, c, d, e, f]: [u8; 6]| Self::new(
+        [a, b, c, d].into(),
+        reorder(u16::from_le_bytes([e, f]), endian)
+    ),
     Datum::Socket
 );
 

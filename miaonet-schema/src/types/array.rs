@@ -21,14 +21,21 @@ impl<T: Put<N::Item>, N: Node, const LEN: usize> Put<Own<N>> for [T; LEN] {
         ),
     );
     const BULK: Option<Bulk<Self>> = match T::BULK {
-        Some(Bulk { pod, form: form @ BulkForm::Copy { .. } }) if LEN > 0 => Some(Bulk { pod: pod.array(), form }),
+        Some(Bulk { pod, form: form @ BulkForm::Copy { .. } }) if LEN > 0 => {
+            Some(Bulk { pod: pod.array(), form })
+        }
         _ => None,
     };
     const STACK: usize = stack::for_value(size_of::<[Option<T>; LEN]>()).saturating_add(T::STACK);
     const BOXED_STACK: usize = T::STACK;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<M: Mode>(&self, w: &mut Writer<'_, M>, scope: &mut ScopeOf<'_, N>, args: Option<T::Args<'_>>) -> Done<M> {
+    fn put<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<T::Args<'_>>,
+    ) -> Done<M> {
         if let Some(Bulk { pod, form: BulkForm::Copy { swap } }) = <Self as Put<Own<N>>>::BULK {
             return w.put_pod_if(true, pod, self, swap);
         }
@@ -49,7 +56,11 @@ impl<T: Put<N::Item>, N: Node, const LEN: usize> Put<Own<N>> for [T; LEN] {
 
 impl<'de, T: Get<'de, N::Item>, N: Node, const LEN: usize> Get<'de, Own<N>> for [T; LEN] {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn get<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, args: Option<T::Args<'_>>) -> Got<Self, M> {
+    fn get<M: Mode>(
+        r: &mut Reader<'de, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<T::Args<'_>>,
+    ) -> Got<Self, M> {
         if let Some((pod, bytes, swap)) = take_whole::<T, N, M, LEN>(r)? {
             return Ok(pod.array().read(bytes, swap));
         }

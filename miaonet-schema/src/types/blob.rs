@@ -180,7 +180,10 @@ impl Blob {
             Ending::Len(Source { origin: Origin::Const(len), .. }, _) => len as usize,
             _ => 0,
         };
-        or(self.fault_with(self.unit), fault_if(len % self.unit_len() != 0, "UTF-16 needs an even number of bytes here"))
+        or(
+            self.fault_with(self.unit),
+            fault_if(len % self.unit_len() != 0, "UTF-16 needs an even number of bytes here"),
+        )
     }
 
     /// The bytes of the terminator or of one unit of padding, in `buffer` if need be.
@@ -188,7 +191,8 @@ impl Blob {
     fn marker<'b>(&self, buffer: &'b mut [u8; 16]) -> &'b [u8] {
         match self.ending {
             Ending::Until(Until { terminator: Terminator::Bytes(bytes), .. }) => bytes,
-            Ending::Until(Until { terminator: Terminator::Unit(unit), .. }) | Ending::Len(_, Some(unit)) => {
+            Ending::Until(Until { terminator: Terminator::Unit(unit), .. })
+            | Ending::Len(_, Some(unit)) => {
                 *buffer = self.unit.fixed_bytes(unit);
                 &buffer[..self.unit_len()]
             }
@@ -197,20 +201,41 @@ impl Blob {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn put<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], data: &(impl Data + ?Sized)) -> Done<M> {
-        self.put_within(w, cells, #[inline(always)] |w| self.put_ended(w, cells, data))
+    pub fn put<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+        data: &(impl Data + ?Sized),
+    ) -> Done<M> {
+        self.put_within(
+            w,
+            cells,
+            #[inline(always)]
+            |w| self.put_ended(w, cells, data),
+        )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_ended<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], data: &(impl Data + ?Sized)) -> Done<M> {
+    fn put_ended<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+        data: &(impl Data + ?Sized),
+    ) -> Done<M> {
         let (len, buffer) = (data.len(), &mut [0; 16]);
         let marker = self.marker(buffer);
         w.check(self.bounds.check(len as i128, Unit::Bytes))?;
-        let too_long = |max: usize| ErrorKind::AboveMax { found: len as i128, max: max as i128, unit: Unit::Bytes };
+        let too_long = |max: usize| ErrorKind::AboveMax {
+            found: len as i128,
+            max: max as i128,
+            unit: Unit::Bytes,
+        };
         let mut unused = 0;
         match self.ending {
             Ending::Len(Source { origin: Origin::Const(max), .. }, Some(_)) => {
-                let Some(left) = (max as usize).checked_sub(len) else { return Err(w.fail(too_long(max as usize))) };
+                let Some(left) = (max as usize).checked_sub(len) else {
+                    return Err(w.fail(too_long(max as usize)));
+                };
                 if data.ends_with(marker) {
                     return Err(w.fail(ErrorKind::EndsInPad));
                 }
@@ -222,17 +247,27 @@ impl Blob {
                 return Err(w.fail(ErrorKind::HoldsTerminator));
             }
             Ending::Until(Until { within: Some(max), .. }) if len == max => return data.put(w),
-            Ending::Until(Until { within: Some(max), .. }) => match max.checked_sub(len + marker.len()) {
-                Some(left) => unused = left,
-                None => return Err(w.fail(too_long(if len > max { max } else { max.saturating_sub(marker.len()) }))),
-            },
+            Ending::Until(Until { within: Some(max), .. }) => {
+                match max.checked_sub(len + marker.len()) {
+                    Some(left) => unused = left,
+                    None => {
+                        return Err(w.fail(too_long(if len > max {
+                            max
+                        } else {
+                            max.saturating_sub(marker.len())
+                        })));
+                    }
+                }
+            }
             Ending::Until(_) | Ending::Last(_) => {}
         }
         data.put(w)?;
         match &self.ending {
             Ending::Len(_, Some(0)) => w.put_filled(unused, |_| {}),
             Ending::Len(_, Some(_)) => w.put_filled(unused, |padding| {
-                padding.chunks_exact_mut(marker.len()).for_each(|unit| unit.copy_from_slice(marker));
+                padding
+                    .chunks_exact_mut(marker.len())
+                    .for_each(|unit| unit.copy_from_slice(marker));
             }),
             Ending::Len(source, None) => source.end_region(w),
             Ending::Until(until) => {
@@ -270,7 +305,11 @@ impl Blob {
 
     /// Returns the data, and its offset.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take<'de, M: Mode>(&self, r: &mut Reader<'de, M>, cells: &[Cell]) -> Got<(&'de [u8], usize), M> {
+    fn take<'de, M: Mode>(
+        &self,
+        r: &mut Reader<'de, M>,
+        cells: &[Cell],
+    ) -> Got<(&'de [u8], usize), M> {
         let (start, buffer) = (r.offset(), &mut [0; 16]);
         let marker = self.marker(buffer);
         let (len, trailer) = match &self.ending {
@@ -278,11 +317,13 @@ impl Blob {
             Ending::Len(source, Some(_)) => {
                 let len = source.get_len(r, cells, Role::Len)?;
                 let Some(bytes) = r.rest().get(..len) else { return Err(r.short_of(len)) };
-                let padding =
-                    marker.len() * bytes.rchunks_exact(marker.len()).take_while(|unit| *unit == marker).count();
+                let padding = marker.len()
+                    * bytes.rchunks_exact(marker.len()).take_while(|unit| *unit == marker).count();
                 (len - padding, padding)
             }
-            Ending::Count(source) => (source.get_len(r, cells, Role::Count)?.saturating_mul(self.unit_len()), 0),
+            Ending::Count(source) => {
+                (source.get_len(r, cells, Role::Count)?.saturating_mul(self.unit_len()), 0)
+            }
             Ending::Until(until) => match search::find(r.rest(), marker, self.unit_len()) {
                 Some(len) if until.within.is_some() => (len, r.rest().len() - len),
                 Some(len) => (len, marker.len()),
@@ -309,7 +350,11 @@ impl Blob {
     #[cold]
     fn note<M: Mode>(&self, r: &mut Reader<'_, M>, end: usize, value: Datum) {
         let trailer = r.offset() - end;
-        let terminator = if let Ending::Until(_) = self.ending { self.marker(&mut [0; 16]).len().min(trailer) } else { 0 };
+        let terminator = if let Ending::Until(_) = self.ending {
+            self.marker(&mut [0; 16]).len().min(trailer)
+        } else {
+            0
+        };
         r.note_back(trailer, Role::Value, || value);
         if terminator > 0 {
             r.note_back(trailer - terminator, Role::Terminator, || Datum::Bytes);
@@ -321,7 +366,11 @@ impl Blob {
 
     /// Reads plain bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn get_bytes<'de, M: Mode>(&self, r: &mut Reader<'de, M>, cells: &[Cell]) -> Got<&'de [u8], M> {
+    pub fn get_bytes<'de, M: Mode>(
+        &self,
+        r: &mut Reader<'de, M>,
+        cells: &[Cell],
+    ) -> Got<&'de [u8], M> {
         self.get(r, cells, |bytes, _| Ok(bytes), |_| Datum::Bytes)
     }
 }

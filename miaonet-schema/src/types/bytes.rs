@@ -61,7 +61,12 @@ impl<N: Node> Put<Own<N>> for CString {
     const SIZE: Size = c_string::<N>().size();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<M: Mode>(&self, w: &mut Writer<'_, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
+    fn put<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        scope: &mut ScopeOf<'_, N>,
+        _: NoArgs,
+    ) -> Done<M> {
         const { &c_string::<N>() }.put(w, scope.locals.cells, self.as_bytes())
     }
 
@@ -74,7 +79,8 @@ impl<N: Node> Put<Own<N>> for CString {
 impl<N: Node> Get<'_, Own<N>> for CString {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get<M: Mode>(r: &mut Reader<'_, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
-        let convert = |bytes, _| Self::new(bytes).map_err(|_| M::fail(|| ErrorKind::HoldsTerminator.into()));
+        let convert =
+            |bytes, _| Self::new(bytes).map_err(|_| M::fail(|| ErrorKind::HoldsTerminator.into()));
         let show = |text: &Self| Datum::Text(text.to_string_lossy().into());
         const { &c_string::<N>() }.get(r, scope.locals.cells, convert, show)
     }

@@ -28,8 +28,14 @@ impl Scaled {
 
     const fn fault(&self) -> Fault {
         let Repr { int, .. } = self.repr;
-        let width = fault_if(int.is_fixed() && int.bits > 53, "a float has no more than 53 bits of steps: use a narrower `repr`");
-        or(or(self.repr.fault(), width), fault_if(self.wrapping && !int.is_fixed(), "`wrapping` needs a `repr` of fixed width"))
+        let width = fault_if(
+            int.is_fixed() && int.bits > 53,
+            "a float has no more than 53 bits of steps: use a narrower `repr`",
+        );
+        or(
+            or(self.repr.fault(), width),
+            fault_if(self.wrapping && !int.is_fixed(), "`wrapping` needs a `repr` of fixed width"),
+        )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -47,8 +53,13 @@ impl Scaled {
 
         let Repr { int, scale: Scale { mul, add, div, .. } } = self.repr;
         let exact = (value * div as f64 - add as f64) / mul as f64;
-        let rounded = if exact.abs() < ROUNDER { ((exact.abs() + ROUNDER) - ROUNDER).copysign(exact) } else { exact };
-        let Interval { first, last } = if self.wrapping { Interval { first: -MOST, last: MOST } } else { int.range() };
+        let rounded = if exact.abs() < ROUNDER {
+            ((exact.abs() + ROUNDER) - ROUNDER).copysign(exact)
+        } else {
+            exact
+        };
+        let Interval { first, last } =
+            if self.wrapping { Interval { first: -MOST, last: MOST } } else { int.range() };
         if !(first.max(-MOST) as f64 <= rounded && rounded <= last.min(MOST) as f64) {
             return Err(ErrorKind::FloatOutOfBounds);
         }

@@ -21,7 +21,12 @@ impl<T: Put<N>, N: Node> Put<Picked<N>> for T {
     const STACK: usize = <T as Put<N>>::STACK;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<M: Mode>(&self, w: &mut Writer<'_, M>, scope: &mut ScopeOf<'_, N>, args: Option<Self::Args<'_>>) -> Done<M> {
+    fn put<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<Self::Args<'_>>,
+    ) -> Done<M> {
         <T as Put<N>>::put_nested(self, w, scope, args.and_then(|args| args.1))
     }
 

@@ -60,7 +60,8 @@ impl Storage {
 pub struct List<I>(PhantomData<I>);
 
 impl<I: Items> List<I> {
-    pub const BLOB: &'static Blob = &Blob::of_items(&I::Node::ATTRS, <I::Node as Node>::Format::DEFAULTS.list);
+    pub const BLOB: &'static Blob =
+        &Blob::of_items(&I::Node::ATTRS, <I::Node as Node>::Format::DEFAULTS.list);
     pub const ENDING: &'static Ending = &Self::BLOB.ending;
     const BOUNDS: &'static Bounds = &Self::BLOB.bounds;
     pub const INFO: Info = {
@@ -93,7 +94,9 @@ impl<I: Items> List<I> {
                 "these items take no bytes, so a peer could claim any number of them: store the count as a number instead",
             )
         } else if I::SIZE.sees_end() {
-            Some("an item that runs to the end would swallow the next: give it a length, with `item(len = …)`")
+            Some(
+                "an item that runs to the end would swallow the next: give it a length, with `item(len = …)`",
+            )
         } else {
             fault_if(
                 Self::IS_RUN && matches!(Self::ENDING, Ending::Until(_) | Ending::Len(_, Some(_))),
@@ -109,7 +112,11 @@ impl<I: Items> List<I> {
 
     /// Writes all of a list but its items, which the caller writes between `begin` and `end`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn open_write<M: Mode>(w: &mut Writer<'_, M>, cells: &[Cell], count: usize) -> Got<Writing<I>, M> {
+    pub fn open_write<M: Mode>(
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+        count: usize,
+    ) -> Got<Writing<I>, M> {
         w.check(Self::BOUNDS.check(count as i128, Unit::Items))?;
         let region = match Self::REGION {
             Some(region) => Some(region.open_write(w)?),
@@ -126,9 +133,20 @@ impl<I: Items> List<I> {
 
     /// Reads all of a list but its items, which the caller reads while there are `more`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn open_read<'de, M: Mode>(r: &mut Reader<'de, M>, cells: &[Cell]) -> Got<Reading<'de, I>, M> {
+    pub fn open_read<'de, M: Mode>(
+        r: &mut Reader<'de, M>,
+        cells: &[Cell],
+    ) -> Got<Reading<'de, I>, M> {
         let start = r.offset();
-        let mut list = Reading { start, index: 0, count: 0, padding: 0, has_ended: false, region: None, items: PhantomData };
+        let mut list = Reading {
+            start,
+            index: 0,
+            count: 0,
+            padding: 0,
+            has_ended: false,
+            region: None,
+            items: PhantomData,
+        };
         if let Some(region) = Self::REGION {
             list.region = Some(region.open_read(r, cells)?);
             if let Some(pad) = region.pad {
@@ -148,13 +166,20 @@ impl<I: Items> List<I> {
 
     /// What both directions check after the item at `index`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn check_item<M: Mode>(io: &mut impl Io<M>, index: usize, is_empty: bool) -> Result<(), ErrorKind> {
+    fn check_item<M: Mode>(
+        io: &mut impl Io<M>,
+        index: usize,
+        is_empty: bool,
+    ) -> Result<(), ErrorKind> {
         if I::SIZE.min_bits == 0 && is_empty {
             return Err(ErrorKind::EmptyItem);
         }
         let (progress, budget) = (io.progress(), io.budget());
-        if Self::IS_BLOATED || M::TRACED && !I::IS_BULK && budget.bytes.provenance == Provenance::Inflated {
-            let growth = I::STORAGE.footprint(index + 1, I::MEMORY) - I::STORAGE.footprint(index, I::MEMORY);
+        if Self::IS_BLOATED
+            || M::TRACED && !I::IS_BULK && budget.bytes.provenance == Provenance::Inflated
+        {
+            let growth =
+                I::STORAGE.footprint(index + 1, I::MEMORY) - I::STORAGE.footprint(index, I::MEMORY);
             return budget.charge(growth, progress, Self::MAX_MEMORY);
         }
         Ok(())
@@ -253,12 +278,15 @@ impl<'de, I: Items> Reading<'de, I> {
     /// The number of items, if it can be known before they are read. `count_in` counts those that
     /// fill a region.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn known_count<M: Mode>(&self, r: &Reader<'de, M>, count_in: impl FnOnce(&[u8]) -> Option<usize>) -> Option<usize> {
+    pub fn known_count<M: Mode>(
+        &self,
+        r: &Reader<'de, M>,
+        count_in: impl FnOnce(&[u8]) -> Option<usize>,
+    ) -> Option<usize> {
         match List::<I>::ENDING {
             Ending::Count(_) => Some(self.count).filter(|_| self.least_len() <= r.rest().len()),
-            Ending::Len(_, None) => {
-                count_in(r.rest()).filter(|count| List::<I>::BOUNDS.check_max(*count as i128, Unit::Items).is_ok())
-            }
+            Ending::Len(_, None) => count_in(r.rest())
+                .filter(|count| List::<I>::BOUNDS.check_max(*count as i128, Unit::Items).is_ok()),
             _ => None,
         }
     }
@@ -266,13 +294,15 @@ impl<'de, I: Items> Reading<'de, I> {
     /// How many items to reserve room for.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn capacity<M: Mode>(&self, r: &mut Reader<'de, M>) -> usize {
-        let fixed_count = |bytes: &[u8]| I::SIZE.is_fixed().then(|| bytes.len() * 8 / I::SIZE.min_bits.max(1));
+        let fixed_count =
+            |bytes: &[u8]| I::SIZE.is_fixed().then(|| bytes.len() * 8 / I::SIZE.min_bits.max(1));
         let Some(count) = self.known_count(r, fixed_count) else { return 0 };
         let claim = count.saturating_mul(I::SIZE.min_len().max(1)).min(r.unclaimed);
         r.unclaimed -= claim;
         let capacity = reservation(count, I::MEMORY, claim);
         if M::TRACED && r.budget.bytes.provenance == Provenance::Inflated {
-            return capacity.min(r.budget.left(0, List::<I>::MAX_MEMORY).unwrap_or(0) / I::MEMORY.max(1));
+            return capacity
+                .min(r.budget.left(0, List::<I>::MAX_MEMORY).unwrap_or(0) / I::MEMORY.max(1));
         }
         capacity
     }
@@ -288,7 +318,10 @@ impl<'de, I: Items> Reading<'de, I> {
         };
         if more {
             if !matches!(List::<I>::ENDING, Ending::Count(_)) {
-                r.check(self.start, List::<I>::BOUNDS.check_max(self.index as i128 + 1, Unit::Items))?;
+                r.check(
+                    self.start,
+                    List::<I>::BOUNDS.check_max(self.index as i128 + 1, Unit::Items),
+                )?;
             }
             r.enter_item(self.index);
         }
@@ -302,7 +335,10 @@ impl<'de, I: Items> Reading<'de, I> {
         let ended = match until.terminator {
             _ if until.or_end && r.rest().is_empty() => return Ok(true),
             // What is left may be the start of the terminator, which could be shorter than an item.
-            _ if !until.or_end && r.rest().len() < terminator.len() && terminator.starts_with(r.rest()) => {
+            _ if !until.or_end
+                && r.rest().len() < terminator.len()
+                && terminator.starts_with(r.rest()) =>
+            {
                 return Err(r.short_of(r.rest().len() + 1));
             }
             Terminator::Unit(value) => List::<I>::TERMINATOR.take_if(r, value),
@@ -317,7 +353,12 @@ impl<'de, I: Items> Reading<'de, I> {
 
     /// Finishes the item that started at `start`, in bits.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn end<T, M: Mode>(&mut self, r: &mut Reader<'de, M>, start: usize, item: Got<T, M>) -> Got<T, M> {
+    pub fn end<T, M: Mode>(
+        &mut self,
+        r: &mut Reader<'de, M>,
+        start: usize,
+        item: Got<T, M>,
+    ) -> Got<T, M> {
         r.leave();
         let item = match item {
             Ok(item) => item,
@@ -337,7 +378,10 @@ impl<'de, I: Items> Reading<'de, I> {
             // Counting the items still to come spares a stream from trying again for each.
             let is_counted = matches!(List::<I>::ENDING, Ending::Count(_));
             let least_end = start.saturating_add(if is_counted { self.least_len() } else { 0 });
-            within_item(error.needing_at_least(least_end.saturating_sub(r.input().len())), self.index)
+            within_item(
+                error.needing_at_least(least_end.saturating_sub(r.input().len())),
+                self.index,
+            )
         })
     }
 

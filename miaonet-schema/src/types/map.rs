@@ -15,7 +15,9 @@ use core::marker::PhantomData;
 /// is one whose values are `()`. `IS_TREE` is how they are kept.
 struct Entries<K, KN, V, VN, N, const IS_TREE: bool>(PhantomData<(K, KN, V, VN, N)>);
 
-impl<K: Put<KN>, KN: Node, V: Put<VN>, VN: Node, N: Node, const IS_TREE: bool> Items for Entries<K, KN, V, VN, N, IS_TREE> {
+impl<K: Put<KN>, KN: Node, V: Put<VN>, VN: Node, N: Node, const IS_TREE: bool> Items
+    for Entries<K, KN, V, VN, N, IS_TREE>
+{
     type Node = N;
     const INFO: Info = K::SUMMARY.holding(V::SUMMARY);
     const SIZE: Size = K::SIZE.then(V::SIZE);
@@ -23,7 +25,8 @@ impl<K: Put<KN>, KN: Node, V: Put<VN>, VN: Node, N: Node, const IS_TREE: bool> I
     const INTEGER: Option<Repr> = K::INTEGER;
     const MEMORY: usize = size_of::<(K, V)>();
     // Splitting a node holds several entries at once.
-    const STACK: usize = K::STACK.saturating_add(V::STACK).saturating_add(stack::for_value(4 * Self::MEMORY));
+    const STACK: usize =
+        K::STACK.saturating_add(V::STACK).saturating_add(stack::for_value(4 * Self::MEMORY));
     const STORAGE: Storage = if IS_TREE { Storage::Tree } else { Storage::Table };
 }
 
@@ -49,26 +52,31 @@ where
         K: 'e,
         V: 'e,
     {
-        w.nested(List::<Self>::LEVEL, #[inline(always)] |w| {
-            let (mut list, mut have_lost) = (List::<Self>::open_write(w, scope.locals.cells, entries.len())?, false);
-            for (index, (key, value)) in entries.clone().enumerate() {
-                let (start, outer) = (list.begin(w), w.watch(const { K::INFO.may_lose() }));
-                at_index::<_, M>(key.put_named(w, scope, key_args, names[0]), index)?;
-                have_lost |= at_index::<_, M>(w.unwatch(outer), index)?;
-                at_index::<_, M>(value.put_named(w, scope, value_args, names[1]), index)?;
-                at_index::<_, M>(list.end(w, index, start), index)?;
-            }
-            // Keys that differ only in what was lost will be the same at the other end.
-            if M::TRACED && have_lost {
-                let mut seen = BTreeSet::new();
-                for (index, (key, _)) in entries.enumerate() {
-                    if !seen.insert(w.again::<K, KN>(key, 0, scope, key_args)?) {
-                        return at_index::<_, M>(Err(w.fail(ErrorKind::DuplicateKey)), index);
+        w.nested(
+            List::<Self>::LEVEL,
+            #[inline(always)]
+            |w| {
+                let (mut list, mut have_lost) =
+                    (List::<Self>::open_write(w, scope.locals.cells, entries.len())?, false);
+                for (index, (key, value)) in entries.clone().enumerate() {
+                    let (start, outer) = (list.begin(w), w.watch(const { K::INFO.may_lose() }));
+                    at_index::<_, M>(key.put_named(w, scope, key_args, names[0]), index)?;
+                    have_lost |= at_index::<_, M>(w.unwatch(outer), index)?;
+                    at_index::<_, M>(value.put_named(w, scope, value_args, names[1]), index)?;
+                    at_index::<_, M>(list.end(w, index, start), index)?;
+                }
+                // Keys that differ only in what was lost will be the same at the other end.
+                if M::TRACED && have_lost {
+                    let mut seen = BTreeSet::new();
+                    for (index, (key, _)) in entries.enumerate() {
+                        if !seen.insert(w.again::<K, KN>(key, 0, scope, key_args)?) {
+                            return at_index::<_, M>(Err(w.fail(ErrorKind::DuplicateKey)), index);
+                        }
                     }
                 }
-            }
-            list.close(w, scope.locals.cells)
-        })
+                list.close(w, scope.locals.cells)
+            },
+        )
     }
 
     /// `insert` returns whether the key is new.
@@ -85,25 +93,39 @@ where
         K: Get<'de, KN>,
         V: Get<'de, VN>,
     {
-        r.nested(List::<Self>::LEVEL, #[inline(always)] |r| {
-            let mut list = List::<Self>::open_read(r, scope.locals.cells)?;
-            let mut entries = with_capacity(list.capacity(r));
-            while list.more(r)? {
-                let start = r.bit_offset();
-                let entry = K::get_named(r, scope, key_args, names[0]).and_then(|key| {
-                    let is_new = insert(&mut entries, key, V::get_named(r, scope, value_args, names[1])?);
-                    if is_new { Ok(()) } else { Err(r.fail_at(start / 8, ErrorKind::DuplicateKey)) }
-                });
-                list.end(r, start, entry)?;
-            }
-            list.close(r)?;
-            Ok(entries)
-        })
+        r.nested(
+            List::<Self>::LEVEL,
+            #[inline(always)]
+            |r| {
+                let mut list = List::<Self>::open_read(r, scope.locals.cells)?;
+                let mut entries = with_capacity(list.capacity(r));
+                while list.more(r)? {
+                    let start = r.bit_offset();
+                    let entry = K::get_named(r, scope, key_args, names[0]).and_then(|key| {
+                        let is_new = insert(
+                            &mut entries,
+                            key,
+                            V::get_named(r, scope, value_args, names[1])?,
+                        );
+                        if is_new {
+                            Ok(())
+                        } else {
+                            Err(r.fail_at(start / 8, ErrorKind::DuplicateKey))
+                        }
+                    });
+                    list.end(r, start, entry)?;
+                }
+                list.close(r)?;
+                Ok(entries)
+            },
+        )
     }
 }
 
-type Map<K, V, N, const IS_TREE: bool> = Entries<K, <N as Node>::Key, V, <N as Node>::Item, N, IS_TREE>;
-type Set<T, N, const IS_TREE: bool> = Entries<T, <N as Node>::Item, (), Own<Plain<<N as Node>::Format>>, N, IS_TREE>;
+type Map<K, V, N, const IS_TREE: bool> =
+    Entries<K, <N as Node>::Key, V, <N as Node>::Item, N, IS_TREE>;
+type Set<T, N, const IS_TREE: bool> =
+    Entries<T, <N as Node>::Item, (), Own<Plain<<N as Node>::Format>>, N, IS_TREE>;
 
 /// Implements a map and its set. `$new` makes either, with room for some items if it can.
 macro_rules! keyed {

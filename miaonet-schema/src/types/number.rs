@@ -21,7 +21,9 @@ pub(super) const fn bulk<T>(pod: Pod<T>, own: Int, attrs: &Attrs) -> Option<Bulk
         return None;
     }
     let form = match int.form {
-        IntForm::Fixed => BulkForm::Copy { swap: int.endian.is_big() != cfg!(target_endian = "big") },
+        IntForm::Fixed => {
+            BulkForm::Copy { swap: int.endian.is_big() != cfg!(target_endian = "big") }
+        }
         IntForm::Varint if int.bits == 32 => BulkForm::Varint { zigzag: false },
         IntForm::Zigzag if int.bits == 32 => BulkForm::Varint { zigzag: true },
         _ => return None,
@@ -33,7 +35,11 @@ impl<T> Bulk<T> {
     /// The size of a value, if they are stored as in memory. A list must not ask its items for their
     /// `SIZE`, since they may hold that very list.
     pub(super) const fn size(bulk: Option<Self>) -> Option<usize> {
-        if let Some(Self { form: BulkForm::Copy { .. }, .. }) = bulk { Some(size_of::<T>()) } else { None }
+        if let Some(Self { form: BulkForm::Copy { .. }, .. }) = bulk {
+            Some(size_of::<T>())
+        } else {
+            None
+        }
     }
 }
 
@@ -70,25 +76,39 @@ impl Rules {
     fn check<M: Mode>(&self, bits: i128, is_beyond: bool, offset: usize) -> Done<M> {
         match self.bounds.check(if is_beyond { i128::MAX } else { bits }, Unit::Value) {
             Ok(()) => Ok(()),
-            Err(kind) => Err(M::fail(|| Error::about_number(|_| kind.clone(), bits, is_beyond, offset))),
+            Err(kind) => {
+                Err(M::fail(|| Error::about_number(|_| kind.clone(), bits, is_beyond, offset)))
+            }
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<T: Integer, M: Mode>(&self, value: T, w: &mut Writer<'_, M>, repr: &Repr, reserved: Option<i128>) -> Done<M> {
+    fn put<T: Integer, M: Mode>(
+        &self,
+        value: T,
+        w: &mut Writer<'_, M>,
+        repr: &Repr,
+        reserved: Option<i128>,
+    ) -> Done<M> {
         let (bits, int) = (value.to_bits(), repr.int);
         let is_beyond = T::OWN.is_beyond_i128(bits);
         self.check::<M>(bits, is_beyond, w.position() + w.partial_bits() as usize / 8)?;
         let number = self.truthy.map_or(bits, |truthy| bits * truthy);
-        let Some(stored) = repr.scale.undo(number) else { return Err(w.fail(ErrorKind::Unrepresentable(bits))) };
+        let Some(stored) = repr.scale.undo(number) else {
+            return Err(w.fail(ErrorKind::Unrepresentable(bits)));
+        };
         if Some(stored) == reserved {
             return Err(w.fail(ErrorKind::ReservedValue(stored)));
         }
         if is_beyond != int.is_beyond_i128(stored) || is_beyond && !repr.scale.is_none() {
-            return Err(M::fail(|| Error::about_number(ErrorKind::DoesNotFit, bits, is_beyond, w.position())));
+            return Err(M::fail(|| {
+                Error::about_number(ErrorKind::DoesNotFit, bits, is_beyond, w.position())
+            }));
         }
         if !int.holds(stored) {
-            return Err(M::fail(|| repr.scale.misfit(number, stored, int.range(), w.bit_position() / 8)));
+            return Err(M::fail(|| {
+                repr.scale.misfit(number, stored, int.range(), w.bit_position() / 8)
+            }));
         }
         int.put(w, stored)
     }
@@ -103,7 +123,9 @@ impl Rules {
         });
         let bits = if self.truthy.is_some() { Some(i128::from(stored != 0)) } else { bits };
         let Some(value) = bits.and_then(T::from_bits) else {
-            return Err(M::fail(|| Error::about_number(T::misfit, bits.unwrap_or(stored), is_beyond, start)));
+            return Err(M::fail(|| {
+                Error::about_number(T::misfit, bits.unwrap_or(stored), is_beyond, start)
+            }));
         };
         self.check::<M>(value.to_bits(), is_beyond, start)?;
         r.note(Role::Value, || value.datum());
@@ -123,7 +145,10 @@ pub(super) fn put_ordered<M: Mode, const N: usize>(
 
 /// How a `T` is stored with no `repr`. In a `bits` type, a `bool` is one bit.
 const fn own<T: Integer, N: Node>(is_bool: bool) -> Repr {
-    Repr::plain(if is_bool && N::ATTRS.in_bits { Int::unsigned(1) } else { T::OWN }.ordered(N::ATTRS.order()))
+    Repr::plain(
+        if is_bool && N::ATTRS.in_bits { Int::unsigned(1) } else { T::OWN }
+            .ordered(N::ATTRS.order()),
+    )
 }
 
 /// Implements the wire traits for an [`Integer`]. One with a `$pod` has a direct path too, which
@@ -250,7 +275,9 @@ integer!(
 );
 
 const fn truthy_fault(attrs: &Attrs, own: Repr) -> Fault {
-    let (Some(truthy), Some(Repr { int, scale })) = (attrs.truthy, or(attrs.restore(Some(own)), Some(own))) else {
+    let (Some(truthy), Some(Repr { int, scale })) =
+        (attrs.truthy, or(attrs.restore(Some(own)), Some(own)))
+    else {
         return None;
     };
     fault_if(

@@ -27,7 +27,14 @@ impl<T: Put<N::Inside>, N: Node> Optional<T, N> {
     const FLAG: Int = N::ATTRS.int(Int::unsigned(if N::ATTRS.in_bits { 1 } else { 8 }));
 
     const INFO: Info = {
-        let info = Info { lead: None, max_depth: None, is_derived: false, is_optional: true, runs_to_end: false, ..T::SUMMARY };
+        let info = Info {
+            lead: None,
+            max_depth: None,
+            is_derived: false,
+            is_optional: true,
+            runs_to_end: false,
+            ..T::SUMMARY
+        };
         match Self::PRESENCE {
             Presence::Byte => info.without(Takes::MID_BYTE.and(Takes::BIT_PREFIX)),
             Presence::Remaining => info.without(Takes::IN_BITS),
@@ -38,7 +45,11 @@ impl<T: Put<N::Inside>, N: Node> Optional<T, N> {
 
     const SIZE: Size = match (Self::PRESENCE, T::SUMMARY.lead) {
         (Presence::Byte, _) => Self::FLAG.size().then(T::SIZE.optional()),
-        (Presence::Unless(_), Some(lead)) if T::SIZE.is_fixed() && T::SIZE.min_bits == lead.size().min_bits => T::SIZE,
+        (Presence::Unless(_), Some(lead))
+            if T::SIZE.is_fixed() && T::SIZE.min_bits == lead.size().min_bits =>
+        {
+            T::SIZE
+        }
         (Presence::Unless(_), Some(lead)) => lead.size().then(T::SIZE.optional()),
         (presence, _) => presence.size(T::SIZE),
     };

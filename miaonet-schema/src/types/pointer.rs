@@ -78,9 +78,14 @@ fn get_small<'de, T: Get<'de, Own<N>>, N: Node, P: From<T>, M: Mode>(
 /// What is known without the size of `T`, which may hold this very pointer.
 const fn size<T: Put<Own<N>>, N: Node>() -> Size {
     let (lead, attrs) = (T::SUMMARY.lead, N::ATTRS);
-    let least = Size { min_bits: if let Some(lead) = lead { lead.size().min_bits } else { 0 }, ..Size::UNKNOWN };
+    let least = Size {
+        min_bits: if let Some(lead) = lead { lead.size().min_bits } else { 0 },
+        ..Size::UNKNOWN
+    };
     match (lead, attrs.until) {
-        (Some(Source { origin: Origin::Rest(spare), .. }), _) => least.reaching(End::Certain, 8 * spare),
+        (Some(Source { origin: Origin::Rest(spare), .. }), _) => {
+            least.reaching(End::Certain, 8 * spare)
+        }
         _ if T::INFO.runs_to_end || matches!(attrs.presence, Some(Presence::Remaining)) => {
             least.reaching(End::Possible, 0)
         }
@@ -90,7 +95,11 @@ const fn size<T: Put<Own<N>>, N: Node>() -> Size {
 }
 
 const fn level_of<T: Put<Own<N>>, N: Node>() -> Level {
-    level::<N>(T::INFO.holds_derived, size_of::<T>(), if size_of::<T>() <= SMALL { T::STACK } else { T::BOXED_STACK })
+    level::<N>(
+        T::INFO.holds_derived,
+        size_of::<T>(),
+        if size_of::<T>() <= SMALL { T::STACK } else { T::BOXED_STACK },
+    )
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

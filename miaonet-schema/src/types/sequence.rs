@@ -5,8 +5,8 @@ use super::list::{Items, List, Reading, Storage};
 use crate::budget::{Provenance, is_bloated};
 use crate::error::ErrorKind;
 use crate::layout::{Builder, Collection, Ending, Repr, Shape};
-use crate::wire::format::Format;
 use crate::raw::Pod;
+use crate::wire::format::Format;
 use crate::wire::*;
 use alloc::boxed::Box;
 use alloc::collections::VecDeque;
@@ -43,8 +43,7 @@ impl<T: Put<N::Item>, N: Node> Sequence<T, N> {
     };
 
     /// Whether the items can be converted together, with no need to look at each.
-    const IS_WHOLESALE: bool =
-        T::BULK.is_some() && List::<Self>::ENDING.has_plain_source();
+    const IS_WHOLESALE: bool = T::BULK.is_some() && List::<Self>::ENDING.has_plain_source();
 
     /// Whether the items are read one by one, but all take the same whole bytes.
     const IS_EVEN: bool = !Self::IS_WHOLESALE
@@ -68,22 +67,31 @@ impl<T: Put<N::Item>, N: Node> Sequence<T, N> {
     where
         T: 't,
     {
-        w.nested(List::<Self>::LEVEL, #[inline(always)] |w| {
-            let (count, is_picked) = (items.len(), matches!(List::<Self>::ENDING, Ending::Last(_)));
-            if is_picked && count == 0 {
-                return Err(w.fail(ErrorKind::NotEndedByLast));
-            }
-            let mut list = List::<Self>::open_write(w, scope.locals.cells, count)?;
-            for (index, item) in items.enumerate() {
-                let (start, outer) = (list.begin(w), w.watch(is_picked && const { T::INFO.may_lose() }));
-                at_index::<_, M>(item.put_nested(w, scope, args), index)?;
-                if is_picked {
-                    at_index::<_, M>(Self::check_pick(item, w, outer, args, index + 1 == count), index)?;
+        w.nested(
+            List::<Self>::LEVEL,
+            #[inline(always)]
+            |w| {
+                let (count, is_picked) =
+                    (items.len(), matches!(List::<Self>::ENDING, Ending::Last(_)));
+                if is_picked && count == 0 {
+                    return Err(w.fail(ErrorKind::NotEndedByLast));
                 }
-                at_index::<_, M>(list.end(w, index, start), index)?;
-            }
-            list.close(w, scope.locals.cells)
-        })
+                let mut list = List::<Self>::open_write(w, scope.locals.cells, count)?;
+                for (index, item) in items.enumerate() {
+                    let (start, outer) =
+                        (list.begin(w), w.watch(is_picked && const { T::INFO.may_lose() }));
+                    at_index::<_, M>(item.put_nested(w, scope, args), index)?;
+                    if is_picked {
+                        at_index::<_, M>(
+                            Self::check_pick(item, w, outer, args, index + 1 == count),
+                            index,
+                        )?;
+                    }
+                    at_index::<_, M>(list.end(w, index, start), index)?;
+                }
+                list.close(w, scope.locals.cells)
+            },
+        )
     }
 
     /// Checks that the list's closure picks `item` just if it `is_last`.
@@ -98,7 +106,11 @@ impl<T: Put<N::Item>, N: Node> Sequence<T, N> {
         if w.unwatch(outer)? {
             return cannot_read_back(w);
         }
-        if w.check(item.is_last(args))? == is_last { Ok(()) } else { Err(w.fail(ErrorKind::NotEndedByLast)) }
+        if w.check(item.is_last(args))? == is_last {
+            Ok(())
+        } else {
+            Err(w.fail(ErrorKind::NotEndedByLast))
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -109,8 +121,14 @@ impl<T: Put<N::Item>, N: Node> Sequence<T, N> {
         args: Option<T::Args<'_>>,
     ) -> Done<M> {
         // Bytes are read as one run, so they are checked as one.
-        if let (Some(blob), Some(Bulk { pod, .. }), (front, back)) = (Self::BYTES, T::BULK, items.as_slices()) {
-            return blob.put(w, scope.locals.cells, &[pod.bytes(front), pod.bytes(back)].concat()[..]);
+        if let (Some(blob), Some(Bulk { pod, .. }), (front, back)) =
+            (Self::BYTES, T::BULK, items.as_slices())
+        {
+            return blob.put(
+                w,
+                scope.locals.cells,
+                &[pod.bytes(front), pod.bytes(back)].concat()[..],
+            );
         }
         Self::put_each(items.iter(), w, scope, args)
     }
@@ -125,9 +143,7 @@ impl<T: Put<N::Item>, N: Node> Sequence<T, N> {
         if const { !Self::IS_WHOLESALE && Self::BYTES.is_none() } {
             return Self::put_each(items.iter(), w, scope, args);
         }
-        let Some(Bulk { pod, form }) = T::BULK else {
-            unreachable!("both need it")
-        };
+        let Some(Bulk { pod, form }) = T::BULK else { unreachable!("both need it") };
         if let Some(blob) = Self::BYTES {
             return blob.put(w, scope.locals.cells, pod.bytes(items));
         }
@@ -152,25 +168,42 @@ impl<'de, T: Get<'de, N::Item>, N: Node> Sequence<T, N> {
         if const { Self::BYTES.is_some() } {
             return Self::get_bytes(r, scope.locals.cells);
         }
-        r.nested(List::<Self>::LEVEL, #[inline(always)] |r| {
-            if const { Self::IS_EVEN && !M::TRACED } { Self::get_even(r, scope, args) } else { Self::get_each(r, scope, args) }
-        })
+        r.nested(
+            List::<Self>::LEVEL,
+            #[inline(always)]
+            |r| {
+                if const { Self::IS_EVEN && !M::TRACED } {
+                    Self::get_even(r, scope, args)
+                } else {
+                    Self::get_each(r, scope, args)
+                }
+            },
+        )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn get_each<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, args: Option<T::Args<'_>>) -> Got<Vec<T>, M> {
+    fn get_each<M: Mode>(
+        r: &mut Reader<'de, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<T::Args<'_>>,
+    ) -> Got<Vec<T>, M> {
         let mut list = List::<Self>::open_read(r, scope.locals.cells)?;
         let mut items = Self::first_items(r, &mut list);
-        let is_charged = List::<Self>::IS_BLOATED || M::TRACED && r.budget.bytes.provenance == Provenance::Inflated;
+        let is_charged = List::<Self>::IS_BLOATED
+            || M::TRACED && r.budget.bytes.provenance == Provenance::Inflated;
         while list.more(r)? {
             let start = r.bit_offset();
             let item = T::get_nested(r, scope, args);
             let item = list.end(r, start, item)?;
             if matches!(List::<Self>::ENDING, Ending::Last(_)) {
-                list.has_ended = at_index::<_, M>(r.check(start / 8, item.is_last(args)), items.len())?;
+                list.has_ended =
+                    at_index::<_, M>(r.check(start / 8, item.is_last(args)), items.len())?;
             }
             if is_charged && items.len() == items.capacity() {
-                Self::grow(&mut items, r.budget.left(r.progress(), List::<Self>::MAX_MEMORY).unwrap_or(0));
+                Self::grow(
+                    &mut items,
+                    r.budget.left(r.progress(), List::<Self>::MAX_MEMORY).unwrap_or(0),
+                );
             }
             items.push(item);
         }

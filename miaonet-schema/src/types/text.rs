@@ -23,7 +23,9 @@ impl Text {
     const fn of<N: Node>() -> Self {
         let (attrs, defaults) = (&N::ATTRS, N::Format::DEFAULTS.text);
         let (encoding, unit) = match or(attrs.encoding, defaults.encoding) {
-            Some(encoding @ Encoding::Utf16(endian)) => (encoding, Int::unsigned(16).ordered(endian)),
+            Some(encoding @ Encoding::Utf16(endian)) => {
+                (encoding, Int::unsigned(16).ordered(endian))
+            }
             Some(encoding) => (encoding, Blob::BYTE),
             None => (Encoding::Utf8, Blob::BYTE),
         };
@@ -33,7 +35,9 @@ impl Text {
 
     const fn info(&self, is_owned: bool) -> Info {
         let is_counted = self.blob.ending.has_plain_source() && !self.blob.size().sees_end();
-        self.blob.info(Takes::ENCODING.and(Takes::MAX_UTF16).and_if(is_owned && is_counted, Takes::IN_BITS))
+        self.blob.info(
+            Takes::ENCODING.and(Takes::MAX_UTF16).and_if(is_owned && is_counted, Takes::IN_BITS),
+        )
     }
 
     /// What both directions check, beyond the bytes.
@@ -88,7 +92,13 @@ impl Text {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get<'de, M: Mode>(&self, r: &mut Reader<'de, M>, cells: &[Cell]) -> Got<Cow<'de, str>, M> {
-        self.blob.get(r, cells, #[inline(always)] |bytes, offset| self.decode::<M>(bytes, offset), |text| Datum::Text((**text).into()))
+        self.blob.get(
+            r,
+            cells,
+            #[inline(always)]
+            |bytes, offset| self.decode::<M>(bytes, offset),
+            |text| Datum::Text((**text).into()),
+        )
     }
 
     /// In a `bits` type: its source, and how many bytes one of what that counts is.
@@ -99,14 +109,24 @@ impl Text {
         }
     }
 
-    fn put_streamed<N: Node, M: Mode>(&self, text: &str, w: &mut Writer<'_, M>, cells: &[Cell]) -> Done<M> {
-        let (encoded, (source, unit, _)) = (w.check(self.encoding.encode(text))?, self.streamed_source());
+    fn put_streamed<N: Node, M: Mode>(
+        &self,
+        text: &str,
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+    ) -> Done<M> {
+        let (encoded, (source, unit, _)) =
+            (w.check(self.encoding.encode(text))?, self.streamed_source());
         w.check(self.blob.bounds.check(encoded.len() as i128, Unit::Bytes))?;
         source.put(w, cells, (encoded.len() / unit) as i128)?;
         w.put_unaligned(&encoded.bytes(), N::ATTRS.order())
     }
 
-    fn get_streamed<N: Node, M: Mode>(&self, r: &mut Reader<'_, M>, cells: &[Cell]) -> Got<String, M> {
+    fn get_streamed<N: Node, M: Mode>(
+        &self,
+        r: &mut Reader<'_, M>,
+        cells: &[Cell],
+    ) -> Got<String, M> {
         let (start, (source, unit, role)) = (r.offset(), self.streamed_source());
         let len = source.get_len(r, cells, role)?.saturating_mul(unit);
         r.check(start, self.blob.bounds.check(len as i128, Unit::Bytes))?;

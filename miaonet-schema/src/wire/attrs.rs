@@ -88,13 +88,15 @@ impl Attrs {
 
     /// The attributes of a value that fills the bytes of a transform.
     pub const fn inside_transform(self) -> Self {
-        let len = if self.count.is_some() || self.last.is_some() { None } else { Some(Source::REST) };
+        let len =
+            if self.count.is_some() || self.last.is_some() { None } else { Some(Source::REST) };
         Self { len, pad: None, until: None, reserved: None, ..self }
     }
 
     /// What is wrong with them on a type that `takes` these, and that has this `own` fault.
     pub const fn fault(&self, takes: Takes, own: Fault) -> Fault {
-        let crossed = fault_if(self.bounds().is_empty(), "`min` is above `max`, so no value would do");
+        let crossed =
+            fault_if(self.bounds().is_empty(), "`min` is above `max`, so no value would do");
         or(self.stated.and_if(self.in_bits, Takes::IN_BITS).misuse(takes), or(own, crossed))
     }
 
@@ -174,7 +176,9 @@ impl Attrs {
     pub const fn byte_ending(&self, defaults: &Self) -> Ending {
         let attrs = if self.has_ending() { self } else { defaults };
         match (self.ending(defaults), attrs.len, attrs.pad) {
-            (Ending::Until(until), Some(Source { origin: Origin::Const(len), .. }), None) if !until.or_end => {
+            (Ending::Until(until), Some(Source { origin: Origin::Const(len), .. }), None)
+                if !until.or_end =>
+            {
                 Ending::Until(Until { within: Some(len as usize), ..until })
             }
             (ending, ..) => ending,

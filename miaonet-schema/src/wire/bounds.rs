@@ -1,7 +1,7 @@
 //! Checking `min` and `max`.
 
-use crate::layout::Bounds;
 use crate::error::{ErrorKind, Unit};
+use crate::layout::Bounds;
 
 impl Bounds {
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -121,7 +121,8 @@ impl Cell {
     pub(super) fn claim(&self, number: i128, slack: u32) -> bool {
         let (mut low, mut high) = (number.saturating_sub(slack.into()), number);
         if let Some(earlier) = self.number() {
-            (low, high) = (low.max(earlier.saturating_sub(self.slack.get().into())), high.min(earlier));
+            (low, high) =
+                (low.max(earlier.saturating_sub(self.slack.get().into())), high.min(earlier));
         }
         if low <= high {
             self.set(Wide(Some(high)));

@@ -86,7 +86,8 @@ impl Facts {
 
     const fn info(&self, attrs: &Attrs) -> Info {
         let is_stream = self.defaults.bits && !self.is_enclosed;
-        let takes = Takes::NOTHING.and_if(self.has_args, Takes::ARGS).and_if(is_stream, Takes::IN_BITS);
+        let takes =
+            Takes::NOTHING.and_if(self.has_args, Takes::ARGS).and_if(is_stream, Takes::IN_BITS);
         let mut info = Info {
             max_depth: self.defaults.max_depth,
             is_derived: true,
@@ -98,9 +99,10 @@ impl Facts {
             let replaced = self.replaced_tag(attrs);
             info.lead = Some(self.tag(attrs));
             info.is_ordered = matches!(replaced, Some(tag) if tag.is_ordered());
-            info.takes = (takes.and(Takes::TAG).and_if(!self.defaults.bits, Takes::STARTS_MID_BYTE))
-                .and_if(*bare && !self.defaults.bits, Takes::ENDS_MID_BYTE.and(Takes::IN_BITS))
-                .and_if(replaced.is_some(), Takes::ENDIAN);
+            info.takes =
+                (takes.and(Takes::TAG).and_if(!self.defaults.bits, Takes::STARTS_MID_BYTE))
+                    .and_if(*bare && !self.defaults.bits, Takes::ENDS_MID_BYTE.and(Takes::IN_BITS))
+                    .and_if(replaced.is_some(), Takes::ENDIAN);
         }
         info
     }
@@ -116,7 +118,10 @@ impl Facts {
                 "this type is little-endian only by default, inside one that is big-endian: give it `format = …` or `endian = …`",
             );
         }
-        if self.defaults.bits && attrs.in_bits && self.defaults.endian.is_big() != attrs.order().is_big() {
+        if self.defaults.bits
+            && attrs.in_bits
+            && self.defaults.endian.is_big() != attrs.order().is_big()
+        {
             return Some("a bit stream has one order: give both `bits` types the same `endian`");
         }
         if self.has_args && attrs.args.is_none() {
@@ -127,8 +132,12 @@ impl Facts {
         let int = int.allowing(tags.signed);
         if !int.is_fixed() && !int.is_aligned() && !int.is_streamed() {
             Some("a varint tag cannot go inside a bit run: give the field a fixed `tag`")
-        } else if tags.spelled && (int.bits != tags.int.bits || int.endian.is_big() != tags.int.endian.is_big()) {
-            Some("this enum's IDs are bytes, which only a tag of its own width and byte order keeps")
+        } else if tags.spelled
+            && (int.bits != tags.int.bits || int.endian.is_big() != tags.int.endian.is_big())
+        {
+            Some(
+                "this enum's IDs are bytes, which only a tag of its own width and byte order keeps",
+            )
         } else if tag.scale.is_none() && !tags.fit(int) {
             Some("an ID of this enum does not fit this `tag`: use a wider one")
         } else {

@@ -65,7 +65,8 @@ fn define<T: Packet>(types: &mut Builder) -> Unfinished {
         context: T::FACTS.defaults.context.map(|name| name()),
         ..Definition::default()
     };
-    Describer { types, facts: &T::FACTS, details, formulas: Vec::new() }.finish(definition, &T::PARTS)
+    Describer { types, facts: &T::FACTS, details, formulas: Vec::new() }
+        .finish(definition, &T::PARTS)
 }
 
 struct Describer<'a> {
@@ -100,13 +101,21 @@ impl Describer<'_> {
             skips,
             steps,
             variants,
-            wrong_way: tags.iter().flat_map(|tags| tags.wrong_way).filter_map(|row| row.ids).collect(),
+            wrong_way: tags
+                .iter()
+                .flat_map(|tags| tags.wrong_way)
+                .filter_map(|row| row.ids)
+                .collect(),
             ..definition
         };
         Unfinished { definition, formulas: self.formulas, arguments, args }
     }
 
-    fn steps<'p>(&mut self, variant: Option<usize>, parts: impl Iterator<Item = &'p Part>) -> Vec<Step> {
+    fn steps<'p>(
+        &mut self,
+        variant: Option<usize>,
+        parts: impl Iterator<Item = &'p Part>,
+    ) -> Vec<Step> {
         let mut steps = Vec::new();
         for part in parts {
             let step = self.step(part, variant, steps.len());
@@ -118,9 +127,12 @@ impl Describer<'_> {
     /// Notes where the formulas for `wanted` go, and returns how many there are.
     fn claim(&mut self, wanted: Use, variant: Option<usize>, step: usize) -> usize {
         let all = self.details.formulas.iter();
-        let drafts = all.filter(|(of, used, _)| *used == wanted && (*of == variant || of.is_none()));
+        let drafts =
+            all.filter(|(of, used, _)| *used == wanted && (*of == variant || of.is_none()));
         let before = self.formulas.len();
-        self.formulas.extend(drafts.enumerate().map(|(arg, found)| (Site { variant, step, arg }, found.2.clone())));
+        self.formulas.extend(
+            drafts.enumerate().map(|(arg, found)| (Site { variant, step, arg }, found.2.clone())),
+        );
         self.formulas.len() - before
     }
 
@@ -129,7 +141,8 @@ impl Describer<'_> {
             PartKind::Field(stored, label) => {
                 let mut shape = (stored.shape)(self.types);
                 if let Some(&Defaulted { presence, default, ignorable }) = label.defaulted {
-                    shape = Shape::Defaulted { presence, default, ignorable, inner: Box::new(shape) };
+                    shape =
+                        Shape::Defaulted { presence, default, ignorable, inner: Box::new(shape) };
                 }
                 Step::Field(Field {
                     index: label.index,

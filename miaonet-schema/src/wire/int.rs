@@ -36,7 +36,11 @@ impl Int {
             _ => {
                 let mut bytes = [0; 32];
                 let len = w.check(self.variable_bytes(value, &mut bytes))?;
-                if self.is_streamed() { w.put_unaligned(&bytes[..len], self.endian) } else { w.put(&bytes[..len]) }
+                if self.is_streamed() {
+                    w.put_unaligned(&bytes[..len], self.endian)
+                } else {
+                    w.put(&bytes[..len])
+                }
             }
         }
     }
@@ -58,7 +62,11 @@ impl Int {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_varint<M: Mode>(self, r: &mut Reader<'_, M>) -> Got<u128, M> {
-        if self.is_streamed() { varint::get_unaligned(r, self.bits, self.endian) } else { varint::get(r, self.bits) }
+        if self.is_streamed() {
+            varint::get_unaligned(r, self.bits, self.endian)
+        } else {
+            varint::get(r, self.bits)
+        }
     }
 
     /// Takes the integer only if it is `wanted`. Bad bytes are left for the next read to report.
@@ -73,7 +81,8 @@ impl Int {
     /// Leaves room for the integer: one byte, if its width depends on its value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reserve<M: Mode>(self, w: &mut Writer<'_, M>) -> Got<Hole, M> {
-        let bit = if matches!(self.place, Place::InRun | Place::Streamed) { w.partial_bits() } else { 0 };
+        let bit =
+            if matches!(self.place, Place::InRun | Place::Streamed) { w.partial_bits() } else { 0 };
         let hole = Hole { mark: w.mark(), bit };
         if self.is_fixed() {
             self.put(w, 0)?
@@ -97,7 +106,9 @@ impl Int {
             return Ok(());
         }
         if self.is_streamed() {
-            return w.with_last_byte(self.endian, |w| self.fill_bits(w.unsettled(hole.mark), hole.bit, value));
+            return w.with_last_byte(self.endian, |w| {
+                self.fill_bits(w.unsettled(hole.mark), hole.bit, value)
+            });
         }
         let bytes = w.unsettled(hole.mark);
         if self.is_aligned() {
@@ -207,7 +218,12 @@ impl Int {
             w.start_run();
         }
         if self.bits <= PIECE {
-            return w.put_bits(piece_of(raw, 0, self.bits), self.bits, self.endian, self.is_streamed());
+            return w.put_bits(
+                piece_of(raw, 0, self.bits),
+                self.bits,
+                self.endian,
+                self.is_streamed(),
+            );
         }
         for (shift, width) in self.pieces() {
             w.put_bits(piece_of(raw, shift, width), width, self.endian, self.is_streamed())?;
@@ -232,7 +248,11 @@ impl Int {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_piece<M: Mode>(self, r: &mut Reader<'_, M>, width: u32) -> Got<u64, M> {
-        if self.is_streamed() { r.take_streamed(width, self.endian) } else { r.take_bits(width, self.endian) }
+        if self.is_streamed() {
+            r.take_streamed(width, self.endian)
+        } else {
+            r.take_bits(width, self.endian)
+        }
     }
 }
 

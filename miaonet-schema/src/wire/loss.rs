@@ -41,7 +41,11 @@ impl<M: Mode> Writer<'_, M> {
     pub fn unwatch(&mut self, outer: Option<Watch>) -> Got<bool, M> {
         let Some(outer) = outer else { return Ok(false) };
         let Watch { has_lost, is_spent, .. } = self.watch;
-        self.watch = Watch { has_lost: outer.has_lost | has_lost, is_spent: outer.is_spent | is_spent, ..outer };
+        self.watch = Watch {
+            has_lost: outer.has_lost | has_lost,
+            is_spent: outer.is_spent | is_spent,
+            ..outer
+        };
         match (M::TRACED && has_lost, is_spent) {
             (true, true) => cannot_read_back(self),
             (has_lost, _) => Ok(has_lost),

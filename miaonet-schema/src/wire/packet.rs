@@ -33,7 +33,8 @@ pub trait Packet: Sized {
     /// The type's name.
     const NAME: &'static str = Self::FACTS.name;
     /// The encoded length, if every value has the same.
-    const FIXED_LEN: Option<usize> = Self::FACTS.size(Self::MEASURES.size, &Attrs::NONE).fixed_len();
+    const FIXED_LEN: Option<usize> =
+        Self::FACTS.size(Self::MEASURES.size, &Attrs::NONE).fixed_len();
     /// Whether its end can be told from its header, such as a `frame`, so that a stream finds it
     /// without decoding the rest.
     const FRAMED: bool = reach::is_framed::<Self>();
@@ -45,7 +46,12 @@ pub trait Packet: Sized {
     /// The wire format, as data.
     fn layout() -> layout::Type {
         let min_len = Self::FACTS.size(Self::MEASURES.size, &Attrs::NONE).min_len();
-        layout::Type { name: Self::NAME, fixed_len: Self::FIXED_LEN, min_len, define: describe::mention::<Self> }
+        layout::Type {
+            name: Self::NAME,
+            fixed_len: Self::FIXED_LEN,
+            min_len,
+            define: describe::mention::<Self>,
+        }
     }
 
     #[doc(hidden)]
@@ -87,7 +93,9 @@ pub trait Encode: EncodeWith<()> {
     #[inline]
     fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         // Whole-word writes may reach a little past the end.
-        let mut out = Vec::with_capacity(if_optimized!(measure(self), else None).map_or(0, |len: usize| len + size_of::<u64>()));
+        let mut out = Vec::with_capacity(
+            if_optimized!(measure(self), else None).map_or(0, |len: usize| len + size_of::<u64>()),
+        );
         self.encode(&mut out)?;
         Ok(out)
     }
@@ -135,7 +143,9 @@ pub trait Carries<P, C = ()>: Packet {
     /// As for [`Encode::encode`].
     #[inline]
     fn encode_packet(packet: &P, out: &mut impl Buffer, context: &mut C) -> Result<(), Error> {
-        if !Self::HAS_CONTEXT && if_optimized!(encode_fast::<Self, P, C>(packet, out, context), else false) {
+        if !Self::HAS_CONTEXT
+            && if_optimized!(encode_fast::<Self, P, C>(packet, out, context), else false)
+        {
             return Ok(());
         }
         encode_traced::<Self, P, C>(packet, out, context)
@@ -172,14 +182,22 @@ pub fn measure<T: Encode>(value: &T) -> Option<usize> {
 
 /// Appends `packet`, unless only a traced run can.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn encode_fast<T: Carries<P, C>, P, C>(packet: &P, out: &mut impl Buffer, context: &mut C) -> bool {
+pub fn encode_fast<T: Carries<P, C>, P, C>(
+    packet: &P,
+    out: &mut impl Buffer,
+    context: &mut C,
+) -> bool {
     let mut writer = Writer::<Fast>::appending_to(out);
     let outcome = T::put_packet(packet, &mut writer, context);
     writer.finish(outcome).is_ok()
 }
 
 #[inline(never)]
-fn encode_traced<T: Carries<P, C>, P, C>(packet: &P, out: &mut impl Buffer, context: &mut C) -> Result<(), Error> {
+fn encode_traced<T: Carries<P, C>, P, C>(
+    packet: &P,
+    out: &mut impl Buffer,
+    context: &mut C,
+) -> Result<(), Error> {
     let mut writer = Writer::<Traced>::appending_to(out);
     let outcome = T::put_packet(packet, &mut writer, context);
     writer.finish(outcome).map_err(|error| finished::<T>(error, &[]))

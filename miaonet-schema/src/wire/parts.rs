@@ -17,7 +17,12 @@ pub struct Part {
 pub(super) enum PartKind {
     Field(&'static Stored, Label),
     /// A point of the wrapper with this number.
-    Hidden { id: usize, point: Point, effect: &'static Effect, step: fn(usize, Point) -> Option<Step> },
+    Hidden {
+        id: usize,
+        point: Point,
+        effect: &'static Effect,
+        step: fn(usize, Point) -> Option<Step>,
+    },
     /// The expression with this index.
     Let(usize),
     Tag,
@@ -47,14 +52,24 @@ pub(super) struct Label {
 impl Part {
     pub(super) const fn value<T: Put<N>, N: Node>() -> Self {
         let stored = const {
-            &Stored { extent: T::EXTENT, stack: T::STACK, memory: size_of::<T>(), shape: T::describe }
+            &Stored {
+                extent: T::EXTENT,
+                stack: T::STACK,
+                memory: size_of::<T>(),
+                shape: T::describe,
+            }
         };
         let label = Label { index: 0, name: "", doc: &[], defaulted: None };
         Self { size: T::SIZE, kind: PartKind::Field(stored, label) }
     }
 
     /// Makes a [`Put::PART`] that of a field.
-    pub const fn field(mut self, index: usize, name: &'static str, doc: &'static [&'static str]) -> Self {
+    pub const fn field(
+        mut self,
+        index: usize,
+        name: &'static str,
+        doc: &'static [&'static str],
+    ) -> Self {
         if let PartKind::Field(_, label) = &mut self.kind {
             *label = Label { index, name, doc, defaulted: None };
         }
@@ -70,7 +85,10 @@ impl Part {
 
     pub const fn hidden<W: Wrapper<N, Unmeasured>, N: Node>(id: usize, point: Point) -> Self {
         let size = if matches!(point, Point::Place) { W::PLACED } else { Size::ZERO };
-        Self { size, kind: PartKind::Hidden { id, point, effect: const { &W::EFFECT }, step: W::step } }
+        Self {
+            size,
+            kind: PartKind::Hidden { id, point, effect: const { &W::EFFECT }, step: W::step },
+        }
     }
 
     pub const fn expression(index: usize) -> Self {
@@ -124,13 +142,17 @@ impl Measures {
     /// Goes through `parts`, of which the first is the step `ordinal`.
     const fn walk(&mut self, mut at: Progress, mut parts: &[Part], mut ordinal: usize) -> Progress {
         while let [part, rest @ ..] = parts {
-            let mut fault = if at.size.sees_end() { at.size.fault_before(&part.size) } else { None };
+            let mut fault =
+                if at.size.sees_end() { at.size.fault_before(&part.size) } else { None };
             match part.kind {
                 PartKind::Field(stored, _) => {
-                    self.deepest = if stored.stack > self.deepest { stored.stack } else { self.deepest };
+                    self.deepest =
+                        if stored.stack > self.deepest { stored.stack } else { self.deepest };
                     self.frame = self.frame.saturating_add(stack::for_field(stored.memory));
                 }
-                PartKind::Hidden { point, effect, .. } => fault = self.apply(&mut at, effect, point, fault),
+                PartKind::Hidden { point, effect, .. } => {
+                    fault = self.apply(&mut at, effect, point, fault)
+                }
                 _ => {}
             }
             if let (None, Some(fault)) = (self.misplaced, fault) {
@@ -143,7 +165,13 @@ impl Measures {
     }
 
     /// Applies a wrapper's `effect`, and returns what is then wrong with its step.
-    const fn apply(&mut self, at: &mut Progress, effect: &Effect, point: Point, fault: Fault) -> Fault {
+    const fn apply(
+        &mut self,
+        at: &mut Progress,
+        effect: &Effect,
+        point: Point,
+        fault: Fault,
+    ) -> Fault {
         match (effect, point) {
             (Effect::Range { is_frame: true, .. }, Point::Start) => {
                 *at = Progress { header: at.size, size: Size::ZERO };
@@ -151,16 +179,22 @@ impl Measures {
             (Effect::Range { len, is_frame: true, .. }, Point::End) => {
                 let contents = at.size;
                 at.size = at.header.then(len.measured(contents));
-                return or(fault, fault_if(
-                    matches!(len.origin, Origin::Const(len) if !contents.can_fill(len)),
-                    "no value of this type has this `len`: change it or, on a field, fill the rest with `pad = 0`",
-                ));
+                return or(
+                    fault,
+                    fault_if(
+                        matches!(len.origin, Origin::Const(len) if !contents.can_fill(len)),
+                        "no value of this type has this `len`: change it or, on a field, fill the rest with `pad = 0`",
+                    ),
+                );
             }
             (Effect::Range { .. }, Point::End) => at.size = at.size.closed(),
             (Effect::Trailer, Point::Place) if at.size.sees_end() => {
                 let spare = at.size.spare_bits;
                 (self.holds_back, at.size) = (true, at.size.reaching(End::Certain, 0));
-                return fault_if(spare > 0, "`rest` already stops before the type's checksum: subtract only the fields that follow");
+                return fault_if(
+                    spare > 0,
+                    "`rest` already stops before the type's checksum: subtract only the fields that follow",
+                );
             }
             (Effect::Pad, _) => at.size = at.size.padded(),
             _ => {}
@@ -174,7 +208,14 @@ impl Parts {
 
     pub const fn measure(&self) -> Measures {
         let zero = Size::ZERO;
-        let mut all = Measures { size: zero, variants: zero, holds_back: false, deepest: 0, frame: 0, misplaced: None };
+        let mut all = Measures {
+            size: zero,
+            variants: zero,
+            holds_back: false,
+            deepest: 0,
+            frame: 0,
+            misplaced: None,
+        };
         let head = all.walk(Progress { size: zero, header: zero }, self.head, 0);
         let (mut any, mut variants, mut ordinal) = (head, self.variants, self.head.len());
         let mut is_first = true;

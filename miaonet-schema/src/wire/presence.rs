@@ -17,7 +17,12 @@ impl Presence {
 
     /// Says that the value is `present`, or that it is not.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn declare<M: Mode>(&self, present: bool, w: &mut Writer<'_, M>, cells: &[Cell]) -> Done<M> {
+    pub(crate) fn declare<M: Mode>(
+        &self,
+        present: bool,
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+    ) -> Done<M> {
         let agrees = match *self {
             Self::Bit { slot, bit, when_set } => {
                 cells[slot].claim_bits(1 << bit, i128::from(present == when_set) << bit)
@@ -58,7 +63,12 @@ pub struct Defaulted {
 impl Defaulted {
     /// Whether to write the field. `is_needed` is whether leaving it out would lose anything.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn is_sent<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], is_needed: bool) -> Got<bool, M> {
+    pub fn is_sent<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+        is_needed: bool,
+    ) -> Got<bool, M> {
         let Presence::Expr(index) = self.presence else {
             return self.presence.declare(is_needed, w, cells).map(|()| is_needed);
         };

@@ -80,7 +80,10 @@ pub fn probed_field<T: Put<N>, N: Node>(types: &mut Builder) -> Probed {
 }
 
 fn integer(number: impl Operand) -> Literal {
-    number.wide().0.map_or_else(|| Literal::Encoded(number.bits().to_be_bytes().into()), Literal::Int)
+    number
+        .wide()
+        .0
+        .map_or_else(|| Literal::Encoded(number.bits().to_be_bytes().into()), Literal::Int)
 }
 
 fn named_flags<T: Flags<Bits: Operand>>() -> Vec<(&'static str, u128)> {
@@ -119,7 +122,12 @@ fn hashed(value: &impl Hash) -> Vec<u8> {
 
 #[doc(hidden)]
 impl Constant {
-    pub fn new(text: &'static str, value: Option<Literal>, debug: Option<String>, hashed: Option<Vec<u8>>) -> Self {
+    pub fn new(
+        text: &'static str,
+        value: Option<Literal>,
+        debug: Option<String>,
+        hashed: Option<Vec<u8>>,
+    ) -> Self {
         let hashed = hashed.filter(|_| debug.is_none()).map(Literal::Hashed);
         let value = value.or(hashed).unwrap_or(Literal::Unknown);
         Self { text, debug: debug.filter(|_| !matches!(value, Literal::Int(_))), value }

@@ -26,7 +26,9 @@ impl Extent {
     /// That of a value whose length is its `len`.
     pub const fn of(attrs: &Attrs, info: &Info) -> Self {
         match attrs.len {
-            _ if info.is_optional || attrs.magic.is_some() || attrs.align.is_some() => Self::Unknown,
+            _ if info.is_optional || attrs.magic.is_some() || attrs.align.is_some() => {
+                Self::Unknown
+            }
             Some(Source { origin: Origin::Slot(cell, _), scale, .. }) => Self::Slot(cell, scale),
             Some(Source { origin: Origin::Prefix(_), .. }) => Self::Framed,
             _ => Self::Unknown,
@@ -68,7 +70,8 @@ enum Base {
 }
 
 impl Route {
-    pub const NONE: Self = Self { parts: Parts::NONE, measures: Parts::NONE.measure(), variant: ANY_VARIANT };
+    pub const NONE: Self =
+        Self { parts: Parts::NONE, measures: Parts::NONE.measure(), variant: ANY_VARIANT };
 
     pub const fn of<T: Packet>(variant: usize) -> Self {
         Self { parts: T::PARTS, measures: T::MEASURES, variant }
@@ -90,7 +93,9 @@ impl Route {
     }
 
     const fn part(&self, index: usize) -> Part {
-        let Some(index) = index.checked_sub(self.parts.head.len()) else { return self.parts.head[index] };
+        let Some(index) = index.checked_sub(self.parts.head.len()) else {
+            return self.parts.head[index];
+        };
         match (index.checked_sub(self.own_len()), self.variant) {
             (Some(index), _) => self.parts.tail[index],
             (None, ANY_VARIANT) => Part { size: self.measures.variants, kind: PartKind::Variants },
@@ -129,7 +134,8 @@ impl Route {
 
     /// The cell that has the offset of the step `index`, if that ends a range known by the step `at`.
     const fn known_end(&self, index: usize, at: usize) -> Option<Base> {
-        let PartKind::Hidden { id, point: Point::End, effect: Effect::Range { end, .. }, .. } = self.part(index).kind
+        let PartKind::Hidden { id, point: Point::End, effect: Effect::Range { end, .. }, .. } =
+            self.part(index).kind
         else {
             return None;
         };
@@ -150,7 +156,9 @@ impl Route {
         let PartKind::Field(stored, label) = kind else { return None };
         match stored.extent {
             Extent::Slot(slot, _) | Extent::Flagged(Presence::Bit { slot, .. }, _)
-                if label.defaulted.is_none() && reach.term_count < MAX_TERMS && self.has_slot(slot, at) =>
+                if label.defaulted.is_none()
+                    && reach.term_count < MAX_TERMS
+                    && self.has_slot(slot, at) =>
             {
                 reach.terms[reach.term_count] = stored.extent;
                 reach.term_count += 1;
@@ -177,7 +185,8 @@ impl Route {
         if let Some(reach) = self.forwards(at, target) {
             return Some(reach);
         }
-        let (mut back, mut index) = (Some(Reach { is_backwards: true, ..Reach::from(Base::RegionEnd) }), target);
+        let (mut back, mut index) =
+            (Some(Reach { is_backwards: true, ..Reach::from(Base::RegionEnd) }), target);
         while index < self.len() {
             if let (Some(base), Some(back)) = (self.known_end(index, at), back) {
                 return Some(Reach { base, ..back });
@@ -195,7 +204,11 @@ impl Route {
         let mut index = 0;
         while index < self.len() {
             match self.part(index) {
-                Part { size, kind: PartKind::Field(..) | PartKind::Variants } if !size.is_fixed() => break,
+                Part { size, kind: PartKind::Field(..) | PartKind::Variants }
+                    if !size.is_fixed() =>
+                {
+                    break;
+                }
                 _ => index += 1,
             }
         }
@@ -205,7 +218,9 @@ impl Route {
     /// Whether its end can be told from its header.
     const fn is_framed(&self) -> bool {
         let (header, len) = (self.header_len(), self.len());
-        if header + 1 == len && let PartKind::Field(stored, label) = self.part(header).kind {
+        if header + 1 == len
+            && let PartKind::Field(stored, label) = self.part(header).kind
+        {
             if matches!(stored.extent, Extent::Framed) && label.defaulted.is_none() {
                 return true;
             }
@@ -231,19 +246,31 @@ pub(super) const fn is_framed<T: Packet>() -> bool {
 
 impl Reach {
     const fn from(base: Base) -> Self {
-        Self { base, is_backwards: false, bits: 0, terms: [Extent::Unknown; MAX_TERMS], term_count: 0 }
+        Self {
+            base,
+            is_backwards: false,
+            bits: 0,
+            terms: [Extent::Unknown; MAX_TERMS],
+            term_count: 0,
+        }
     }
 
     /// The offset, unless a slot has a value that its user will refuse.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn offset<M: Mode>(&self, r: &Reader<'_, M>, cells: &[Cell], region_end: usize) -> Option<usize> {
+    pub fn offset<M: Mode>(
+        &self,
+        r: &Reader<'_, M>,
+        cells: &[Cell],
+        region_end: usize,
+    ) -> Option<usize> {
         let (base, bit) = match self.base {
             Base::Here => (r.offset(), r.bit() as usize),
             Base::Cell(cell) => (usize::try_from(cells[cell].value()).ok()?, 0),
             Base::RegionEnd => (region_end, 0),
         };
         let [a, b, c, d] = &self.terms;
-        let distance = ((bit + self.bits) / 8).checked_add(a.len(r, cells)?)?.checked_add(b.len(r, cells)?)?;
+        let distance =
+            ((bit + self.bits) / 8).checked_add(a.len(r, cells)?)?.checked_add(b.len(r, cells)?)?;
         let distance = distance.checked_add(c.len(r, cells)?)?.checked_add(d.len(r, cells)?)?;
         if self.is_backwards { base.checked_sub(distance) } else { base.checked_add(distance) }
     }
@@ -268,7 +295,11 @@ pub fn await_end<T: Packet, const VARIANT: usize, const AT: usize, M: Mode>(
 ) -> Done<M> {
     let reach = const {
         let route = Route::of::<T>(VARIANT);
-        &if T::HAS_CONTEXT && AT <= route.header_len() { route.forwards(AT, route.len()) } else { None }
+        &if T::HAS_CONTEXT && AT <= route.header_len() {
+            route.forwards(AT, route.len())
+        } else {
+            None
+        }
     };
     let Some(reach) = reach else { return Ok(()) };
     match reach.offset(r, cells, 0).and_then(|end| end.checked_sub(r.offset())) {

@@ -45,7 +45,8 @@ impl PacketInfo {
         let (mut rows, mut index) = (tags.rows, 0);
         while let [row, rest @ ..] = rows {
             if let Some(ids) = row.ids {
-                all[index] = Self { id: ids.first as u32, name: row.name, direction: row.direction };
+                all[index] =
+                    Self { id: ids.first as u32, name: row.name, direction: row.direction };
                 index += 1;
             }
             rows = rest;

@@ -6,7 +6,8 @@ use memchr::memmem;
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn holds(bytes: &[u8], terminator: &[u8], unit: usize) -> bool {
     // A match may also start in the data and end in the terminator.
-    let straddles = |(head, tail): (&[u8], &[u8])| bytes.ends_with(head) && terminator.starts_with(tail);
+    let straddles =
+        |(head, tail): (&[u8], &[u8])| bytes.ends_with(head) && terminator.starts_with(tail);
     find(bytes, terminator, unit).is_some()
         || (unit..terminator.len()).step_by(unit).any(|at| straddles(terminator.split_at(at)))
 }

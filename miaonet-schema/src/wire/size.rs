@@ -88,7 +88,8 @@ impl Size {
     }
 
     pub const fn times(self, count: usize) -> Self {
-        let (min_bits, max_bits) = (self.min_bits.saturating_mul(count), self.max_bits.saturating_mul(count));
+        let (min_bits, max_bits) =
+            (self.min_bits.saturating_mul(count), self.max_bits.saturating_mul(count));
         Self { min_bits, max_bits, ..self }
     }
 
@@ -99,10 +100,16 @@ impl Size {
             max_bits: if other.max_bits > self.max_bits { other.max_bits } else { self.max_bits },
             reach: match (self.reach, other.reach) {
                 (End::Certain, End::Certain) if self.spare_bits == other.spare_bits => End::Certain,
-                (End::Certain | End::Possible, _) | (_, End::Certain | End::Possible) => End::Possible,
+                (End::Certain | End::Possible, _) | (_, End::Certain | End::Possible) => {
+                    End::Possible
+                }
                 (End::Nothing, reach) | (reach, _) => reach,
             },
-            spare_bits: if other.spare_bits > self.spare_bits { other.spare_bits } else { self.spare_bits },
+            spare_bits: if other.spare_bits > self.spare_bits {
+                other.spare_bits
+            } else {
+                self.spare_bits
+            },
         }
     }
 
@@ -113,7 +120,11 @@ impl Size {
 
     /// With the zeros that fill its last byte.
     pub const fn padded(self) -> Self {
-        let max_bits = if self.max_bits > usize::MAX - 8 { usize::MAX } else { self.max_bits.next_multiple_of(8) };
+        let max_bits = if self.max_bits > usize::MAX - 8 {
+            usize::MAX
+        } else {
+            self.max_bits.next_multiple_of(8)
+        };
         Self { min_bits: self.min_bits.div_ceil(8).saturating_mul(8), max_bits, ..self }
     }
 

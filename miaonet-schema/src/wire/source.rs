@@ -4,7 +4,7 @@ use super::size::End;
 use super::trace::{Datum, Role};
 use super::{Cell, Done, Fault, Got, Hole, Mode, Reader, Size, Writer, fault_if};
 use crate::error::{Error, ErrorKind};
-use crate::layout::{Interval, IntForm, Origin, Scale, Source};
+use crate::layout::{IntForm, Interval, Origin, Scale, Source};
 
 impl Scale {
     /// What a decoder makes of `stored`.
@@ -41,15 +41,24 @@ impl Scale {
 
     /// The error for a `value` whose stored number is outside `range`.
     #[cold]
-    pub(crate) fn misfit(&self, value: i128, stored: i128, range: Interval, offset: usize) -> Error {
+    pub(crate) fn misfit(
+        &self,
+        value: i128,
+        stored: i128,
+        range: Interval,
+        offset: usize,
+    ) -> Error {
         let (end, inwards) = if stored < range.first { (range.first, 1) } else { (range.last, -1) };
         // The nearest number that an encoder would store.
         let mut nearby = (0..0x1000).map(|step| end + step * inwards);
-        let limit = nearby.find_map(|stored| self.apply(stored).filter(|it| self.undo(*it) == Some(stored)));
+        let limit = nearby
+            .find_map(|stored| self.apply(stored).filter(|it| self.undo(*it) == Some(stored)));
         let error = Error::new(ErrorKind::DoesNotFit(stored), offset);
         let Some(limit) = limit else { return error };
         let side = if value < limit { "least" } else { "most" };
-        error.worded(format_args!("{value} does not fit its integer, which allows at {side} {limit}"))
+        error.worded(format_args!(
+            "{value} does not fit its integer, which allows at {side} {limit}"
+        ))
     }
 }
 
@@ -93,7 +102,12 @@ impl Source {
 
     /// Writes the `reserved` number.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_none<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], none: i128) -> Done<M> {
+    pub(crate) fn put_none<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+        none: i128,
+    ) -> Done<M> {
         match self.origin {
             Origin::Prefix(int) => int.put(w, none),
             _ => w.check(self.claim(cells, none, 1)),
@@ -110,7 +124,13 @@ impl Source {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn fill<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], hole: Hole, value: i128) -> Done<M> {
+    pub fn fill<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+        hole: Hole,
+        value: i128,
+    ) -> Done<M> {
         let stored = self.stored_for(w, value)?;
         match self.origin {
             Origin::Prefix(int) => int.fill(w, hole, stored),
@@ -175,7 +195,9 @@ impl Source {
                 }
                 Ok(value)
             }
-            _ => Err(M::fail(|| Error::about_number(ErrorKind::BadLength, stored, is_beyond, start))),
+            _ => {
+                Err(M::fail(|| Error::about_number(ErrorKind::BadLength, stored, is_beyond, start)))
+            }
         }
     }
 
@@ -191,13 +213,23 @@ impl Source {
 
     /// Reads a length or a count.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn get_len<M: Mode>(&self, r: &mut Reader<'_, M>, cells: &[Cell], role: Role) -> Got<usize, M> {
+    pub(crate) fn get_len<M: Mode>(
+        &self,
+        r: &mut Reader<'_, M>,
+        cells: &[Cell],
+        role: Role,
+    ) -> Got<usize, M> {
         Ok(self.get(r, cells, role, Datum::Int)? as usize)
     }
 
     /// Whether the stored number is `wanted`. If so, it is taken.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn take_if<M: Mode>(&self, r: &mut Reader<'_, M>, cells: &[Cell], wanted: i128) -> bool {
+    pub(crate) fn take_if<M: Mode>(
+        &self,
+        r: &mut Reader<'_, M>,
+        cells: &[Cell],
+        wanted: i128,
+    ) -> bool {
         match self.origin {
             Origin::Prefix(int) => int.take_if(r, wanted),
             Origin::Slot(index, _) | Origin::Expr(index) => cells[index].value() == wanted,

@@ -59,7 +59,11 @@ impl Tags {
         );
         let (mut raw, mut shift) = (0, 0);
         while let [byte, rest @ ..] = bytes {
-            raw = if tag.endian.is_big() { raw << 8 | *byte as u128 } else { raw | (*byte as u128) << shift };
+            raw = if tag.endian.is_big() {
+                raw << 8 | *byte as u128
+            } else {
+                raw | (*byte as u128) << shift
+            };
             (bytes, shift) = (rest, shift + 8);
         }
         tag.wrap(raw)
@@ -79,7 +83,9 @@ impl Tags {
     /// Checks the IDs of the variant at `index`. `fits_id` is whether `id()` can return them.
     #[track_caller]
     pub const fn check_id(&self, index: usize, fits_id: bool) {
-        let (Some(ids), int) = (self.rows[index].ids, self.int.allowing(self.signed)) else { return };
+        let (Some(ids), int) = (self.rows[index].ids, self.int.allowing(self.signed)) else {
+            return;
+        };
         assert!(ids.first <= ids.last, "this range of IDs is empty: put the lower end first");
         assert!(
             int.holds(ids.first) && int.holds(ids.last),
@@ -98,21 +104,31 @@ impl Tags {
         let mut earlier = self.rows.split_at(index).0;
         while let [row, rest @ ..] = earlier {
             if let Some(ids) = row.ids {
-                assert!(ids.last < own.first || own.last < ids.first, "an earlier variant has this ID: give it another");
+                assert!(
+                    ids.last < own.first || own.last < ids.first,
+                    "an earlier variant has this ID: give it another"
+                );
             }
             earlier = rest;
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn get<M: Mode>(&self, tag: &Source, r: &mut Reader<'_, M>, cells: &[Cell]) -> Got<i128, M> {
+    pub fn get<M: Mode>(
+        &self,
+        tag: &Source,
+        r: &mut Reader<'_, M>,
+        cells: &[Cell],
+    ) -> Got<i128, M> {
         tag.get(r, cells, Role::Tag, |id| Datum::Variant(name_in(self.rows, id), id))
     }
 
     /// Puts the name of the variant with `id` at the front of an error's path.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn within<M: Mode>(&self, result: Done<M>, id: i128) -> Done<M> {
-        result.map_err(|error| M::amend(error, |error| error.within(name_in(self.rows, id).unwrap_or(""))))
+        result.map_err(|error| {
+            M::amend(error, |error| error.within(name_in(self.rows, id).unwrap_or("")))
+        })
     }
 
     /// The error for an ID that no variant takes.
@@ -135,7 +151,9 @@ impl Tags {
     pub fn check_kept<M: Mode>(&self, w: &Writer<'_, M>, index: usize, id: i128) -> Done<M> {
         let kind = match self.rows[index].ids {
             Some(ids) => (!ids.contains(id)).then_some(ErrorKind::IdOutOfRange(id)),
-            None => name_in(self.rows, id).or_else(|| name_in(self.wrong_way, id)).map(ErrorKind::KnownId),
+            None => name_in(self.rows, id)
+                .or_else(|| name_in(self.wrong_way, id))
+                .map(ErrorKind::KnownId),
         };
         kind.map_or(Ok(()), |kind| Err(w.fail(kind)))
     }

@@ -34,12 +34,20 @@ impl Trace {
         Self::record::<T, C>(bytes, context, false)
     }
 
-    fn record<'de, T: DecodeWith<'de, C>, C>(bytes: &'de [u8], context: &mut C, whole: bool) -> Self {
+    fn record<'de, T: DecodeWith<'de, C>, C>(
+        bytes: &'de [u8],
+        context: &mut C,
+        whole: bool,
+    ) -> Self {
         super::packet::on_enough_stack(T::OUTERMOST_STACK, || {
             let mut reader = Reader::recording(bytes);
             let error = decode_traced::<T, C>(&mut reader, context, whole).err();
             let recorder = reader.take_notes().and_then(|notes| notes.recorder);
-            Self { len: reader.offset(), spans: recorder.map(|it| it.spans).unwrap_or_default(), error }
+            Self {
+                len: reader.offset(),
+                spans: recorder.map(|it| it.spans).unwrap_or_default(),
+                error,
+            }
         })
     }
 }
@@ -223,7 +231,9 @@ impl Recorder {
     /// Gives a codec's value to its spans, which start with the one at `first` and end at `end`.
     pub fn show_codec(&mut self, first: usize, end: usize, value: String) {
         match self.spans.get_mut(first) {
-            Some(span @ Span { role: Role::Value, value: Datum::Bytes, .. }) => span.value = Datum::Codec(value),
+            Some(span @ Span { role: Role::Value, value: Datum::Bytes, .. }) => {
+                span.value = Datum::Codec(value)
+            }
             _ => self.note(end, Role::Value, Datum::Codec(value)),
         }
     }

@@ -130,7 +130,12 @@ pub trait Put<N: Node>: Sized {
     ) -> Done<M>;
 
     /// Writes it as `repr`, and refuses to store the `reserved` number.
-    fn put_int<M: Mode>(&self, _: &mut Writer<'_, M>, _: &Repr, _reserved: Option<i128>) -> Done<M> {
+    fn put_int<M: Mode>(
+        &self,
+        _: &mut Writer<'_, M>,
+        _: &Repr,
+        _reserved: Option<i128>,
+    ) -> Done<M> {
         unreachable!("only a type with an INTEGER is written as one")
     }
 
@@ -145,7 +150,9 @@ pub trait Put<N: Node>: Sized {
 
     /// Its `INFO`, with what any integer has.
     const SUMMARY: Info = match Self::INTEGER {
-        Some(Repr { int, .. }) => Info { lead: Some(Source::prefix(int)), ..Self::INFO.and(Takes::AS_INTEGER) },
+        Some(Repr { int, .. }) => {
+            Info { lead: Some(Source::prefix(int)), ..Self::INFO.and(Takes::AS_INTEGER) }
+        }
         None => Self::INFO,
     };
     /// What is wrong with it, if `N` is all of its node.

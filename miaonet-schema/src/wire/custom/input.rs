@@ -18,7 +18,13 @@ pub struct Input<'de> {
 
 /// A codec can recurse through a derived type with no container between, so each counts as one.
 pub(super) fn level<T: Packet>(max_memory: usize) -> Level {
-    Level::new(true, size_of::<T>(), T::OUTERMOST_STACK, T::FACTS.defaults.max_stack.min(stack::DEFAULT_MAX_STACK), max_memory)
+    Level::new(
+        true,
+        size_of::<T>(),
+        T::OUTERMOST_STACK,
+        T::FACTS.defaults.max_stack.min(stack::DEFAULT_MAX_STACK),
+        max_memory,
+    )
 }
 
 impl<'de> Input<'de> {
@@ -131,7 +137,11 @@ impl<'de> Input<'de> {
     ///
     /// # Errors
     /// If it does not decode.
-    pub fn read_from_with<'b, T: DecodeWith<'b, C>, C>(&mut self, bytes: &'b [u8], context: &mut C) -> Result<T, Error> {
+    pub fn read_from_with<'b, T: DecodeWith<'b, C>, C>(
+        &mut self,
+        bytes: &'b [u8],
+        context: &mut C,
+    ) -> Result<T, Error> {
         let (mut budget, level) = (self.reader.budget, level::<T>(self.max_memory));
         budget.bytes.origin = self.reader.progress();
         let outcome = self.reader.child(bytes, budget, 0, |inner| {

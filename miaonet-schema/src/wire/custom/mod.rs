@@ -6,8 +6,8 @@ mod number;
 mod output;
 
 pub use input::Input;
-pub use node::{Argless, With, custom_int};
 pub(crate) use node::Coded;
+pub use node::{Argless, With, custom_int};
 pub use number::Primitive;
 pub use output::Output;
 
@@ -129,7 +129,12 @@ pub trait EncodeWithArgs<C = ()> {
     ///
     /// # Errors
     /// If the bytes would not decode to `value`.
-    fn encode(value: &Self::Value, out: &mut Output<'_>, context: &mut C, args: Self::Args<'_>) -> Result<(), Error>;
+    fn encode(
+        value: &Self::Value,
+        out: &mut Output<'_>,
+        context: &mut C,
+        args: Self::Args<'_>,
+    ) -> Result<(), Error>;
 
     /// Like [`EncodeAs::layout`].
     fn layout() -> Option<layout::Type> {
@@ -149,7 +154,11 @@ pub trait DecodeWithArgs<'de, C = ()>: EncodeWithArgs<C> {
     ///
     /// # Errors
     /// If the bytes are malformed or end early.
-    fn decode(input: &mut Input<'de>, context: &mut C, args: Self::Args<'_>) -> Result<Self::Value, Error>;
+    fn decode(
+        input: &mut Input<'de>,
+        context: &mut C,
+        args: Self::Args<'_>,
+    ) -> Result<Self::Value, Error>;
 }
 
 /// An integer of your own, for `with(Type)` wherever `u16` or `varint` could stand.

@@ -18,7 +18,12 @@ impl<X: EncodeAs<C>, C> EncodeWithArgs<C> for Argless<X> {
     type Args<'x> = ();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn encode(value: &X::Value, out: &mut Output<'_>, context: &mut C, (): ()) -> Result<(), Error> {
+    fn encode(
+        value: &X::Value,
+        out: &mut Output<'_>,
+        context: &mut C,
+        (): (),
+    ) -> Result<(), Error> {
         X::encode(value, out, context)
     }
 
@@ -61,7 +66,12 @@ impl<X: EncodeWithArgs<Context<N>, Value = V>, N: Node, V> Put<Coded<X, N, V>> f
     const SIZE: Size = Size::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<M: Mode>(&self, w: &mut Writer<'_, M>, scope: &mut ScopeOf<'_, N>, args: Option<Self::Args<'_>>) -> Done<M> {
+    fn put<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<Self::Args<'_>>,
+    ) -> Done<M> {
         let defaults = const { &N::Format::DEFAULTS };
         w.lend(defaults.context.is_some(), defaults.max_memory, |out| {
             X::encode(self, out, scope.context, own_args::<X, _, _>(args))
@@ -78,9 +88,15 @@ impl<X: EncodeWithArgs<Context<N>, Value = V>, N: Node, V> Put<Coded<X, N, V>> f
     }
 }
 
-impl<'de, X: DecodeWithArgs<'de, Context<N>, Value = V>, N: Node, V> Get<'de, Coded<X, N, V>> for V {
+impl<'de, X: DecodeWithArgs<'de, Context<N>, Value = V>, N: Node, V> Get<'de, Coded<X, N, V>>
+    for V
+{
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn get<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, args: Option<Self::Args<'_>>) -> Got<V, M> {
+    fn get<M: Mode>(
+        r: &mut Reader<'de, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<Self::Args<'_>>,
+    ) -> Got<V, M> {
         let mut first_span = 0;
         r.record(|recorder| first_span = recorder.spans.len());
         let value = r.lend(const { N::Format::DEFAULTS.max_memory }, |input| {
@@ -107,6 +123,7 @@ pub const fn custom_int<T: CustomInt>() -> Int {
         outcome
     }
 
-    let own = &OwnInt { name: T::NAME, path: type_name::<T>, encode: T::encode, decode: decode::<T> };
+    let own =
+        &OwnInt { name: T::NAME, path: type_name::<T>, encode: T::encode, decode: decode::<T> };
     Int { form: IntForm::Custom(own), ..Int::signed(128) }
 }

@@ -68,7 +68,11 @@ impl Output<'_> {
     /// # Errors
     /// If it does not encode.
     #[inline]
-    pub fn write_with<T: EncodeWith<C>, C>(&mut self, value: &T, context: &mut C) -> Result<(), Error> {
+    pub fn write_with<T: EncodeWith<C>, C>(
+        &mut self,
+        value: &T,
+        context: &mut C,
+    ) -> Result<(), Error> {
         self.writer.nested(&level::<T>(self.max_memory), |w| T::put_packet(value, w, context))
     }
 
@@ -86,7 +90,11 @@ impl Output<'_> {
     ///
     /// # Errors
     /// If it does not encode.
-    pub fn bytes_of_with<T: EncodeWith<C>, C>(&mut self, value: &T, context: &mut C) -> Result<Vec<u8>, Error> {
+    pub fn bytes_of_with<T: EncodeWith<C>, C>(
+        &mut self,
+        value: &T,
+        context: &mut C,
+    ) -> Result<Vec<u8>, Error> {
         let (level, mut state) = (level::<T>(self.max_memory), Vec::new());
         self.writer.swap_state(&mut state);
         let outcome = self.writer.aside(|w| {

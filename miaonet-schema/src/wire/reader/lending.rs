@@ -12,10 +12,15 @@ use core::mem::{self, ManuallyDrop};
 impl<'de, M: Mode> Reader<'de, M> {
     /// Lets a codec read.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn lend<T>(&mut self, max_memory: usize, read: impl FnOnce(&mut Input<'de>) -> Result<T, Error>) -> Got<T, M> {
+    pub(crate) fn lend<T>(
+        &mut self,
+        max_memory: usize,
+        read: impl FnOnce(&mut Input<'de>) -> Result<T, Error>,
+    ) -> Got<T, M> {
         let Self { rest, bit, input, bounded, unclaimed, budget, .. } = *self;
         let (start, notes) = (self.offset(), ManuallyDrop::new(self.notes.take()));
-        let reader = Reader { rest, bit, input, bounded, unclaimed, budget, notes, mode: PhantomData };
+        let reader =
+            Reader { rest, bit, input, bounded, unclaimed, budget, notes, mode: PhantomData };
         let mut input = Input { reader, max_memory };
         let outcome = read(&mut input);
         // A codec that recovers from an error may not have left its regions, containers or runs.
@@ -33,12 +38,17 @@ impl<'de, M: Mode> Reader<'de, M> {
 
     /// Lets a user's integer take some of the bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn lend_bytes(&mut self, read: fn(&mut &[u8], &mut Budget) -> Result<i128, Error>) -> Got<i128, M> {
+    pub(crate) fn lend_bytes(
+        &mut self,
+        read: fn(&mut &[u8], &mut Budget) -> Result<i128, Error>,
+    ) -> Got<i128, M> {
         let (start, mut rest, mut budget) = (self.offset(), self.rest, self.budget);
         let outcome = read(&mut rest, &mut budget);
         self.rest = rest;
         self.budget.settle(&budget);
-        outcome.map_err(|error| M::fail(|| error.shifted(start).adopted(start, (!self.bounded).then_some(rest))))
+        outcome.map_err(|error| {
+            M::fail(|| error.shifted(start).adopted(start, (!self.bounded).then_some(rest)))
+        })
     }
 
     /// Lets `read` at other `bytes`, which were made from those of the last span and have this

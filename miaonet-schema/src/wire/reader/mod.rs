@@ -82,7 +82,16 @@ impl<'de, M: Mode> Reader<'de, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn over(bytes: &'de [u8], budget: Budget) -> Self {
         let (notes, mode) = (ManuallyDrop::new(None), PhantomData);
-        Self { rest: bytes, bit: 0, input: bytes, bounded: true, unclaimed: bytes.len(), budget, notes, mode }
+        Self {
+            rest: bytes,
+            bit: 0,
+            input: bytes,
+            bounded: true,
+            unclaimed: bytes.len(),
+            budget,
+            notes,
+            mode,
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

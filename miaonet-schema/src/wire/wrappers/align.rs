@@ -32,7 +32,10 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Align {
     };
     const INFO: Info = C::INFO.without(Takes::IN_BITS);
     const FAULT: Fault = or(
-        fault_if(!matches!(align::<N>().multiple, 1..=Self::MAX), "`align` must be from 1 to 65536 bytes"),
+        fault_if(
+            !matches!(align::<N>().multiple, 1..=Self::MAX),
+            "`align` must be from 1 to 65536 bytes",
+        ),
         fault_if(
             C::SIZE.sees_end(),
             "a field that runs to the end would swallow the zeros of `align`: give it a `len`",
@@ -44,23 +47,37 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Align {
     type Reading<'de> = usize;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write<M: Mode>(at: Point, start: &mut usize, w: &mut Writer<'_, M>, _: Locals<'_>) -> Done<M> {
+    fn write<M: Mode>(
+        at: Point,
+        start: &mut usize,
+        w: &mut Writer<'_, M>,
+        _: Locals<'_>,
+    ) -> Done<M> {
         match at {
             Point::Start => *start = w.position(),
-            Point::End => w.put_filled(const { align::<N>() }.padding(w.position() - *start), |_| {})?,
+            Point::End => {
+                w.put_filled(const { align::<N>() }.padding(w.position() - *start), |_| {})?
+            }
             _ => {}
         }
         Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(at: Point, start: &mut usize, r: &mut Reader<'_, M>, _: Locals<'_>) -> Done<M> {
+    fn read<M: Mode>(
+        at: Point,
+        start: &mut usize,
+        r: &mut Reader<'_, M>,
+        _: Locals<'_>,
+    ) -> Done<M> {
         let (align, here) = (const { align::<N>() }, r.offset());
         match at {
             Point::Start => *start = here,
             Point::End => {
                 let padding = r.take(align.padding(here - *start))?;
-                if !align.any && let Some(at) = padding.iter().position(|byte| *byte != 0) {
+                if !align.any
+                    && let Some(at) = padding.iter().position(|byte| *byte != 0)
+                {
                     return Err(r.fail_at(here + at, ErrorKind::BadPadding));
                 }
                 if !padding.is_empty() {

@@ -77,7 +77,9 @@ impl Checksum {
     /// What to store for `bytes`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn compute(&self, bytes: Covered<'_>, locals: Locals<'_>) -> i128 {
-        let [Callback::Sum(summer)] = locals.callbacks else { unreachable!("a checksum has its function") };
+        let [Callback::Sum(summer)] = locals.callbacks else {
+            unreachable!("a checksum has its function")
+        };
         let sum = summer.sum(bytes);
         let sum = if summer.is_built_in() { self.int.wrap(sum as u128) } else { sum };
         if Some(sum) == self.none { self.int.wrap(u128::MAX) } else { sum }
@@ -85,15 +87,26 @@ impl Checksum {
 
     /// Returns whether it could be verified, which it cannot be if the input ends too soon.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn verify<M: Mode>(&self, r: &Reader<'_, M>, Offsets { place, start, end }: Offsets, locals: Locals<'_>) -> Got<bool, M> {
+    fn verify<M: Mode>(
+        &self,
+        r: &Reader<'_, M>,
+        Offsets { place, start, end }: Offsets,
+        locals: Locals<'_>,
+    ) -> Got<bool, M> {
         let stored = r.input().get(place..).and_then(|bytes| bytes.get(..self.len()));
-        let (Some(stored), Some(range)) = (stored, r.input().get(start..end)) else { return Ok(false) };
+        let (Some(stored), Some(range)) = (stored, r.input().get(start..end)) else {
+            return Ok(false);
+        };
         let stored = self.int.wrap(self.int.fixed_value(stored));
         if Some(stored) == self.none {
             return Ok(true);
         }
-        let around = place.checked_sub(start).and_then(|at| Some((range.get(..at)?, range.get(at + self.len()..)?)));
-        let covered = around.map_or(Covered::from(range), |(before, after)| Covered::around(before, self.len(), after));
+        let around = place
+            .checked_sub(start)
+            .and_then(|at| Some((range.get(..at)?, range.get(at + self.len()..)?)));
+        let covered = around.map_or(Covered::from(range), |(before, after)| {
+            Covered::around(before, self.len(), after)
+        });
         match self.compute(covered, locals) {
             computed if computed == stored => Ok(true),
             computed => Err(r.fail_at(place, ErrorKind::BadChecksum { stored, computed })),
@@ -113,7 +126,12 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
     type Reading<'de> = Reading<'de>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write<M: Mode>(at: Point, state: &mut Writing, w: &mut Writer<'_, M>, locals: Locals<'_>) -> Done<M> {
+    fn write<M: Mode>(
+        at: Point,
+        state: &mut Writing,
+        w: &mut Writer<'_, M>,
+        locals: Locals<'_>,
+    ) -> Done<M> {
         let (checksum, holds_back) = (const { &checksum::<N>() }, const { holds_back::<N, C>() });
         let Offsets { place, start, end } = &mut state.offsets;
         match at {
@@ -139,7 +157,8 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
                 let bytes = w.finished_after(state.mark.unwrap_or(0))?;
                 let len = bytes.len();
                 let sum = checksum.compute(bytes[len - *start..len - *end].into(), locals);
-                bytes[len - *place..][..checksum.len()].copy_from_slice(&checksum.int.fixed_bytes(sum)[..checksum.len()]);
+                bytes[len - *place..][..checksum.len()]
+                    .copy_from_slice(&checksum.int.fixed_bytes(sum)[..checksum.len()]);
                 if !checksum.int.holds(sum) {
                     return Err(w.fail(ErrorKind::DoesNotFit(sum)));
                 }
@@ -150,7 +169,12 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<'de, M: Mode>(at: Point, state: &mut Reading<'de>, r: &mut Reader<'de, M>, locals: Locals<'_>) -> Done<M> {
+    fn read<'de, M: Mode>(
+        at: Point,
+        state: &mut Reading<'de>,
+        r: &mut Reader<'de, M>,
+        locals: Locals<'_>,
+    ) -> Done<M> {
         let (checksum, holds_back) = (const { &checksum::<N>() }, const { holds_back::<N, C>() });
         match at {
             Point::Begin => state.region_end = r.offset() + r.rest().len(),
@@ -183,7 +207,8 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
                     None => Some(end),
                 };
                 if let (Some(place), Some(end)) = (place, end) {
-                    state.is_verified = checksum.verify(r, Offsets { place, start, end }, locals)?;
+                    state.is_verified =
+                        checksum.verify(r, Offsets { place, start, end }, locals)?;
                 }
             }
             _ => {}
@@ -195,7 +220,9 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
         let Self { int, ends, is_trailer, none, .. } = checksum::<N>();
         match at {
             // Its function is code, so the type's `details` say what the sum is.
-            Point::Place => Some(Step::Checksum { int, sum: Sum::Add, over: ends.over(id), is_trailer, none }),
+            Point::Place => {
+                Some(Step::Checksum { int, sum: Sum::Add, over: ends.over(id), is_trailer, none })
+            }
             _ => ends.step(id, at),
         }
     }

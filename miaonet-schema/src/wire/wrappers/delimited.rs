@@ -34,7 +34,11 @@ impl Until {
 
     /// The terminator's bytes, in `buffer` if need be.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn bytes<'b>(&self, unit: Int, buffer: &'b mut [u8; 32]) -> Result<&'b [u8], ErrorKind> {
+    pub(crate) fn bytes<'b>(
+        &self,
+        unit: Int,
+        buffer: &'b mut [u8; 32],
+    ) -> Result<&'b [u8], ErrorKind> {
         let len = match self.terminator {
             Terminator::Bytes(bytes) => return Ok(bytes),
             Terminator::Unit(value) if unit.is_fixed() => {
@@ -83,7 +87,12 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Until {
     type Reading<'de> = Outside<'de>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write<M: Mode>(at: Point, state: &mut (usize, Tail), w: &mut Writer<'_, M>, _: Locals<'_>) -> Done<M> {
+    fn write<M: Mode>(
+        at: Point,
+        state: &mut (usize, Tail),
+        w: &mut Writer<'_, M>,
+        _: Locals<'_>,
+    ) -> Done<M> {
         let (until, buffer) = (const { &until::<N>() }, &mut [0; 32]);
         match at {
             Point::Start => *state = (w.mark(), w.open_region()),
@@ -101,7 +110,12 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Until {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<'de, M: Mode>(at: Point, outside: &mut Outside<'de>, r: &mut Reader<'de, M>, _: Locals<'_>) -> Done<M> {
+    fn read<'de, M: Mode>(
+        at: Point,
+        outside: &mut Outside<'de>,
+        r: &mut Reader<'de, M>,
+        _: Locals<'_>,
+    ) -> Done<M> {
         let (until, buffer, here) = (const { &until::<N>() }, &mut [0; 32], r.offset());
         let terminator = r.check(here, until.bytes(BYTE, buffer))?;
         match at {

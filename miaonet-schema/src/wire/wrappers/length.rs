@@ -50,11 +50,18 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Length {
     type Reading<'de> = Reading<'de>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write<M: Mode>(at: Point, state: &mut Writing, w: &mut Writer<'_, M>, locals: Locals<'_>) -> Done<M> {
+    fn write<M: Mode>(
+        at: Point,
+        state: &mut Writing,
+        w: &mut Writer<'_, M>,
+        locals: Locals<'_>,
+    ) -> Done<M> {
         let len = const { &length::<N>().len };
         match at {
             Point::Place => state.hole = len.reserve(w)?,
-            Point::Start => (state.len, state.outer) = (w.position().wrapping_neg(), w.open_region()),
+            Point::Start => {
+                (state.len, state.outer) = (w.position().wrapping_neg(), w.open_region())
+            }
             Point::End => {
                 w.close_region(state.outer)?;
                 state.len = state.len.wrapping_add(w.position());
@@ -73,7 +80,12 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Length {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<'de, M: Mode>(at: Point, state: &mut Reading<'de>, r: &mut Reader<'de, M>, locals: Locals<'_>) -> Done<M> {
+    fn read<'de, M: Mode>(
+        at: Point,
+        state: &mut Reading<'de>,
+        r: &mut Reader<'de, M>,
+        locals: Locals<'_>,
+    ) -> Done<M> {
         let Self { len, end: (end, is_asked_for), .. } = const { &length::<N>() };
         let here = r.offset();
         match at {

@@ -42,7 +42,9 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Magic {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<M: Mode>(at: Point, (): &mut (), r: &mut Reader<'_, M>, _: Locals<'_>) -> Done<M> {
-        let (Point::Place, magic, start) = (at, const { &magic::<N>() }, r.offset()) else { return Ok(()) };
+        let (Point::Place, magic, start) = (at, const { &magic::<N>() }, r.offset()) else {
+            return Ok(());
+        };
         let (is_right, datum) = match *magic {
             Self::Bytes(bytes) if const { N::ATTRS.in_bits } => {
                 (r.take_unaligned(bytes.len(), const { N::ATTRS.order() })? == bytes, None)
@@ -82,9 +84,12 @@ impl Magic {
     fn mismatch(&self, offset: usize) -> Error {
         let error = Error::new(ErrorKind::BadMagic, offset);
         match self {
-            Self::Int(int, value) => error.worded(format_args!("wrong magic: expected {int}({value})")),
+            Self::Int(int, value) => {
+                error.worded(format_args!("wrong magic: expected {int}({value})"))
+            }
             Self::Bytes(bytes) => {
-                let hex: alloc::string::String = bytes.iter().map(|byte| alloc::format!(" {byte:02x}")).collect();
+                let hex: alloc::string::String =
+                    bytes.iter().map(|byte| alloc::format!(" {byte:02x}")).collect();
                 error.worded(format_args!("wrong magic: expected{hex}"))
             }
         }

@@ -80,7 +80,12 @@ pub trait Wrapper<N: Node, C: Contents> {
     type Writing: Default;
     type Reading<'de>: Default;
 
-    fn write<M: Mode>(at: Point, state: &mut Self::Writing, w: &mut Writer<'_, M>, locals: Locals<'_>) -> Done<M>;
+    fn write<M: Mode>(
+        at: Point,
+        state: &mut Self::Writing,
+        w: &mut Writer<'_, M>,
+        locals: Locals<'_>,
+    ) -> Done<M>;
 
     fn read<'de, M: Mode>(
         at: Point,
@@ -121,7 +126,11 @@ pub enum Effect {
     /// It sets this cell.
     Slot(usize),
     /// Its range is a region, whose `end` goes in that cell.
-    Range { len: Source, is_frame: bool, end: usize },
+    Range {
+        len: Source,
+        is_frame: bool,
+        end: usize,
+    },
     /// It comes last, even after fields that run to the end.
     Trailer,
     /// It finishes a byte.
@@ -163,12 +172,16 @@ pub struct Ends {
 
 impl Ends {
     fn over(self, id: usize) -> crate::layout::Over {
-        let (start, end) = (self.start.then_some(mark(id, Point::Start)), self.end.then_some(mark(id, Point::End)));
+        let (start, end) = (
+            self.start.then_some(mark(id, Point::Start)),
+            self.end.then_some(mark(id, Point::End)),
+        );
         crate::layout::Over { start, end }
     }
 
     fn step(self, id: usize, at: Point) -> Option<Step> {
-        let is_marked = matches!(at, Point::Start if self.start) || matches!(at, Point::End if self.end);
+        let is_marked =
+            matches!(at, Point::Start if self.start) || matches!(at, Point::End if self.end);
         is_marked.then_some(Step::Mark(mark(id, at)))
     }
 }

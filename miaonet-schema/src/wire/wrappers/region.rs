@@ -44,8 +44,12 @@ impl Region {
     pub const fn fault(&self, contents: Size) -> Fault {
         match (self.len.origin, self.pad) {
             (_, Some(..0 | 0x100..)) => Some("`pad` must be a byte here"),
-            (Origin::Const(len), pad) if len < contents.min_len() as i128 || pad.is_none() && !contents.can_fill(len) => {
-                Some("no value of this type has this `len`: change it or, on a field, fill the rest with `pad = 0`")
+            (Origin::Const(len), pad)
+                if len < contents.min_len() as i128 || pad.is_none() && !contents.can_fill(len) =>
+            {
+                Some(
+                    "no value of this type has this `len`: change it or, on a field, fill the rest with `pad = 0`",
+                )
             }
             _ => self.len.fault(),
         }
@@ -61,7 +65,12 @@ impl Region {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn close_write<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], open: &Writing) -> Done<M> {
+    pub fn close_write<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+        open: &Writing,
+    ) -> Done<M> {
         if let (Some(pad), Origin::Const(len)) = (self.pad, self.len.origin) {
             let unused = (len as usize).saturating_sub(w.position() - open.start);
             w.put_filled(unused, |bytes| bytes.fill(pad as u8))?;
@@ -72,13 +81,21 @@ impl Region {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn open_read<'de, M: Mode>(&self, r: &mut Reader<'de, M>, cells: &[Cell]) -> Got<Outside<'de>, M> {
+    pub fn open_read<'de, M: Mode>(
+        &self,
+        r: &mut Reader<'de, M>,
+        cells: &[Cell],
+    ) -> Got<Outside<'de>, M> {
         let len = self.len.get_len(r, cells, Role::Len)?;
         r.confine(len, !self.len.is_rest())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn close_read<'de, M: Mode>(&self, r: &mut Reader<'de, M>, outside: Outside<'de>) -> Done<M> {
+    pub fn close_read<'de, M: Mode>(
+        &self,
+        r: &mut Reader<'de, M>,
+        outside: Outside<'de>,
+    ) -> Done<M> {
         if let Some(pad) = self.pad
             && !r.rest().is_empty()
         {
@@ -119,7 +136,12 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Region {
     type Reading<'de> = Outside<'de>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write<M: Mode>(at: Point, open: &mut Writing, w: &mut Writer<'_, M>, locals: Locals<'_>) -> Done<M> {
+    fn write<M: Mode>(
+        at: Point,
+        open: &mut Writing,
+        w: &mut Writer<'_, M>,
+        locals: Locals<'_>,
+    ) -> Done<M> {
         match at {
             Point::Place => *open = const { &region::<N>() }.open_write(w)?,
             Point::Start => w.expect(const { C::SIZE.min_len() })?,
@@ -130,7 +152,12 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Region {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<'de, M: Mode>(at: Point, outside: &mut Outside<'de>, r: &mut Reader<'de, M>, locals: Locals<'_>) -> Done<M> {
+    fn read<'de, M: Mode>(
+        at: Point,
+        outside: &mut Outside<'de>,
+        r: &mut Reader<'de, M>,
+        locals: Locals<'_>,
+    ) -> Done<M> {
         match at {
             Point::Place => *outside = const { &region::<N>() }.open_read(r, locals.cells)?,
             Point::Start => r.expect(const { C::SIZE.min_len() })?,

@@ -11,7 +11,9 @@ impl Attrs {
             (Some(Repr { int: own, .. }), Some(Repr { int, scale })) => {
                 Some(Repr { int: self.int(int.storing(own.bits, own.signed)), scale })
             }
-            (Some(own), None) if self.is_unaligned() => Some(Repr { int: self.own_int(own.int), ..own }),
+            (Some(own), None) if self.is_unaligned() => {
+                Some(Repr { int: self.own_int(own.int), ..own })
+            }
             (Some(own), None) if self.reserved.is_some() => Some(own),
             _ => None,
         }
@@ -39,7 +41,8 @@ const fn int<N: Node, C: Contents>() -> Int {
 impl<N: Node, C: Contents> Wrapper<N, C> for Repr {
     const APPLIES: bool = N::ATTRS.restore(C::INTEGER).is_some();
     const SIZE: Size = int::<N, C>().size();
-    const INFO: Info = Info { is_ordered: int::<N, C>().is_ordered(), ..C::INFO.and(Takes::ENDIAN) };
+    const INFO: Info =
+        Info { is_ordered: int::<N, C>().is_ordered(), ..C::INFO.and(Takes::ENDIAN) };
     const FAULT: Fault = match N::ATTRS.restore(C::INTEGER) {
         Some(repr) => repr.fault(),
         None => None,
@@ -72,7 +75,9 @@ impl Shape {
             Self::Pointer(inner) => inner.store_as(stored),
             Self::Derived { repr, .. } => *repr = Some(stored),
             Self::Bool { repr, .. } => *repr = stored,
-            Self::Int(number) | Self::NonZero(number) | Self::Char(number) => number.store_as(stored),
+            Self::Int(number) | Self::NonZero(number) | Self::Char(number) => {
+                number.store_as(stored)
+            }
             _ => {}
         }
     }

@@ -35,8 +35,14 @@ impl Slot {
 impl<N: Node, C: Contents> Wrapper<N, C> for Slot {
     const PLACED: Size = slot::<N>().int.size();
     const FAULT: Fault = or(
-        fault_if(!slot::<N>().mask().1, "the slot has no such bit: widen the slot, or use a lower bit"),
-        fault_if(N::ATTRS.in_bits && !slot::<N>().int.is_fixed(), "a slot in a `bits` type needs a fixed width"),
+        fault_if(
+            !slot::<N>().mask().1,
+            "the slot has no such bit: widen the slot, or use a lower bit",
+        ),
+        fault_if(
+            N::ATTRS.in_bits && !slot::<N>().int.is_fixed(),
+            "a slot in a `bits` type needs a fixed width",
+        ),
     );
     const EFFECT: Effect = Effect::Slot(slot::<N>().cell);
 
@@ -44,7 +50,12 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Slot {
     type Reading<'de> = ();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write<M: Mode>(at: Point, hole: &mut Hole, w: &mut Writer<'_, M>, locals: Locals<'_>) -> Done<M> {
+    fn write<M: Mode>(
+        at: Point,
+        hole: &mut Hole,
+        w: &mut Writer<'_, M>,
+        locals: Locals<'_>,
+    ) -> Done<M> {
         let Self { cell, int, .. } = const { &slot::<N>() };
         if matches!(at, Point::Place) {
             *hole = int.reserve(w)?;

@@ -36,7 +36,11 @@ const MAX_KNOWN: usize = 1 << 16;
 
 impl Via {
     /// `_expression` is there only for its type.
-    pub const fn new<T: Transform>(_expression: &impl FnOnce() -> T, callback: usize, by: usize) -> Self {
+    pub const fn new<T: Transform>(
+        _expression: &impl FnOnce() -> T,
+        callback: usize,
+        by: usize,
+    ) -> Self {
         Self { kind: T::KIND, inflates: T::INFLATES, callback, by }
     }
 
@@ -86,7 +90,8 @@ impl Via {
             plain.reserve_exact(stored.len() + Self::zeros(C::SIZE, stored.len()));
         }
         let outcome = via.transform(locals).undo(stored, &mut plain, limit);
-        outcome.map_err(|error| M::fail(|| named_limit(error, max).adopted(start, None).at(start)))?;
+        outcome
+            .map_err(|error| M::fail(|| named_limit(error, max).adopted(start, None).at(start)))?;
         let len = plain.len();
         if is_charged {
             r.check(start, budget.charge(len, 0, max))?;
@@ -108,7 +113,11 @@ impl Via {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finish<N: Node, C: Contents, M: Mode>(state: &Writing, w: &mut Writer<'_, M>, locals: Locals<'_>) -> Done<M> {
+    fn finish<N: Node, C: Contents, M: Mode>(
+        state: &Writing,
+        w: &mut Writer<'_, M>,
+        locals: Locals<'_>,
+    ) -> Done<M> {
         let via = const { &via::<N>() };
         w.close_region(state.outer)?;
         let (origin, mut stored) = (w.budget.bytes.origin, Vec::new());
@@ -138,7 +147,11 @@ fn require_accounts<M: Mode>(provenance: Provenance) -> Done<M> {
 /// A transform knows only what was left of `max`.
 #[cold]
 fn named_limit(error: Error, max: usize) -> Error {
-    if let ErrorKind::TooMuchMemory(_) = error.kind() { ErrorKind::TooMuchMemory(max).into() } else { error }
+    if let ErrorKind::TooMuchMemory(_) = error.kind() {
+        ErrorKind::TooMuchMemory(max).into()
+    } else {
+        error
+    }
 }
 
 const fn via<N: Node>() -> Via {
@@ -163,14 +176,24 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Via {
     type Reading<'de> = ();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write<M: Mode>(at: Point, state: &mut Writing, w: &mut Writer<'_, M>, locals: Locals<'_>) -> Done<M> {
+    fn write<M: Mode>(
+        at: Point,
+        state: &mut Writing,
+        w: &mut Writer<'_, M>,
+        locals: Locals<'_>,
+    ) -> Done<M> {
         let provenance = const { via::<N>().provenance(C::SIZE) };
         match at {
             Point::Place if M::MEASURES => Err(M::retry()),
             Point::Place => require_accounts::<M>(provenance),
             Point::Start => {
                 let (outer_bytes, outer_positioned) = (w.budget.bytes, w.replace_positioned(None));
-                *state = Writing { mark: w.mark(), outer: w.open_region(), outer_bytes, outer_positioned };
+                *state = Writing {
+                    mark: w.mark(),
+                    outer: w.open_region(),
+                    outer_bytes,
+                    outer_positioned,
+                };
                 w.budget.enter(w.position(), provenance);
                 Ok(())
             }

@@ -128,7 +128,9 @@ where
         args: Option<<T as Put<I>>::Args<'_>>,
     ) -> Got<T, M> {
         if const { <Via as Wrapper<N, Value<T, I>>>::APPLIES } {
-            Via::read_through::<N, Value<T, I>, T, M>(r, scope.locals, |r| <T as Get<I>>::get_nested(r, scope, args))
+            Via::read_through::<N, Value<T, I>, T, M>(r, scope.locals, |r| {
+                <T as Get<I>>::get_nested(r, scope, args)
+            })
         } else {
             <T as Get<I>>::get(r, scope, args)
         }

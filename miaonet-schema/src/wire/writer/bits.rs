@@ -32,7 +32,13 @@ impl<M: Mode> Writer<'_, M> {
     /// A run's bits are gathered and stored together. A stream's are stored each time, since a branch
     /// on how many there are would be mispredicted.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_bits(&mut self, value: u64, width: u32, endian: Endian, is_streamed: bool) -> Done<M> {
+    pub(crate) fn put_bits(
+        &mut self,
+        value: u64,
+        width: u32,
+        endian: Endian,
+        is_streamed: bool,
+    ) -> Done<M> {
         if is_streamed {
             self.partial.1 %= 8;
         } else if self.partial.1 + width > 64 {
@@ -41,7 +47,11 @@ impl<M: Mode> Writer<'_, M> {
         let (bits, held) = self.partial;
         let bits = if endian.is_big() { bits << width | value } else { bits | value << held };
         self.partial = (bits, held + width);
-        if is_streamed || self.partial.1.is_multiple_of(8) { self.store_whole_bytes(endian) } else { Ok(()) }
+        if is_streamed || self.partial.1.is_multiple_of(8) {
+            self.store_whole_bytes(endian)
+        } else {
+            Ok(())
+        }
     }
 
     /// At least one bit must be held.
@@ -75,7 +85,11 @@ impl<M: Mode> Writer<'_, M> {
 
     /// Lets `patch` at the bytes of a stream, with the unfinished one among them.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn with_last_byte(&mut self, endian: Endian, patch: impl FnOnce(&mut Self)) -> Done<M> {
+    pub(crate) fn with_last_byte(
+        &mut self,
+        endian: Endian,
+        patch: impl FnOnce(&mut Self),
+    ) -> Done<M> {
         let (bits, held) = self.partial;
         let shift = if endian.is_big() { 8 - held } else { 0 };
         self.put_array([(bits << shift) as u8])?;

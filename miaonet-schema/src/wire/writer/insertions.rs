@@ -33,7 +33,10 @@ impl<M: Mode> Writer<'_, M> {
                 return Err(M::retry());
             }
             self.unwritten += bytes.len();
-            self.extras.get_or_insert_default().insertions.push(Insertion { at, bytes: bytes.into() });
+            self.extras
+                .get_or_insert_default()
+                .insertions
+                .push(Insertion { at, bytes: bytes.into() });
             return Ok(());
         }
         self.moved += end - at;
@@ -45,7 +48,10 @@ impl<M: Mode> Writer<'_, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn waits_after(&self, mark: usize) -> bool {
         M::TRACED
-            && self.extras.as_ref().and_then(|extras| extras.insertions.last())
+            && self
+                .extras
+                .as_ref()
+                .and_then(|extras| extras.insertions.last())
                 .is_some_and(|last| last.at > mark)
     }
 
@@ -57,7 +63,9 @@ impl<M: Mode> Writer<'_, M> {
 
     #[cold]
     fn make_insertions(&mut self, mark: usize) -> Done<M> {
-        let Some(all) = self.extras.as_mut().map(|extras| &mut extras.insertions) else { return Ok(()) };
+        let Some(all) = self.extras.as_mut().map(|extras| &mut extras.insertions) else {
+            return Ok(());
+        };
         let first = all.iter().rposition(|it| it.at <= mark).map_or(0, |last| last + 1);
         let mut insertions = all.split_off(first);
         insertions.sort_unstable_by_key(|insertion| insertion.at);

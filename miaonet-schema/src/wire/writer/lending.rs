@@ -38,8 +38,30 @@ impl<'w, M: Mode> Writer<'w, M> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn into_mode<N>(self) -> Writer<'w, N> {
-        let Self { cursor, unwritten, partial, tail, moved, watch, negative_zeros, budget, extras, .. } = self;
-        Writer { cursor, unwritten, partial, tail, moved, watch, negative_zeros, budget, extras, mode: PhantomData }
+        let Self {
+            cursor,
+            unwritten,
+            partial,
+            tail,
+            moved,
+            watch,
+            negative_zeros,
+            budget,
+            extras,
+            ..
+        } = self;
+        Writer {
+            cursor,
+            unwritten,
+            partial,
+            tail,
+            moved,
+            watch,
+            negative_zeros,
+            budget,
+            extras,
+            mode: PhantomData,
+        }
     }
 
     /// The bytes that `write` gives to a writer of their own, and what is then left of the budget.
@@ -48,7 +70,8 @@ impl<'w, M: Mode> Writer<'w, M> {
         write: impl FnOnce(&mut Writer<'_, Traced>) -> Done<Traced>,
     ) -> Result<(Vec<u8>, Budget), Error> {
         let (mut bytes, origin) = (Vec::new(), self.position());
-        let mut writer = Writer { unwritten: origin, budget: self.budget, ..Writer::appending_to(&mut bytes) };
+        let mut writer =
+            Writer { unwritten: origin, budget: self.budget, ..Writer::appending_to(&mut bytes) };
         writer.budget.bytes.origin = origin;
         let outcome = write(&mut writer);
         writer.finish(outcome).map_err(|error| error.at(origin))?;

@@ -34,7 +34,9 @@ impl<M: Mode> Writer<'_, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn check_seal(&self, end: usize) -> Done<M> {
         match self.tail.seal.checked_sub(1) {
-            Some(seal) if seal != end => Err(self.fail_at(seal.min(self.position()), ErrorKind::AfterRest)),
+            Some(seal) if seal != end => {
+                Err(self.fail_at(seal.min(self.position()), ErrorKind::AfterRest))
+            }
             _ => Ok(()),
         }
     }
