@@ -2,6 +2,8 @@
 
 mod breaking;
 mod changes;
+mod codecs;
+mod differential;
 mod explain;
 mod harmless;
 mod lock;

@@ -1,0 +1,121 @@
+//! The lock against the bytes: wherever it passes an edit, the new declaration must read what the
+//! old one writes, to the same values.
+//!
+//! A family is a declaration and some edits of it. Each member is tried against each other one, in
+//! each of several surroundings, on seeded values.
+
+mod edits;
+mod values;
+
+use std::collections::BTreeSet;
+use std::fmt::Debug;
+
+use fastrand::Rng;
+use miaonet_schema::WireRecord;
+use miaonet_schema::prelude::*;
+
+/// How many values of each declaration are wanted, and how long they are sought.
+const SAMPLES: usize = 150;
+const TRIES: usize = 12_000;
+
+#[derive(Packet, Debug)]
+struct Followed<T>(T, #[packet(when = remaining)] Option<u8>);
+
+#[derive(Packet, Debug)]
+struct Measured<T>(#[packet(len = u8)] T, u8);
+
+/// A declaration in one surrounding, without its type.
+struct Declared {
+    source: &'static str,
+    record: WireRecord,
+    /// What `Debug` prints of the value in some bytes, and the bytes that it is written as.
+    read: fn(&[u8]) -> Option<(String, Vec<u8>)>,
+}
+
+impl Declared {
+    fn new<T: Encode + for<'de> Decode<'de> + Debug>(source: &'static str) -> Self {
+        let read = |bytes: &[u8]| {
+            let value = T::decode(bytes).ok()?;
+            Some((format!("{value:?}"), value.to_bytes().ok()?))
+        };
+        Self { source, record: WireRecord::of::<T>(), read }
+    }
+
+    /// Messages that it writes, found by decoding noise in which small numbers are common.
+    fn samples(&self, rng: &mut Rng) -> BTreeSet<Vec<u8>> {
+        let mut found = BTreeSet::new();
+        for _ in 0..TRIES {
+            let (len, wildness) = (rng.usize(..11), rng.u8(..4));
+            let byte = |_| if rng.u8(..3) < wildness { rng.u8(..) } else { rng.u8(..4) };
+            let mut noise: Vec<_> = (0..len).map(byte).collect();
+            if len > 1 && rng.bool() {
+                noise[0] = len as u8 - rng.u8(1..=2);
+            }
+            found.extend((self.read)(&noise).map(|(_, written)| written));
+            if found.len() == SAMPLES {
+                break;
+            }
+        }
+        found
+    }
+
+    /// How `new` fails to read `bytes` as this does.
+    fn disagreement(&self, new: &Self, bytes: &[u8]) -> Option<String> {
+        let (was, _) = (self.read)(bytes).expect("what encodes, decodes");
+        match (new.read)(bytes) {
+            None => Some(format!("{was} is refused")),
+            Some((now, _)) if values::agree(&was, &now, new.source) => None,
+            Some((now, _)) => Some(format!("{was} is read as {now}")),
+        }
+    }
+}
+
+/// Each row is a test. Its members are in braces: types, which get the derives, and then any
+/// other items in `with { … }`. The message is `P`.
+macro_rules! families {
+    ($($name:ident: $({ $($type:item)* } $(with { $($item:item)* })?),+;)*) => {$(
+        #[test]
+        #[allow(dead_code)]
+        fn $name() {
+            use $crate::differential::{Declared, Followed, Measured, check};
+            check(&[$({
+                $(#[derive(miaonet_schema::Packet, Debug)] $type)*
+                $($($item)*)?
+                let source = stringify!($($type)*);
+                [
+                    Declared::new::<P>(source),
+                    Declared::new::<Followed<P>>(source),
+                    Declared::new::<Measured<P>>(source),
+                ]
+            }),+]);
+        }
+    )*};
+}
+use families;
+
+fn check(family: &[[Declared; 3]]) {
+    let (mut rng, mut faults) = (Rng::with_seed(11), Vec::new());
+    let (mut passed, mut refuted) = (0, 0);
+    for (index, member) in family.iter().enumerate() {
+        for (surrounding, old) in member.iter().enumerate() {
+            let samples = old.samples(&mut rng);
+            assert!(samples.len() > 1, "too few values of {}", old.source);
+            let stored: WireRecord = old.record.to_string().parse().unwrap();
+            for (other, new) in family.iter().map(|member| &member[surrounding]).enumerate() {
+                let breaks = stored.breaks(&new.record);
+                assert_eq!(breaks, old.record.breaks(&new.record), "{stored}");
+                assert!(other != index || breaks.is_empty(), "{breaks:?}\n{stored}");
+                let fault = samples.iter().find_map(|bytes| old.disagreement(new, bytes));
+                match (breaks.is_empty(), fault) {
+                    (true, None) => passed += usize::from(other != index),
+                    (true, Some(fault)) => {
+                        faults.push(format!("from {}\n  to {}\n{fault}", old.source, new.source));
+                    }
+                    (false, fault) => refuted += usize::from(fault.is_some()),
+                }
+            }
+        }
+    }
+    assert!(faults.is_empty(), "the lock passes {} breaks:\n\n{}", faults.len(), faults.join("\n\n"));
+    assert!(passed > 0 && refuted > 0, "a family needs both: {passed} pass and {refuted} break");
+}
