@@ -3,7 +3,7 @@
 use crate::views::explain::byte_count;
 use crate::views::outline::{Fact, Key, Layer, Outline, Part};
 use crate::{Packet, layout};
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::fmt::{self, Display, Formatter};
@@ -76,15 +76,20 @@ fn write_type(definition: &Part, f: &mut Formatter<'_>) -> fmt::Result {
             byte_count(size.min_len())
         )
     });
-    let limits: Vec<_> = definition.outer().facts.iter().map(|fact| code(&plain(fact))).collect();
+    let (bits, limits): (Vec<_>, Vec<_>) =
+        definition.outer().shown().partition(|fact| fact.key == Key::Bits);
+    let bits = bits.iter().map(|fact| {
+        format!("A stream of bits, in `{}` order, with nothing aligned.", fact.value.worded)
+    });
+    let limits: Vec<_> = limits.iter().map(|fact| code(&fact.plain())).collect();
     let limits = (!limits.is_empty()).then(|| format!("Limits: {}.", limits.join(", ")));
-    let summary: Vec<_> = size.into_iter().chain(limits).collect();
+    let summary: Vec<_> = size.into_iter().chain(bits).chain(limits).collect();
     if !summary.is_empty() {
         writeln!(f, "\n{}", summary.join(" "))?;
     }
     write_fields(definition, f)?;
     let flags = definition.parts.iter().flat_map(|field| field.all(Key::Flag));
-    let flags = flags.map(|flag| [code(&flag.name), code(flag.outer().kind.value.as_str())]);
+    let flags = flags.map(|flag| [code(&flag.name), code(&flag.outer().kind.value.worded.plain())]);
     write_table(["Flag", "Bits"], flags.collect(), f)?;
     write_variants(definition, f)
 }
@@ -105,7 +110,7 @@ fn write_variants(definition: &Part, f: &mut Formatter<'_>) -> fmt::Result {
             None => String::new(),
         };
         [
-            variant.outer().kind.value.plain(),
+            variant.outer().kind.value.worded.plain(),
             code(&variant.name),
             direction(variant).or(both_ways.map(String::from)).unwrap_or_default(),
             if has_fields { size_cell(variant) } else { String::new() },
@@ -167,20 +172,16 @@ fn part_cell(part: &Part) -> String {
 
 fn layout_cell(layers: &[Layer]) -> String {
     let layer = |layer: &Layer| {
-        let facts = layer.facts.iter().map(plain);
+        let facts = layer.shown().map(Fact::plain);
         let Some(name) = layer.type_name() else {
             return code(
-                &[plain(&layer.kind)].into_iter().chain(facts).collect::<Vec<_>>().join(", "),
+                &[layer.kind.plain()].into_iter().chain(facts).collect::<Vec<_>>().join(", "),
             );
         };
         let link = format!("[{}](#{})", escape_html(name), anchor(name));
         facts.fold(link, |text, fact| format!("{text}, {}", code(&fact)))
     };
     layers.iter().map(layer).collect::<Vec<_>>().join(" → ")
-}
-
-fn plain(fact: &Fact) -> String {
-    format!("{} {}", fact.key.word(), fact.value.plain()).trim().to_string()
 }
 
 fn code(text: &str) -> String {

@@ -6,6 +6,7 @@ use std::num::NonZero;
 use bitflags::bitflags;
 
 use crate::changes::changes;
+use crate::idioms::Has;
 use crate::sampler::Opaque;
 
 changes! {
@@ -36,9 +37,9 @@ changes! {
         { enum P { A, #[packet(other)] Other(u8) } } => { enum P { A } }, "Other: was removed";
 
     width_sign_byte_order_prefix_and_encoding:
-        { struct P { a: u16, b: u8, c: u32, d: String, e: String, f: f32, #[packet(repr = varint)] g: u32 } }
+        { struct P { a: u16, b: u8, c: u32, d: String, e: String, f: f32, #[packet(repr = varint)] g: i32 } }
         => { struct P { a: u32, b: i8, #[packet(endian = big)] c: u32, #[packet(len = u8)] d: String,
-             #[packet(encoding = latin1)] e: String, f: u32, #[packet(repr = varint)] g: u64 } },
+             #[packet(encoding = latin1)] e: String, f: u32, #[packet(repr = varint)] g: i64 } },
         "P.a: was `u16le`, and is now `u32le`", "P.b: was `u8`, and is now `i8`",
         "P.c: was `u32le`, and is now `u32be`\n    old peers would read it in the other byte order",
         "P.d: was `text UTF-8; len varint(u32)`, and is now `text UTF-8; len u8`", "P.e: was", "P.f: was", "P.g: was";
@@ -61,7 +62,43 @@ changes! {
     a_field_inserted_among_its_like:
         { struct P { a: u8, c: u8 } } => { struct P { a: u8, b: u8, c: u8 } }, "P.b: is new";
     an_appended_field:
-        { struct P { a: u8 } } => { struct P { a: u8, #[packet(when = remaining)] b: Option<u8> } }, "P.b: is new";
+        { struct P { a: u8 } } => { struct P { a: u8, b: Option<u8> } }, "P.b: is new";
+    a_field_under_remaining_that_is_not_last_in_its_region:
+        { struct P { e: E, #[packet(when = remaining)] z: Option<u8> } enum E { A { a: u8 } } }
+        => { struct P { e: E, #[packet(when = remaining)] z: Option<u8> } enum E { A { a: u8, #[packet(when = remaining)] b: Option<u8> } } },
+        "P.e.A.b: is new";
+    a_field_under_a_presence_bit_that_is_taken_or_clear:
+        { enum P { A(#[packet(slot(has = u8), when = has.bit(0))] Option<u8>), B(#[packet(slot(has = u8))] u8) } }
+        => { enum P { A(#[packet(slot(has = u8), when = has.bit(0))] Option<u8>, #[packet(when = has.bit(0))] Option<u8>),
+             B(#[packet(slot(has = u8))] u8, #[packet(when = !has.bit(0))] Option<u8>) } },
+        "A", "B";
+    a_field_that_moves_to_a_spare_presence_bit:
+        { struct P { #[packet(slot(has = u8), when = has.bit(0))] a: Option<u8> } }
+        => { struct P { #[packet(slot(has = u8), when = has.bit(0))] b: Option<u8>, #[packet(when = has.bit(1))] a: Option<u8> } },
+        "P.a: is in another position";
+    a_narrower_varint:
+        { struct P { #[packet(repr = varint)] a: u64 } } => { struct P { #[packet(repr = varint)] a: u32 } }, "P.a: was `varint(u64)`";
+    an_array_with_another_length_or_other_items:
+        { struct P { a: [f32; 2], b: Vec<u8> } } => { struct P { a: [f32; 3], b: Vec<B> } struct B(i8); }, "P.a: was", "P.b[]: was `u8`";
+    a_terminator_of_another_width:
+        { struct P { #[packet(until = 0)] a: Vec<u16> } } => { struct P { #[packet(until = 0)] a: Vec<(u16,)> } },
+        "P.a: was `list; until 0; unit u16le`, and is now `list; until 0`";
+    a_set_that_becomes_a_map_and_a_key_that_shrinks:
+        { struct P { a: BTreeSet<(u8, u8)>, b: BTreeMap<(u8, u8), u8> } } => { struct P { a: BTreeMap<u8, u8>, b: BTreeMap<u8, (u8, u8)> } },
+        "P.a: less of each item is now its key", "P.b: less of each item is now its key";
+    a_catch_all_that_holds_fewer_ids:
+        { #[packet(tag = u16)] enum P { #[packet(other)] Other(u32) } } => { #[packet(tag = u16)] enum P { #[packet(other)] Other(u8) } }, "Other: was";
+    a_lower_max_memory:
+        { struct P { a: u8 } } => { #[packet(max_memory = 1024)] struct P { a: u8 } }, "P.a: `max_memory` was 16777216, and is now 1024";
+    a_lower_max_memory_further_in:
+        { #[packet(max_memory = 99)] enum P { A(S) } #[packet(max_memory = 4096)] struct S { a: Vec<u16> } }
+        => { #[packet(max_memory = 99)] enum P { A(S) } #[packet(max_memory = 1024)] struct S { a: Vec<u16> } },
+        "A.a: `max_memory` was 4096, and is now 1024";
+    a_pointer_around_what_nests_to_the_limit:
+        { struct P { t: T } struct T(Vec<T>); } => { struct P { t: Box<T> } struct T(Vec<T>); }, "P.t: is behind one more pointer";
+    a_pointer_beyond_max_depth:
+        { #[packet(max_depth = 1)] struct P { a: Vec<S> } #[packet(max_depth = 1)] struct S(u16); }
+        => { #[packet(max_depth = 1)] struct P { a: Vec<Box<S>> } #[packet(max_depth = 1)] struct S(u16); }, "P.a[]: is behind one more pointer";
     a_removed_field:
         { struct P { a: u8, b: u8, c: u8 } } => { struct P { b: u8, c: u8 } }, "P.a: was removed";
     tightened_bounds:
@@ -116,6 +153,16 @@ changes! {
         "P.from: is in another position";
     tuple_fields_swapped:
         { struct P(W, H); struct W(u8); struct H(u8); } => { struct P(H, W); struct W(u8); struct H(u8); }, "P.0: is in another position";
+    types_swapped_under_the_same_names:
+        { struct P { a: UserId, b: RoomId } struct UserId(u32); struct RoomId(u32); }
+        => { struct P { a: RoomId, b: UserId } struct UserId(u32); struct RoomId(u32); },
+        "P.a: was a `UserId`, and is now a `RoomId`", "P.b: was a `RoomId`, and is now a `UserId`";
+    types_swapped_between_packets:
+        { enum P { A { id: Option<User> }, B { id: Vec<Room> } } struct User(u32); struct Room(u32); }
+        => { enum P { A { id: Option<Room> }, B { id: Vec<User> } } struct User(u32); struct Room(u32); }, "A.id: was a `User`", "B.id: was a `Room`";
+    a_type_with_the_full_name_of_another:
+        { enum P { Old(<u8 as Has>::Pos), New(<u8 as Has>::Pos) } } => { enum P { Old(<u8 as Has>::Pos), New(<u16 as Has>::Pos) } },
+        "New: was `u8`, and is now `u16le`";
     fields_swapped_while_they_are_gathered:
         { struct P { x: u8, y: u8 } } => { struct P { at: V } struct V { y: u8, x: u8 } }, "P.x: is in another position";
     fields_swapped_deep_inside_renamed_types_in_two_packets:

@@ -1,6 +1,6 @@
 //! Changes that the lock lets pass.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bitflags::bitflags;
 use miaonet_schema::prelude::*;
@@ -67,6 +67,42 @@ changes! {
         { struct P { a: u8 } } => { struct P { #[packet(with = Described)] a: u8 } };
     a_tag_stated_by_the_field_in_place_of_the_enum:
         { struct P(E); #[packet(tag = u16)] enum E { A } } => { struct P(#[packet(tag = u16)] E); enum E { A } };
+    bytes_that_become_a_list_of_newtypes:
+        { struct P { a: Vec<u8>, b: [u8; 99] } } => { struct P { a: Vec<B>, b: [B; 99] } struct B(u8); };
+    a_list_of_newtypes_that_becomes_bytes:
+        { struct P { #[packet(len = u8)] a: Vec<B> } struct B(u8); } => { struct P { #[packet(count = u8)] a: Vec<u8> } };
+    arrays_that_become_fields_and_fields_that_become_an_array:
+        { struct P { at: [f32; 2], color: [u8; 3], w: u16, h: u16, all: [u32; 999] } }
+        => { struct P { at: V, r: u8, g: u8, b: u8, size: [u16; 2], all: [u32; 999] } struct V { x: f32, y: f32 } };
+    wider_varints:
+        { struct P { #[packet(repr = varint)] a: u32, #[packet(repr = zigzag)] b: i32, #[packet(count = a)] c: Vec<u16>, #[packet(when = b > 0)] d: Option<u8> } }
+        => { struct P { #[packet(repr = varint)] a: u64, #[packet(repr = zigzag)] b: i64, #[packet(count = a)] c: Vec<u16>, #[packet(when = b > 0)] d: Option<u8> } };
+    a_wider_varint_in_a_newtype:
+        { struct P { #[packet(repr = varint)] id: Id } struct Id(u32); } => { struct P { #[packet(repr = varint)] id: Id } struct Id(u64); };
+    last_fields_under_remaining:
+        { struct P { a: u8 } }
+        => { struct P { a: u8, #[packet(when = remaining)] b: Option<u8>, #[packet(when = remaining)] c: Option<u8> } };
+    last_fields_under_remaining_in_frames_and_regions:
+        { struct P { all: Vec<F>, #[packet(len = u8)] s: S, z: u8 } #[packet(frame(len = u8))] enum F { A(S) } struct S { a: u8 } }
+        => { struct P { all: Vec<F>, #[packet(len = u8)] s: S, z: u8 } #[packet(frame(len = u8))] enum F { A(S) }
+             struct S { a: u8, #[packet(when = remaining)] b: Option<u8> } };
+    fields_under_spare_presence_bits:
+        { struct P { #[packet(slot(has = u8), when = has.bit(0))] a: Option<u8>, n: u8, #[packet(count = n)] all: Vec<u16> } }
+        => { struct P { #[packet(slot(has = u8), when = has.bit(0))] a: Option<u8>, #[packet(when = has.bit(2))] b: Option<u8>, n: u8,
+             #[packet(count = n)] all: Vec<u16>, #[packet(when = has.bit(1))] c: Option<u8> } };
+    a_renamed_field_that_is_reached_through_an_arg:
+        { struct P { h: H, #[packet(args(&h))] s: S } struct H { kind: u8 } #[packet(args(h: &H))] struct S(#[packet(when = h.kind > 1)] Option<u8>); }
+        => { struct P { h: H, #[packet(args(&h))] s: S } struct H { sort: u8 } #[packet(args(h: &H))] struct S(#[packet(when = h.sort > 1)] Option<u8>); };
+    a_skip_field_in_a_terminated_item:
+        { struct P { #[packet(until = 0)] a: Vec<Item> } struct Item { id: u16 } }
+        => { struct P { #[packet(until = 0)] a: Vec<Item> } struct Item { id: u16, #[packet(skip)] seen: bool } };
+    a_map_that_becomes_a_set_or_a_list:
+        { struct P { a: BTreeMap<u8, u8>, b: BTreeMap<u8, u8> } } => { struct P { a: BTreeSet<(u8, u8)>, b: Vec<(u8, u8)> } };
+    a_higher_max_memory_and_fields_gathered_under_it:
+        { #[packet(max_memory = 1024)] enum P { A(Vec<(u8, u8)>) } }
+        => { #[packet(max_memory = 2048)] enum P { A(Vec<S>) } #[packet(max_memory = 2048)] struct S(u8, u8); };
+    a_boxed_variant:
+        { enum P { A(S), B(T) } struct S { a: u8 } struct T(Vec<T>); } => { enum P { A(Box<S>), B(T) } struct S { a: u8 } struct T(Vec<T>); };
     a_renamed_recursive_generic_type:
         { struct P(Tree<u8>); enum Tree<T> { Leaf(T), Branch(Vec<Tree<T>>) } }
         => { struct P(Node<u8>); enum Node<T> { Tip(T), Fork(Vec<Node<T>>), Bud } };

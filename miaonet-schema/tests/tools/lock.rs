@@ -27,6 +27,16 @@ fn chat() {
     assert_wire_compatible!(Chat);
 }
 
+#[derive(Packet)]
+#[allow(dead_code, reason = "only its layout is used")]
+struct Secret(#[packet(with = crate::sampler::Opaque)] u8, u16);
+
+/// Its record has version 1, and no other can be made.
+#[test]
+fn opaque() {
+    assert_wire_compatible!(Secret);
+}
+
 #[test]
 fn the_name_is_any_expression_and_the_type_any_type() {
     #[derive(Packet)]
@@ -63,19 +73,25 @@ fn pair() {
     }
 }
 
-/// Where the test `chat` finds some other record.
+/// Where the test `chat` or `opaque` finds some other record.
 struct Workspace {
     root: TempDir,
     record: PathBuf,
+    test: &'static str,
 }
 
 impl Workspace {
     fn with(record: Option<&str>) -> Self {
+        Self::of("chat", record)
+    }
+
+    fn of(test: &'static str, record: Option<&str>) -> Self {
         let root = tempfile::tempdir().unwrap();
-        let path = root.path().join(file!()).with_file_name("snapshots/tools__lock__chat.snap");
+        let path =
+            root.path().join(file!()).with_file_name(format!("snapshots/tools__lock__{test}.snap"));
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         record.inspect(|record| fs::write(&path, record).unwrap());
-        Self { root, record: path }
+        Self { root, record: path, test }
     }
 
     /// Whether the test passes, and what it prints.
@@ -86,7 +102,9 @@ impl Workspace {
         {
             test.env_remove(name);
         }
-        test.args(["--exact", "lock::chat"]).env_remove("CI").env_remove("TF_BUILD");
+        test.args(["--exact", &format!("lock::{}", self.test)])
+            .env_remove("CI")
+            .env_remove("TF_BUILD");
         let output = test
             .env("INSTA_WORKSPACE_ROOT", self.root.path())
             .envs(vars.iter().copied())
@@ -182,7 +200,7 @@ fn a_break_fails_with_its_place_and_effect_until_it_is_accepted() {
 #[test]
 fn a_record_that_cannot_be_read_fails_and_is_kept() {
     let cases = [
-        (CURRENT.replace("version 1", "version 9"), "format version 9"),
+        (CURRENT.replace("version 2", "version 9"), "format version 9"),
         (CURRENT.replace(LAST_PACKET, "=======\n"), "damaged"),
     ];
     for (record, cause) in cases {
@@ -191,4 +209,56 @@ fn a_record_that_cannot_be_read_fails_and_is_kept() {
         assert!(!passed && output.contains(cause), "{output}");
         assert_eq!(workspace.record(), record);
     }
+}
+
+#[test]
+fn a_version_1_record_passes_and_says_how_to_get_a_stronger_one() {
+    let older = CURRENT.replace("version 2", "version 1");
+    let workspace = Workspace::with(Some(&older));
+    for vars in [&[][..], &[("CI", "true"), ("INSTA_REQUIRE_FULL_MATCH", "1")]] {
+        let (passed, output) = workspace.run(vars);
+        assert!(
+            passed && output.contains("stronger") && output.contains("INSTA_UPDATE=always"),
+            "{output}"
+        );
+        assert_eq!(workspace.record(), older);
+    }
+    assert!(workspace.run(&[("INSTA_UPDATE", "always")]).0);
+    assert_eq!(workspace.record(), *CURRENT);
+}
+
+#[test]
+fn a_codec_with_no_layout_gets_no_new_record() {
+    let workspace = Workspace::of("opaque", None);
+    for update in ["auto", "always", "always", "no"] {
+        let (passed, output) = workspace.run(&[("INSTA_UPDATE", update)]);
+        assert!(
+            !passed && output.contains("`Opaque`") && output.contains("fn layout()"),
+            "{output}"
+        );
+    }
+    assert!(workspace.record().parse::<miaonet_schema::WireRecord>().is_err());
+}
+
+#[test]
+fn a_codec_with_no_layout_keeps_the_record_that_it_has() {
+    let stored = include_str!("snapshots/tools__lock__opaque.snap");
+    for (record, passes) in [(stored.into(), true), (stored.replace("u16le", "u32le"), false)] {
+        let workspace = Workspace::of("opaque", Some(&record));
+        for update in ["auto", "always", "force"] {
+            let (passed, output) = workspace.run(&[("INSTA_UPDATE", update)]);
+            assert!(passed == passes && output.contains("fn layout()"), "{output}");
+            assert!(workspace.record() == record && !workspace.has_pending());
+        }
+    }
+}
+
+#[test]
+fn what_stands_in_for_a_refused_record_gives_way_to_a_real_one() {
+    let refused = Workspace::of("opaque", None);
+    refused.run(&[("INSTA_UPDATE", "always")]);
+    let workspace = Workspace::with(Some(&refused.record()));
+    assert!(!workspace.run(&[]).0 && workspace.has_pending());
+    assert!(workspace.run(&[("INSTA_UPDATE", "always")]).0);
+    assert_eq!(workspace.record(), *CURRENT);
 }

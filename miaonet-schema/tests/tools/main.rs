@@ -2,13 +2,16 @@
 
 mod breaking;
 mod changes;
+mod code;
 mod codecs;
 mod differential;
 mod explain;
 mod harmless;
+mod idioms;
 mod lock;
 mod protocols;
 mod record;
 mod reference;
 mod sampler;
 mod snapshot;
+mod wrappers;

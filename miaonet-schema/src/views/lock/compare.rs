@@ -1,45 +1,62 @@
 //! Walks two outlines side by side. Fields are paired by position and variants by ID; names count
 //! only when they turn up in another place.
 
-use super::Break;
-use super::flatten::{Leaf, Name, Run, Side, join, name_of};
-use super::rules::{self, Guards, MISREAD};
-use crate::views::outline::{Key, Layer, Outline, Part, Phrase};
+use super::flatten::{Extent, Flattener, Leaf, Row, Subject, moves};
+use super::guards::{self, Guards};
+use super::meaning::Places;
+use super::rules::{self, Verdict};
+use super::{Break, Version, additions};
+use crate::views::outline::{Key, Layer, Outline, Part, Phrase, effects};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ptr;
 
-pub(super) fn breaks(old: &Outline, new: &Outline) -> Vec<Break> {
+/// `version` is that of the words in both.
+pub(super) fn breaks(old: &Outline, new: &Outline, version: Version) -> Vec<Break> {
+    let byte = Flattener::byte();
     let mut walk = Walk {
-        old: Side::new(old),
-        new: Side::new(new),
+        version,
+        outlines: [old, new],
+        places: Default::default(),
+        byte: &byte,
         seen: BTreeSet::new(),
         found: Vec::new(),
+        retyped: Vec::new(),
         root: String::new(),
+        allows_additions: true,
     };
     for (was, now) in old.messages.iter().zip(&new.messages) {
         walk.root = was.inner().type_name().unwrap_or_default().into();
-        walk.values(Leaf::new(was, walk.root.clone()), Leaf::new(now, walk.root.clone()));
+        let message = |part| Subject::Value(Leaf::new(part, walk.root.clone(), Guards::default()));
+        walk.subjects([was, now].map(message), true);
     }
+    walk.report_swapped_types();
     walk.found.into_iter().map(|(_, found)| found).collect()
 }
 
+/// In each pair, the old comes before the new. `is_at_an_end` is always whether a region ends
+/// where the things compared do.
 #[derive(Clone)]
-struct Walk<'a> {
-    old: Side<'a>,
-    new: Side<'a>,
+pub(super) struct Walk<'a> {
+    pub version: Version,
+    outlines: [&'a Outline; 2],
+    pub places: [Places; 2],
+    byte: &'a Part,
     /// The pairs of layers whose contents have been compared, or are being. This ends recursion.
-    seen: BTreeSet<[*const Layer; 2]>,
+    pub seen: BTreeSet<([*const Layer; 2], bool)>,
     /// Each break, with the declaration that it is in.
-    found: Vec<(*const Part, Break)>,
+    pub found: Vec<(*const Part, Break)>,
+    /// Each field whose type has another name, with both names.
+    retyped: Vec<(Extent<'a>, [&'a str; 2])>,
     /// The name of the outermost type.
     root: String,
+    pub allows_additions: bool,
 }
 
 impl<'a> Walk<'a> {
-    fn report(&mut self, part: &Part, path: &str, change: String, effect: impl Into<String>) {
+    pub fn report(&mut self, part: &Part, path: &str, change: String, effect: impl Into<String>) {
         let is_known =
             |(at, known): &&mut (*const Part, Break)| ptr::eq(*at, part) && known.change == change;
         match self.found.iter_mut().find(is_known) {
@@ -52,40 +69,112 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn is_new(&mut self, old: &Layer, new: &Layer) -> bool {
-        self.seen.insert([old, new])
+    pub fn rows(&self, subjects: &[Subject<'a>; 2], unrolls: bool) -> [Row<'a>; 2] {
+        [0, 1].map(|side| {
+            Flattener::row(self.outlines[side], self.byte, subjects[side].clone(), unrolls)
+        })
     }
 
-    fn values(&mut self, old: Leaf<'a>, new: Leaf<'a>) {
-        let (old, new) = (self.old.run_of(old), self.new.run_of(new));
-        self.runs(&old, &new);
+    /// Lines two things up, with arrays as their items if nothing else does it, and compares them.
+    pub fn subjects(&mut self, subjects: [Subject<'a>; 2], is_at_an_end: bool) {
+        let lined_up = |unrolls| {
+            let [old, mut new] = self.rows(&subjects, unrolls);
+            if self.allows_additions
+                && let Some(added) = additions::find(&old, &new, is_at_an_end)
+            {
+                new.remove(&added);
+            }
+            [old, new]
+        };
+        let is_alike = |[old, new]: &[Row<'_>; 2]| {
+            let kind = |leaf: &Leaf<'_>| {
+                if leaf.layer().is(Key::Bytes) { Key::List } else { leaf.layer().kind.key }
+            };
+            old.leaves.iter().map(kind).eq(new.leaves.iter().map(kind))
+        };
+        let whole = lined_up(false);
+        let unrolled = (!is_alike(&whole)).then(|| lined_up(true)).filter(is_alike);
+        let rows = unrolled.unwrap_or(whole);
+        self.enter(&rows);
+        self.compare_rows(&rows, is_at_an_end);
     }
 
-    fn runs(&mut self, old: &Run<'a>, new: &Run<'a>) {
+    pub fn enter(&mut self, rows: &[Row<'a>; 2]) {
+        self.places.iter_mut().zip(rows).for_each(|(places, row)| places.enter(row));
+    }
+
+    pub fn compare_rows(&mut self, [old, new]: &[Row<'a>; 2], is_at_an_end: bool) {
         if old.leaves.len() != new.leaves.len() {
             return self.report_misalignment(old, new);
         }
-        if let Some((_, at, path)) = moves(&old.names, &new.names).next() {
-            let leaf = &old.leaves[*at];
+        if let Some(&(_, Some(at), path)) = moves(&old.names(), &new.names()).next() {
+            let leaf = &old.leaves[at];
             let depth = path.split('.').count();
-            let [was, now] = [leaf, &new.leaves[*at]]
+            let [was, now] = [leaf, &new.leaves[at]]
                 .map(|leaf| leaf.path.splitn(depth, '.').last().unwrap_or_default());
             let effect = format!("old peers would read `{now}` as `{was}`");
             return self.report(leaf.part, path, "is in another position".into(), effect);
         }
-        let pairs = || old.leaves.iter().zip(&new.leaves);
-        let guarded = pairs().find_map(|(old, new)| {
+        self.note_retyped(old, new);
+        let mut reported = BTreeSet::new();
+        for (old, new) in old.leaves.iter().zip(&new.leaves) {
             let nests = matches!(old.part.inner().kind.key, Key::Type | Key::Tuple);
-            Some((old, old.guards.judge(new.guards, nests)?))
-        });
-        if let Some((leaf, (change, effect))) = guarded {
-            self.report(leaf.part, &leaf.path, change, effect);
+            let is_deep = || guards::may_reach_the_limit(self.outlines[1], new.part);
+            // One type's guards are those of all its fields.
+            if let Some(Verdict { change, effect }) = old.guards.judge(&new.guards, nests, is_deep)
+                && reported.insert(change.clone())
+            {
+                self.report(old.part, &old.path, change, effect);
+            }
         }
-        pairs().for_each(|(old, new)| self.leaves(old, new));
+        let end = additions::end_of_data(old);
+        for (index, (old, new)) in old.leaves.iter().zip(&new.leaves).enumerate() {
+            self.leaves([old, new], is_at_an_end && index + 1 == end);
+        }
+    }
+
+    fn note_retyped(&mut self, old: &Row<'a>, new: &Row<'a>) {
+        /// The fields of `row` whose type is not that of any with the same leaves in `other`.
+        fn only_in<'r, 'a>(
+            row: &'r Row<'a>,
+            other: &'r Row<'a>,
+        ) -> impl Iterator<Item = (&'r Extent<'a>, &'a str)> {
+            let typed = |extent: &'r Extent<'a>| Some((extent, extent.part.inner().type_name()?));
+            row.extents.iter().filter_map(typed).filter(move |(extent, name)| {
+                !other
+                    .extents
+                    .iter()
+                    .filter_map(typed)
+                    .any(|(at, known)| at.leaves == extent.leaves && known == *name)
+            })
+        }
+
+        for (field, was) in only_in(old, new).filter(|(field, _)| !field.leaves.is_empty()) {
+            let here = only_in(new, old).filter(|(at, _)| at.leaves == field.leaves);
+            self.retyped.extend(here.map(|(_, now)| (field.clone(), [was, now])));
+        }
+    }
+
+    /// A type is renamed if its name goes, or a new one comes. If both names turn up in other
+    /// places, types were swapped.
+    fn report_swapped_types(&mut self) {
+        let retyped = core::mem::take(&mut self.retyped);
+        for (field, [was, now]) in &retyped {
+            let has = |side: usize, name| retyped.iter().any(|(_, names)| names[side] == name);
+            if has(1, *was) && has(0, *now) {
+                let change = format!("was a `{was}`, and is now a `{now}`");
+                self.report(
+                    field.part,
+                    &field.path,
+                    change,
+                    format!("old peers would send a `{was}`, and read one"),
+                );
+            }
+        }
     }
 
     /// Names the field that came or went. All after it is out of step, so there is no more to say.
-    fn report_misalignment(&mut self, old: &Run<'a>, new: &Run<'a>) {
+    fn report_misalignment(&mut self, old: &Row<'a>, new: &Row<'a>) {
         let has_grown = new.leaves.len() > old.leaves.len();
         let (short, long) =
             if has_grown { (&old.leaves, &new.leaves) } else { (&new.leaves, &old.leaves) };
@@ -93,8 +182,7 @@ impl<'a> Walk<'a> {
             |leaf: &Leaf<'_>, at: usize| long[at + 1..].iter().any(|later| later.path == leaf.path);
         let at = (0..short.len())
             .find(|&at| {
-                is_later(&short[at], at)
-                    || short[at].layers[0].kind.key != long[at].layers[0].kind.key
+                is_later(&short[at], at) || !short[at].layer().is(long[at].layer().kind.key)
             })
             .unwrap_or(short.len());
         let (change, effect) = match (has_grown, at == short.len()) {
@@ -107,185 +195,107 @@ impl<'a> Walk<'a> {
         self.report(long[at].part, &long[at].path, change.into(), effect);
     }
 
-    fn leaves(&mut self, old: &Leaf<'a>, new: &Leaf<'a>) {
-        let (was, now) = (&old.layers[0], &new.layers[0]);
-        let is_same =
-            |was: &Phrase, now: &Phrase| self.old.meaning(was, old) == self.new.meaning(now, new);
-        if let Some((change, effect)) = rules::judge(was, now, is_same) {
+    /// Whether a phrase of the old leaf means what one of the new leaf does.
+    pub fn is_kept(&self, [old, new]: [&Leaf<'_>; 2], was: &Phrase, now: &Phrase) -> bool {
+        self.places[0].meaning(was, old).is_kept_by(&self.places[1].meaning(now, new))
+    }
+
+    fn leaves(&mut self, pair @ [old, new]: [&Leaf<'a>; 2], is_at_an_end: bool) {
+        let [was, now] = pair.map(Leaf::layer);
+        let stored = if old.guards.has_outer_repr { &rules::stored_as(now, was) } else { now };
+        if let Some(Verdict { change, effect }) =
+            rules::judge(was, stored, self.version, |was, now| self.is_kept(pair, was, now))
+        {
             return self.report(old.part, &old.path, change, effect);
         }
-        if let (Some(old), Some(new)) = (old.contents(), new.contents()) {
-            if self.is_new(was, now) {
-                self.values(old, new);
+        if now.has(Key::Unique) && self.key_len(1, new) < self.key_len(0, old) {
+            self.report(
+                old.part,
+                &old.path,
+                "less of each item is now its key".into(),
+                Key::Map.effect(),
+            );
+        }
+        if let (Some(old), Some(new)) = (old.contents(self.byte), new.contents(self.byte)) {
+            let is_at_an_end = was.ends_its_contents(is_at_an_end);
+            if self.seen.insert(([was, now], is_at_an_end)) {
+                self.subjects([old, new].map(Subject::Value), is_at_an_end);
             }
-        } else if let (Some(was), Some(now)) =
-            (self.old.outline.definition(was), self.new.outline.definition(now))
+        } else if let (Some(old_type), Some(new_type)) =
+            (self.outlines[0].definition(was), self.outlines[1].definition(now))
         {
-            if self.is_new(was.outer(), now.outer()) {
-                self.definitions([was, now], [&old.path, &new.path]);
+            // Under a `repr` a newtype is judged otherwise than elsewhere.
+            let layers =
+                if was.has(Key::Repr) { [was, now] } else { [old_type.outer(), new_type.outer()] };
+            if self.seen.insert((layers.map(ptr::from_ref), is_at_an_end)) {
+                self.definitions([old_type, new_type], pair, is_at_an_end);
             }
         } else {
             self.flags(old, new);
         }
     }
 
+    /// How many values make the key of a map, or `usize::MAX` for all of an item.
+    fn key_len(&self, side: usize, list: &Leaf<'a>) -> usize {
+        let count = |leaf| {
+            Flattener::row(self.outlines[side], self.byte, Subject::Value(leaf), true).leaves.len()
+        };
+        match (list.part.parts.first(), list.contents(self.byte)) {
+            (Some(key), Some(entry)) if list.layer().has(Key::Map) => {
+                let key = count(Leaf::new(key, String::new(), Guards::default()));
+                if key == count(entry) { usize::MAX } else { key }
+            }
+            _ => usize::MAX,
+        }
+    }
+
     fn flags(&mut self, old: &Leaf<'a>, new: &Leaf<'a>) {
+        let bits = |flag: &'a Part| &flag.outer().kind.value.exact;
         for was in old.part.all(Key::Flag) {
             let now = new.part.all(Key::Flag).find(|now| now.name == was.name);
-            if let Some(now) = now.filter(|now| key(now) != key(was)) {
+            if let Some(now) = now.filter(|now| bits(now) != bits(was)) {
                 let change =
-                    format!("the flag `{}` was {}, and is now {}", was.name, key(was), key(now));
-                self.report(was, &old.path, change, "old peers would see another flag, or none");
+                    format!("the flag `{}` was {}, and is now {}", was.name, bits(was), bits(now));
+                self.report(was, &old.path, change, Key::Flag.effect());
             }
         }
     }
 
     /// Compares two types that are more than a group of fields.
-    fn definitions(&mut self, [old, new]: [&'a Part; 2], paths: [&str; 2]) {
+    fn definitions(
+        &mut self,
+        pair @ [old, new]: [&'a Part; 2],
+        leaves: [&Leaf<'a>; 2],
+        is_at_an_end: bool,
+    ) {
+        let paths = leaves.map(|leaf| &*leaf.path);
         if old.is(Key::Enum) != new.is(Key::Enum) {
             return self.report(
                 old,
                 paths[0],
                 "changed between a struct and an enum".into(),
-                MISREAD,
+                effects::MISREAD,
             );
         }
-        let [was, now] = [old, new].map(|definition| Guards::default().within(definition));
-        if let Some((change, effect)) = was.judge(now, true) {
+        let [was, now] = pair.map(|definition| Guards::default().within(definition));
+        if let Some(Verdict { change, effect }) = was.judge(&now, true, || false) {
             self.report(old, paths[0], change, effect);
         }
-        let (was, now) = (self.old.run_within(old, paths[0]), self.new.run_within(new, paths[1]));
-        self.runs(&was, &now);
-        // A path starts with its packet, as that of an error does.
-        let is_root = paths[0] == self.root;
-        self.variants([old, new], if is_root { ["", ""] } else { paths });
-    }
-
-    fn variants(&mut self, [old, new]: [&'a Part; 2], [old_path, new_path]: [&str; 2]) {
-        let with_id = |holder: &'a Part, id: &str| {
-            holder.all(Key::Variant).find(|variant| key(variant) == id)
-        };
-        let (old_names, new_names) = (variant_names(old), variant_names(new));
-        let seen = self.seen.clone();
-        for was in old.all(Key::Variant) {
-            let (id, path) = (key(was), join(old_path, &was.name));
-            let moved = moves(&old_names, &new_names).find(|(_, at, _)| *at == id);
-            let moved_to = moved.and_then(|moved| new_names.iter().find(|now| now.0 == moved.0));
-            match (moved_to, with_id(new, id)) {
-                (Some((name, new_id, ())), _) => {
-                    let what = if let Name::OfType(name) = name {
-                        format!("its `{name}`")
-                    } else {
-                        "it".into()
-                    };
-                    let effect = match with_id(old, new_id).or(with_id(old, Layer::CATCH_ALL)) {
-                        Some(other) => format!("old peers would read it as `{}`", other.name),
-                        None => "old peers would refuse it as unknown".into(),
-                    };
-                    self.report(
-                        was,
-                        &path,
-                        format!("{what} had ID {id}, and now has {new_id}"),
-                        effect,
-                    );
-                }
-                (None, None) => {
-                    let change = format!("was removed (ID {id})");
-                    self.report(
-                        was,
-                        &path,
-                        change,
-                        "old peers may still send it, and it would not be understood",
-                    );
-                }
-                (None, Some(now)) => {
-                    // Each packet is walked afresh, so that all that a change reaches are named.
-                    if old_path.is_empty() {
-                        self.seen.clone_from(&seen);
-                    }
-                    if let Some((change, effect)) =
-                        rules::judge(was.outer(), now.outer(), Phrase::eq)
-                    {
-                        self.report(was, &path, change, effect);
-                    }
-                    let was = self.old.run_within(was, &path);
-                    let now = self.new.run_within(now, &join(new_path, &now.name));
-                    self.runs(&was, &now);
-                }
-            }
-        }
-        let Some(catch_all) = with_id(old, Layer::CATCH_ALL) else { return };
-        for added in new.all(Key::Variant).filter(|now| with_id(old, key(now)).is_none()) {
-            let paths = [join(old_path, &added.name), join(new_path, &added.name)];
-            if !self.clone().catches(catch_all, added, &paths) {
-                let change = format!(
-                    "is new, with the ID {} that `{}` used to take",
-                    key(added),
-                    catch_all.name
-                );
-                let effect = format!(
-                    "old peers would read it as `{}`, which has other fields",
-                    catch_all.name
-                );
-                self.report(added, &paths[1], change, effect);
-            }
-        }
-    }
-
-    /// Whether the old `catch_all` reads exactly the bytes of the `added` variant.
-    fn catches(mut self, catch_all: &'a Part, added: &'a Part, paths: &[String; 2]) -> bool {
-        let (mut old, mut new) =
-            (self.old.run_within(catch_all, &paths[0]), self.new.run_within(added, &paths[1]));
-        // Unbounded bytes hold anything that has the same `len`; with `rest`, any number of fields.
-        let blob = old.leaves.iter().enumerate().find_map(|(at, leaf)| match leaf.layers {
-            [layer] if layer.kind.key == Key::Bytes && layer.facts.len() == 1 => {
-                Some((at, layer.get(Key::Len)?))
-            }
-            _ => None,
+        let mut guards = [was, now].map(|guards| guards.inherited());
+        guards[0].has_outer_repr =
+            leaves[0].layer().has(Key::Repr) || leaves[0].guards.has_outer_repr;
+        let is_at_an_end = is_at_an_end || has_own_end(old);
+        let members = [0, 1].map(|side| {
+            Subject::Members(Leaf::new(pair[side], paths[side].into(), guards[side].clone()))
         });
-        if let Some((at, len)) = blob
-            && let Some(held) = (new.leaves.len() + 1).checked_sub(old.leaves.len())
-        {
-            let has_same_len = |leaf: &Leaf<'_>| {
-                let own = leaf.layers[0].get(Key::Len).map(|own| self.new.meaning(own, leaf));
-                own == Some(self.old.meaning(len, &old.leaves[at]))
-            };
-            if len.as_str() == "rest" || held == 1 && has_same_len(&new.leaves[at]) {
-                old.leaves.remove(at);
-                new.leaves.drain(at..at + held);
-            }
-        }
-        old.names.clear();
-        self.found.clear();
-        self.runs(&old, &new);
-        self.found.is_empty()
+        self.subjects(members, is_at_an_end && old.is(Key::Struct));
+        // A path starts with its packet, as that of an error does.
+        let paths = if paths[0] == self.root { ["", ""] } else { paths };
+        self.variants(pair, paths, &guards, is_at_an_end);
     }
 }
 
-/// A variant's ID, or a flag's bits.
-fn key(part: &Part) -> &str {
-    part.outer().kind.value.as_str()
-}
-
-/// Each variant is known by its name, and by the type that is all that it holds.
-fn variant_names(definition: &Part) -> Vec<(Name<'_>, &str, ())> {
-    let names = definition.all(Key::Variant).flat_map(|variant| {
-        let names = [name_of(variant), variant.sole_field().and_then(name_of)];
-        names.into_iter().flatten().map(|name| (name, key(variant), ()))
-    });
-    names.collect()
-}
-
-/// The old entries whose name has left its place and turned up in a new one. A name that has only
-/// left was changed, which is harmless.
-fn moves<'n, 'a, P: PartialEq, T>(
-    old: &'n [(Name<'a>, P, T)],
-    new: &'n [(Name<'a>, P, T)],
-) -> impl Iterator<Item = &'n (Name<'a>, P, T)> {
-    let lacks = |list: &[(Name<'a>, P, T)], (name, place, _): &(Name<'a>, P, T)| {
-        !list.iter().any(|entry| entry.0 == *name && entry.1 == *place)
-    };
-    old.iter().filter(move |was| {
-        lacks(new, was) && new.iter().any(|now| now.0 == was.0 && lacks(old, now))
-    })
+/// Whether a region ends where this type or variant does, whatever holds it.
+pub(super) fn has_own_end(holder: &Part) -> bool {
+    holder.members().any(|part| part.outer().ends_its_type())
 }

@@ -1,11 +1,16 @@
 //! A stored record of a wire format, and the changes that would break peers built from it.
 
+mod additions;
 #[cfg(feature = "insta")]
 pub(crate) mod assert;
 mod compare;
 mod flatten;
+mod guards;
+mod meaning;
 mod record;
 mod rules;
+mod variants;
+mod version;
 
 pub use record::BadRecord;
 
@@ -14,6 +19,7 @@ use crate::views::outline::Outline;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
+use version::Version;
 
 /// The wire format of a type, as it was at one time.
 ///
@@ -34,17 +40,28 @@ use core::fmt::{self, Display};
 /// # Ok::<(), miaonet_schema::BadRecord>(())
 /// ```
 #[derive(Clone)]
-pub struct WireRecord(Outline);
+pub struct WireRecord {
+    version: Version,
+    outline: Outline,
+}
 
 impl WireRecord {
     /// The format that `T` has now.
     pub fn of<T: Packet>() -> Self {
-        Self(Outline::of([T::layout()]))
+        Self { version: Version::LATEST, outline: Outline::of([T::layout()]) }
     }
 
     /// The ways in which peers with this format would misread, or be refused by, those with `new`.
+    ///
+    /// Records of different format versions are compared on what both hold. From version 2 on, a
+    /// codec with no `layout` is itself a break, since nothing shows that its bytes are the same.
     pub fn breaks(&self, new: &Self) -> Vec<Break> {
-        compare::breaks(&self.0, &new.0)
+        match self.version.min(new.version) {
+            Version::One => {
+                compare::breaks(&self.in_version_1(new), &new.in_version_1(self), Version::One)
+            }
+            Version::Two => compare::breaks(&self.outline, &new.outline, Version::Two),
+        }
     }
 }
 

@@ -1,116 +1,130 @@
-//! Which differences in a fact break peers, and what they would see.
+//! Which differences between two layers break peers, and what they would see.
 
-use crate::views::outline::{Key, Layer, Part, Phrase};
-use crate::wire::DEFAULT_MAX_DEPTH;
+use super::Version;
+use crate::views::outline::{Fact, Key, Layer, Phrase, Piece, Rule, Shown, effects};
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-/// A breaking change, and what old peers would see.
-pub(super) type Verdict = (String, &'static str);
-
-const REFUSED: &str = "old peers may send values that are now refused";
-pub(super) const MISREAD: &str = "old peers would misread it and all that follows";
-
-/// What the types around a value may refuse.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Guards {
-    validators: usize,
-    max_depth: Option<u32>,
+/// A breaking change.
+pub(super) struct Verdict {
+    pub change: String,
+    /// What old peers would see.
+    pub effect: &'static str,
 }
 
-impl Guards {
-    pub fn within(self, definition: &Part) -> Self {
-        let own = definition.outer();
-        let max_depth = own.get(Key::MaxDepth).and_then(|depth| depth.as_str().parse().ok());
-        Self {
-            validators: self.validators + usize::from(own.get(Key::Validate).is_some()),
-            max_depth: self.max_depth.into_iter().chain(max_depth).min(),
-        }
-    }
-
-    /// `nests` is whether the value holds derived types, without which depth means nothing.
-    pub fn judge(self, new: Self, nests: bool) -> Option<Verdict> {
-        let [was, now] = [self, new].map(|guards| guards.max_depth.unwrap_or(DEFAULT_MAX_DEPTH));
-        if new.validators > self.validators {
-            Some(("a `validate` function now checks it".into(), REFUSED))
-        } else {
-            (nests && now < was)
-                .then(|| (format!("`max_depth` was {was}, and is now {now}"), REFUSED))
-        }
-    }
-}
-
-/// Compares two layers. `is_same` tells whether an old phrase means what a new one does.
+/// Compares two layers. `is_kept` tells whether an old phrase means what a new one does.
 pub(super) fn judge(
     old: &Layer,
     new: &Layer,
-    is_same: impl Fn(&Phrase, &Phrase) -> bool,
+    version: Version,
+    is_kept: impl Fn(&Phrase, &Phrase) -> bool,
 ) -> Option<Verdict> {
-    let changed = |key, was: &Phrase, now: &Phrase| {
-        let [old, new] = [old, new].map(describe);
-        let change = if old == new {
-            format!("`{old}` now refers to another field")
-        } else {
-            format!("was `{old}`, and is now `{new}`")
+    let facts = || old.facts.iter().chain(&new.facts);
+    if version == Version::One
+        && let Some(fact) = facts().find(|fact| fact.key.shown() == Shown::Correction)
+    {
+        let change =
+            "has other bytes than under the miaonet-schema that wrote the version 1 record";
+        return Some(Verdict { change: change.into(), effect: fact.key.effect() });
+    }
+    let broken = |effect| Some(Verdict { change: describe_change(old, new), effect });
+    // A list of anything that is one byte is compared with bytes, and then its items are.
+    let is_bytewise = [old, new].iter().any(|layer| layer.is(Key::Bytes))
+        && [old, new].iter().any(|layer| layer.is(Key::List));
+    if old.kind.key != new.kind.key && !is_bytewise {
+        return broken(effects::MISREAD);
+    }
+    if version > Version::One && new.is(Key::Custom) {
+        let change = format!("is whatever `{}` writes", new.kind.value.worded.plain());
+        return Some(Verdict { change, effect: effects::UNVOUCHED });
+    }
+    let judge_fact = |key: Key, was: Option<&Phrase>, now: Option<&Phrase>| {
+        let limit = |was: Option<&Phrase>, now, is_looser: fn(Ordering) -> bool| {
+            let was = was.map_or_else(|| end_of_range(old, key), |was| was.0.first().cloned());
+            was.and_then(|was| compare(now, &was)).is_some_and(is_looser)
         };
-        let is_reversed = was.as_str().replace("le", "be") == now.as_str().replace("le", "be");
-        let reversed = "old peers would read it in the other byte order";
-        Some((change, if is_reversed && was != now { reversed } else { effect(key) }))
-    };
-    let (was, now, none) = (&old.kind, &new.kind, Phrase::default());
-    if was.key != now.key {
-        return changed(Key::Number, &none, &none);
-    }
-    // A type is compared by its definition, and a variant is found by its ID.
-    if !matches!(was.key, Key::Type | Key::Variant) && !is_same(&was.value, &now.value) {
-        return changed(was.key, &was.value, &now.value);
-    }
-    old.facts.iter().chain(&new.facts).find_map(|fact| {
-        let (was, now) = (old.get(fact.key), new.get(fact.key));
-        let is_harmless = match (fact.key, was, now) {
-            (key, _, None) => effect(key) == REFUSED,
-            (_, None, _) => false,
-            (Key::Min, Some(was), Some(now)) => compare(now, was).is_some_and(Ordering::is_le),
-            (Key::Max | Key::MaxUtf16, Some(was), Some(now)) => {
-                compare(now, was).is_some_and(Ordering::is_ge)
+        let is_harmless = match (key.rule(), was, now) {
+            (Rule::Free, ..)
+            | (Rule::Restricts | Rule::Least | Rule::Most | Rule::Covers, _, None)
+            | (Rule::Permits, None, _) => true,
+            (Rule::Least, _, Some(now)) => limit(was, now, Ordering::is_le),
+            (Rule::Most, _, Some(now)) => limit(was, now, Ordering::is_ge),
+            (Rule::Covers, Some(was), Some(now)) => was
+                .as_ids()
+                .zip(now.as_ids())
+                .is_some_and(|(was, now)| now.contains(was.first) && now.contains(was.last)),
+            (_, Some(was), Some(now)) => is_kept(was, now),
+            (_, None, _) | (_, _, None) => false,
+        };
+        let stored = was.and_then(Phrase::stored).zip(now.and_then(Phrase::stored));
+        match stored {
+            _ if is_harmless => None,
+            Some((was, now)) if was.is_reverse_of(now) => {
+                broken("old peers would read it in the other byte order")
             }
-            (_, Some(was), Some(now)) => is_same(was, now),
-        };
-        if is_harmless {
-            None
-        } else {
-            changed(fact.key, was.unwrap_or(&none), now.unwrap_or(&none))
+            _ => broken(key.effect()),
         }
-    })
+    };
+    let get = |layer, key| match key {
+        Key::Len | Key::Count if is_bytewise => {
+            Layer::get(layer, Key::Len).or(layer.get(Key::Count))
+        }
+        _ => layer.get(key),
+    };
+    judge_fact(old.kind.key, Some(&old.kind.value.exact), Some(&new.kind.value.exact)).or_else(
+        || facts().find_map(|fact| judge_fact(fact.key, get(old, fact.key), get(new, fact.key))),
+    )
 }
 
-fn describe(layer: &Layer) -> String {
-    Phrase(format!("{layer}")).plain()
-}
-
-fn compare(left: &Phrase, right: &Phrase) -> Option<Ordering> {
-    let (left, right) = (left.as_str(), right.as_str());
-    match (left.parse::<i128>(), right.parse()) {
-        (Ok(left), Ok(right)) => Some(left.cmp(&right)),
-        _ => left.parse::<f64>().ok()?.partial_cmp(&right.parse().ok()?),
+/// `new`, stored as `old` is, if both are integers and it holds all that `old` does.
+pub(super) fn stored_as(new: &Layer, old: &Layer) -> Layer {
+    let ends = |layer| end_of_range(layer, Key::Min).zip(end_of_range(layer, Key::Max));
+    match (ends(old), ends(new)) {
+        (
+            Some((Piece::Whole(least), Piece::Whole(most))),
+            Some((Piece::Whole(min), Piece::Whole(max))),
+        ) if min <= least && most <= max => {
+            Layer { kind: old.kind.clone(), facts: new.facts.clone() }
+        }
+        _ => new.clone(),
     }
 }
 
-fn effect(key: Key) -> &'static str {
-    match key {
-        Key::Min | Key::Max | Key::MaxUtf16 | Key::NonZero | Key::Char | Key::Unique => REFUSED,
-        Key::Direction => {
-            "old and new peers would disagree on who may send it, and refuse it from the other"
-        }
-        Key::Optional => "old peers would expect it when it is absent, or miss it when it is there",
-        Key::Len | Key::Count | Key::Until | Key::Pad | Key::Aligned => {
-            "old peers would look for its end in the wrong place"
-        }
-        Key::Text => "old peers would read other characters, or refuse the text",
-        Key::Tag => "old peers would take it for another variant",
-        Key::Magic | Key::Checksum | Key::Check => "old peers would refuse the message",
-        Key::Custom => "nothing shows that old peers would read it: give the codec a `layout`",
-        _ => MISREAD,
+/// The least or the greatest integer that `layer` can hold, which is a bound that it need not state.
+fn end_of_range(layer: &Layer, key: Key) -> Option<Piece> {
+    let (Key::Number, [Piece::Stored(stored)]) = (layer.kind.key, &layer.kind.value.exact.0[..])
+    else {
+        return None;
+    };
+    let range = stored.range().filter(|_| !layer.has(Key::Scaled))?;
+    Some(Piece::Whole(if key == Key::Min { *range.start() } else { *range.end() }))
+}
+
+fn compare(left: &Phrase, right: &Piece) -> Option<Ordering> {
+    match (&left.0[..], right) {
+        ([Piece::Whole(left)], Piece::Whole(right)) => Some(left.cmp(right)),
+        ([Piece::Float(left)], Piece::Float(right)) => left.partial_cmp(right),
+        _ => None,
+    }
+}
+
+/// In the words of a reference if those show the change, and otherwise exactly.
+fn describe_change(old: &Layer, new: &Layer) -> String {
+    let worded =
+        |layer: &Layer| [&layer.kind].into_iter().chain(layer.shown()).map(Fact::plain).collect();
+    let exact = |layer: &Layer| {
+        [&layer.kind]
+            .into_iter()
+            .chain(&layer.facts)
+            .map(|fact| fact.keyed(fact.value.exact.plain()))
+            .collect()
+    };
+    let ways: [fn(&Layer) -> Vec<String>; 2] = [worded, exact];
+    let [worded, exact] = ways.map(|way| [old, new].map(|layer| way(layer).join("; ")));
+    match [&worded, &exact].into_iter().find(|[old, new]| old != new) {
+        Some([old, new]) => format!("was `{old}`, and is now `{new}`"),
+        None => format!("`{}` now refers to another field", worded[0]),
     }
 }

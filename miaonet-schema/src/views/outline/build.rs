@@ -1,275 +1,192 @@
-//! The walk from a layout to its outline.
+//! The walk from a layout's types to their outline.
 
-use super::phrase::phrase;
-use super::scope::{self, Scope};
-use super::{Key, Layer, Outline, Part, Phrase};
-use crate::Direction;
-use crate::layout::{Bounds, Encoding, Ending, Int, Magic, Origin, Scale, Shape, Source};
-use crate::layout::{Step, Type, Variant};
+use super::path::{Path, is_in_name, relative_to, short_name};
+use super::stored::order_word;
+use super::terms::Holder;
+use super::{Key, Layer, Outline, Part, Piece, Statement};
+use crate::layout::{
+    Definition, Direction, Hook, Int, Interval, KeptId, Shape, Source, Step, Table,
+};
+use crate::layout::{Type, TypeRef, Variant};
 use crate::wire::Size;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::ops::RangeInclusive;
 
 impl Outline {
+    /// The `max_memory` of a definition that states none.
+    pub const USUAL_MAX_MEMORY: i128 = 16 << 20;
+    /// Likewise its `max_depth`.
+    pub const USUAL_MAX_DEPTH: i128 = 128;
+
     pub fn of(messages: impl IntoIterator<Item = Type>) -> Self {
-        let mut builder = Builder::default();
-        let message = |ty| Part::new("message", builder.mention(ty, None, Scope(&[])));
-        let messages = messages.into_iter().map(message).collect();
+        let table = &Table::of(messages);
+        let mut builder = Builder { table, mentioned: Vec::new() };
+        let message =
+            |&root| Part::new("message", builder.mention(root, None, holder(table, root)));
+        let messages = table.roots.iter().map(message).collect();
         let mut types = Vec::new();
-        while let Some((name, ty)) = builder.mentioned.get(types.len()).cloned() {
-            types.push(builder.define(name, &ty));
+        while let Some((name, of)) = builder.mentioned.get(types.len()).cloned() {
+            types.push(builder.define(name, of));
         }
         Self { messages, types }
     }
 }
 
-#[derive(Default)]
-struct Builder {
+pub(super) struct Builder<'a> {
+    table: &'a Table,
     /// Each derived type seen so far, with the name that the outline gives it.
-    mentioned: Vec<(String, Type)>,
+    mentioned: Vec<(String, TypeRef)>,
 }
 
-impl Builder {
-    fn mention(&mut self, ty: Type, tag: Option<Source>, scope: Scope<'_>) -> Layer {
-        let tag = tag.or(movable_tag(&ty).map(Source::prefix));
-        Layer::new(Key::Type, &*self.name(ty)).with(Key::Tag, tag.map(|tag| scope.source(tag)))
+fn holder(table: &Table, of: TypeRef) -> Holder<'_> {
+    Holder { table, definition: &table[of], steps: &table[of].steps, keeps_id: None }
+}
+
+impl Builder<'_> {
+    pub fn mention(&mut self, of: TypeRef, tag: Option<Source>, holder: Holder<'_>) -> Layer {
+        let layer = Layer::new(Key::Type, &*self.name(of));
+        match tag.or(movable_tag(&self.table[of]).map(Source::prefix)) {
+            Some(tag) => layer.sourced(Key::Tag, tag, holder),
+            None => layer,
+        }
     }
 
-    fn name(&mut self, ty: Type) -> String {
-        if let Some(known) = self.mentioned.iter().find(|known| known.1.rust_name == ty.rust_name) {
-            return known.0.clone();
+    fn name(&mut self, of: TypeRef) -> String {
+        if let Some((name, _)) = self.mentioned.iter().find(|(_, known)| *known == of) {
+            return name.clone();
         }
-        let short = short_name(ty.rust_name);
-        let name = match self
-            .mentioned
-            .iter()
-            .filter(|known| short_name(known.1.rust_name) == short)
-            .count()
-        {
-            0 => short,
-            namesakes => format!("{short} #{}", namesakes + 1),
+        let short = |of: TypeRef| short_name(self.table[of].rust_name);
+        let own = short(of);
+        let name = match self.mentioned.iter().filter(|(_, known)| short(*known) == own).count() {
+            0 => own,
+            namesakes => format!("{own} #{}", namesakes + 1),
         };
-        self.mentioned.push((name.clone(), ty));
+        self.mentioned.push((name.clone(), of));
         name
     }
 
-    fn define(&mut self, name: String, ty: &Type) -> Part {
-        let layer = Layer::new(if ty.variants.is_empty() { Key::Struct } else { Key::Enum }, "")
-            .with(Key::MaxDepth, ty.max_depth.map(i128::from))
-            .with(Key::Validate, ty.validate);
-        let mut parts = if movable_tag(ty).is_some() { Vec::new() } else { self.steps(&ty.steps) };
-        parts.extend(ty.variants.iter().map(|variant| self.variant(variant)));
-        if let Some(integer) = parts.last_mut() {
-            let flag = |&(name, bits)| Part::new(name, Layer::new(Key::Flag, phrase!("{bits:#x}")));
-            integer.parts.extend(ty.flags.iter().map(flag));
+    fn define(&mut self, name: String, of: TypeRef) -> Part {
+        let holder @ Holder { definition, .. } = holder(self.table, of);
+        let twin = self
+            .mentioned
+            .iter()
+            .find(|(_, known)| self.table[*known].rust_name == definition.rust_name);
+        let max_memory = definition.max_memory as i128;
+        let layer =
+            Layer::new(if definition.variants.is_empty() { Key::Struct } else { Key::Enum }, "")
+                .with(Key::Bits, definition.bits.map(order_word))
+                .with(Key::MaxDepth, definition.max_depth.map(i128::from))
+                .with(
+                    Key::MaxMemory,
+                    Some(max_memory).filter(|max| *max != Outline::USUAL_MAX_MEMORY),
+                )
+                .with(Key::Validate, definition.validate.map(|hook| validator(hook, definition)))
+                .with(Key::Twin, twin.filter(|(_, known)| *known != of).map(|(name, _)| &**name));
+        let mut parts =
+            if movable_tag(definition).is_some() { Vec::new() } else { self.steps(holder) };
+        parts.extend(definition.variants.iter().map(|variant| self.variant(variant, of)));
+        if let Some(integer) = parts.iter_mut().rfind(|part| !part.is(Key::Padding)) {
+            let flag =
+                |&(name, bits)| Part::new(name, Layer::new(Key::Flag, &*format!("{bits:#x}")));
+            integer.parts.extend(definition.flags.iter().map(flag));
         }
-        let size = ty.fixed_len.map_or(Size::at_least(ty.min_len), Size::bytes);
-        Part { parts, doc: ty.doc, size: Some(size), ..Part::new(name, layer) }
+        let size = definition.fixed_len.map_or(Size::at_least(definition.min_len), Size::bytes);
+        Part { parts, doc: definition.doc, size: Some(size), ..Part::new(name, layer) }
     }
 
-    fn variant(&mut self, variant: &Variant) -> Part {
+    fn variant(&mut self, variant: &Variant, of: TypeRef) -> Part {
         let direction = match variant.direction {
             Direction::ToServer => Some("server"),
             Direction::ToClient => Some("client"),
             Direction::Both => None,
         };
-        let id = variant.id.map_or(Layer::CATCH_ALL.into(), Phrase::from);
-        let layer = Layer::new(Key::Variant, id).with(Key::Direction, direction);
-        let parts = self.steps(&variant.steps);
+        let id: Statement = match variant.ids {
+            None => "other".into(),
+            Some(Interval { first, last }) if first == last => first.into(),
+            Some(ids) => Piece::Ids(ids).into(),
+        };
+        let layer = Layer::new(Key::Variant, id)
+            .with(Key::Direction, direction)
+            .with(Key::Holds, self.caught_ids(variant, of).map(Piece::Ids));
+        let parts = self.steps(Holder {
+            steps: &variant.steps,
+            keeps_id: variant.keeps_id,
+            ..holder(self.table, of)
+        });
         let size = parts.iter().filter_map(|part| part.size).fold(Size::ZERO, Size::then);
         Part { parts, doc: variant.doc, size: Some(size), ..Part::new(variant.name, layer) }
     }
 
-    fn steps(&mut self, steps: &[Step]) -> Vec<Part> {
-        steps.iter().filter_map(|step| self.step(step, Scope(steps))).collect()
+    /// The IDs that a catch-all can hold, if a tag might have others.
+    fn caught_ids(&self, variant: &Variant, of: TypeRef) -> Option<Interval> {
+        fn retags(shape: &Shape, wanted: TypeRef) -> bool {
+            matches!(shape, Shape::Derived { of, tag: Some(_), .. } if *of == wanted)
+                || shape.children().iter().any(|child| retags(child, wanted))
+        }
+
+        let (None, Some(KeptId::Field(_, ty))) = (variant.ids, variant.keeps_id) else {
+            return None;
+        };
+        let held = Int { signed: ty.signed, ..Int::unsigned(ty.bits) }.range();
+        let mut steps = self.table.types.iter().flat_map(|definition| {
+            definition
+                .steps
+                .iter()
+                .chain(definition.variants.iter().flat_map(|variant| &variant.steps))
+        });
+        let holds_all = |step: &Step| matches!(step, Step::Tag(tag) if held.contains(tag.range().first) && held.contains(tag.range().last));
+        let is_retagged =
+            steps.any(|step| matches!(step, Step::Field(field) if retags(&field.shape, of)));
+        (is_retagged || !self.table[of].steps.iter().any(holds_all)).then_some(held)
     }
 
-    fn step(&mut self, step: &Step, scope: Scope<'_>) -> Option<Part> {
-        Some(match step {
-            Step::Let { .. } => return None,
-            Step::Magic(magic) => hidden(magic_layer(*magic), magic.size()),
-            Step::Slot { name, int, .. } => Part {
-                name: (*name).into(),
-                ..hidden(Layer::new(Key::Slot, scope::int(*int)), int.size())
-            },
-            Step::Tag(int) => hidden(Layer::new(Key::Tag, scope::int(*int)), int.size()),
-            Step::FrameLen { len, bounds } => {
-                let layer = Layer::new(Key::Frame, "").with(Key::Len, Some(scope.source(*len)));
-                hidden(layer.bounded(*bounds, range_of(*len)), len.size())
-            }
-            Step::FrameBody => hidden(Layer::new(Key::Body, "starts here"), Size::ZERO),
-            Step::Checksum { int, function, check } => {
-                let check = Phrase::named(function, format_args!("{check:#x}"));
-                hidden(
-                    Layer::new(Key::Checksum, scope::int(*int)).with(Key::Check, Some(check)),
-                    int.size(),
-                )
-            }
-            &Step::Field { index, name, doc, ref args, ref shape, min_bits, fixed } => {
-                let mut part = self.value(scope::field_name(index, name), shape, scope);
-                let args = (!args.is_empty()).then(|| scope.list(args));
-                part.layers[0] = part.outer().clone().with(Key::Args, args);
-                Part { doc, size: Some(Size { min_bits, fixed, open: false }), ..part }
-            }
-        })
+    fn steps(&mut self, holder: Holder<'_>) -> Vec<Part> {
+        holder.steps.iter().filter_map(|step| self.step(step, holder)).collect()
     }
 
-    fn value(&mut self, name: String, shape: &Shape, scope: Scope<'_>) -> Part {
+    pub fn value(&mut self, name: String, shape: &Shape, holder: Holder<'_>) -> Part {
         let (mut part, mut next) = (Part { name, ..Part::default() }, Some(shape));
-        while let Some(shape) = next {
-            if let Shape::Tuple(members) = shape {
-                let member =
-                    |(index, shape): (usize, _)| self.value(index.to_string(), shape, scope);
-                part.parts = members.iter().enumerate().map(member).collect();
+        while let Some(mut shape) = next {
+            let mut boxes = 0;
+            while let Shape::Pointer(inner) = shape {
+                (shape, boxes) = (inner, boxes + 1);
             }
-            let layer;
-            (layer, next) = self.layer(shape, scope);
-            part.layers.push(layer);
+            let (layer, inner, members) = self.layer(shape, holder);
+            let member = |(index, shape): (usize, _)| self.value(index.to_string(), shape, holder);
+            part.parts = members.iter().enumerate().map(member).collect();
+            part.layers.push(
+                layer.with(Key::Boxed, Some(boxes).filter(|boxes| *boxes > 0 && nests(shape))),
+            );
+            next = inner;
         }
         part
     }
-
-    /// The outermost layer of `shape`, and what that holds. Rust types with the same bytes, such
-    /// as an array and a `Vec` with a constant count, get the same words.
-    fn layer<'s>(&mut self, shape: &'s Shape, scope: Scope<'_>) -> (Layer, Option<&'s Shape>) {
-        let number =
-            |int, bounds| Layer::new(Key::Number, scope::int(int)).bounded(bounds, Int::range(int));
-        let value = match *shape {
-            Shape::Option(presence, ref inner) => {
-                return (Layer::new(Key::Optional, scope.presence(presence)), Some(inner));
-            }
-            Shape::Region { len, pad, ref inner } => {
-                let layer = Layer::new(Key::Region, "").with(Key::Len, Some(scope.source(len)));
-                return (layer.with(Key::Pad, pad), Some(inner));
-            }
-            Shape::Aligned(multiple, ref inner) => {
-                return (Layer::new(Key::Aligned, multiple as i128), Some(inner));
-            }
-            Shape::Magic(magic, ref inner) => return (magic_layer(magic), Some(inner)),
-            Shape::List { ending, bounds, unique, ref item } => {
-                let (layer, item) = list(ending, bounds, item, scope);
-                return (layer.with(Key::Unique, unique.then_some("")), item);
-            }
-            Shape::Array(len, ref item) => {
-                let count = Ending::Count(Source::new(Origin::Const(len as i128)));
-                return list(count, Bounds::NONE, item, scope);
-            }
-            Shape::Tuple(_) => Layer::new(Key::Tuple, ""),
-            Shape::Int(int, bounds) => number(int, bounds),
-            Shape::NonZero(int, bounds) => number(int, bounds).with(Key::NonZero, Some("")),
-            Shape::Char(int, bounds) => number(int, bounds).with(Key::Char, Some("")),
-            Shape::Bool(int) => Layer::new(Key::Bool, scope::int(int)),
-            Shape::Float(int, Bounds { min, max }) => {
-                Layer::new(Key::Number, phrase!("f{}{}", int.bits, scope::order(int)))
-                    .with(Key::Min, min.map(|min| phrase!("{:?}", min.float)))
-                    .with(Key::Max, max.map(|max| phrase!("{:?}", max.float)))
-            }
-            Shape::Uuid => Layer::new(Key::Uuid, ""),
-            Shape::Text { encoding, ending, bounds, max_utf16 } => {
-                let ending =
-                    if matches!(encoding, Encoding::Utf16(_)) { ending } else { in_bytes(ending) };
-                Layer::new(Key::Text, encoding.name())
-                    .ended(ending, scope)
-                    .bounded(
-                        bounds,
-                        if let Ending::Len(len, _) = ending { range_of(len) } else { ANY_LENGTH },
-                    )
-                    .with(Key::MaxUtf16, max_utf16)
-            }
-            Shape::Derived { layout, tag, repr } => {
-                self.mention(layout(), tag, scope).with(Key::Repr, repr.map(scope::int))
-            }
-            Shape::Custom { codec, layout } => match layout() {
-                Some(ty) => self.mention(ty, None, scope),
-                None => Layer::new(Key::Custom, &*short_name(codec)),
-            },
-        };
-        (value, None)
-    }
 }
 
-const ANY_LENGTH: RangeInclusive<i128> = 0..=i128::MAX;
-
-impl Layer {
-    /// What a catch-all has in place of an ID.
-    pub const CATCH_ALL: &str = "other";
-
-    fn ended(self, ending: Ending, scope: Scope<'_>) -> Self {
-        match ending {
-            Ending::Len(len, pad) => {
-                self.with(Key::Len, Some(scope.source(len))).with(Key::Pad, pad)
-            }
-            Ending::Count(count) => self.with(Key::Count, Some(scope.source(count))),
-            Ending::Until(until) => self.with(Key::Until, Some(scope::until(until))),
-        }
-    }
-
-    /// Adds those bounds that refuse some of what the wire can hold.
-    fn bounded(self, Bounds { min, max }: Bounds, possible: RangeInclusive<i128>) -> Self {
-        self.with(Key::Min, min.map(|min| min.int).filter(|min| min > possible.start()))
-            .with(Key::Max, max.map(|max| max.int).filter(|max| max < possible.end()))
-    }
-}
-
-/// A part that is no field of the Rust type.
-fn hidden(layer: Layer, size: Size) -> Part {
-    let (name, doc): (_, &[_]) = match layer.kind.key {
-        Key::Frame => ("len", &["The length of the body."]),
-        Key::Body => ("body", &["The end of the header. The body is all that follows."]),
-        Key::Tag => ("tag", &["The ID of the variant."]),
-        Key::Slot => ("slot", &["A number that later fields refer to."]),
-        Key::Checksum => {
-            ("checksum", &["Of the type's other bytes. `check` is its value for `123456789`."])
-        }
-        other => (other.word(), &[]),
-    };
-    Part { doc, size: Some(size), ..Part::new(format!("({name})"), layer) }
-}
-
-fn magic_layer(magic: Magic) -> Layer {
-    Layer::new(Key::Magic, scope::magic(magic))
-}
-
-fn list<'s>(
-    ending: Ending,
-    bounds: Bounds,
-    item: &'s Shape,
-    scope: Scope<'_>,
-) -> (Layer, Option<&'s Shape>) {
-    let is_byte =
-        matches!(item, Shape::Int(int, Bounds::NONE) if scope::int(*int).as_str() == "u8");
-    let counts = match ending {
-        Ending::Count(source) | Ending::Len(source, _) => range_of(source),
-        Ending::Until(_) => ANY_LENGTH,
-    };
-    let (key, ending) = if is_byte { (Key::Bytes, in_bytes(ending)) } else { (Key::List, ending) };
-    let counts = if is_byte || matches!(ending, Ending::Count(_)) { counts } else { ANY_LENGTH };
-    (Layer::new(key, "").ended(ending, scope).bounded(bounds, counts), (!is_byte).then_some(item))
-}
-
-/// A count of bytes is a length.
-fn in_bytes(ending: Ending) -> Ending {
-    if let Ending::Count(count) = ending { Ending::Len(count, None) } else { ending }
-}
-
-/// The lengths that `source` can give, or more.
-fn range_of(source: Source) -> RangeInclusive<i128> {
-    match (source.origin, source.scale) {
-        (Origin::Prefix(int), Scale::NONE) => 0..=*int.range().end(),
-        _ => ANY_LENGTH,
-    }
+/// Whether a pointer to `shape` counts towards `max_depth`.
+fn nests(shape: &Shape) -> bool {
+    matches!(shape, Shape::Derived { .. }) || shape.children().iter().any(nests)
 }
 
 /// The tag of an enum that has nothing else of its own. Fields may replace it, so each states it.
-fn movable_tag(ty: &Type) -> Option<Int> {
-    if let [Step::Tag(int)] = ty.steps[..] { Some(int) } else { None }
+fn movable_tag(definition: &Definition) -> Option<Int> {
+    if let [Step::Tag(int)] = definition.steps[..] { Some(int) } else { None }
 }
 
-/// `a::B<'_, [c::D; 2]>` as `B<[D, 2]>`.
-fn short_name(rust_name: &str) -> String {
-    let words = rust_name.split_inclusive(['<', '>', '(', ')', '[', ']', ',', ';', ' ', '&']);
-    let short: String = words.filter_map(|word| word.rsplit("::").next()).collect();
-    short.replace("'_, ", "").replace("<'_>", "").replace("&'_ ", "&").replace(';', ",")
+/// A `validate` function may be renamed or moved, so it is known by what the attribute calls it.
+fn validator(Hook { path, text, .. }: Hook, definition: &Definition) -> Statement {
+    if path.ends_with("{{closure}}") {
+        // The fields that it names may be renamed too.
+        let word = |word: &str| {
+            let is_name = word.starts_with(|c| is_in_name(c) && !char::is_ascii_digit(&c));
+            if is_name { ["_", word.trim_start_matches(is_in_name)].concat() } else { word.into() }
+        };
+        let blanked: String = text.split_inclusive(|c| !is_in_name(c)).map(word).collect();
+        return Statement::both(text, &*blanked);
+    }
+    let called = relative_to(definition.name, text.split("::<").next().unwrap_or(text));
+    let full = Path::new(&relative_to(definition.rust_name, path));
+    let arguments = if full.0.ends_with('>') { full.split().1 } else { "" };
+    Statement::both(text, Piece::code(&(called + arguments)))
 }

@@ -2,12 +2,22 @@
 //!
 //! Everything is a [`Part`]: a name, and [`Layer`]s that say how it is stored, outermost first.
 //! `frames: list; count u8 -> text UTF-8; len u16le` has two layers, of two [`Fact`]s each.
+//! `words.rs` has every word, and says which of them a layout gets.
 
 mod build;
+mod checksum;
+mod formula;
+mod path;
 mod phrase;
-mod scope;
+mod stored;
+mod terminator;
+mod terms;
+mod words;
 
-pub(crate) use phrase::{Phrase, Piece};
+pub(crate) use path::{Path, short_name};
+pub(crate) use phrase::{Phrase, Piece, Statement};
+pub(crate) use stored::Stored;
+pub(crate) use words::{Key, Rule, Shown, effects};
 
 use crate::wire::Size;
 use alloc::string::String;
@@ -28,6 +38,10 @@ impl Outline {
     pub fn definition(&self, layer: &Layer) -> Option<&Part> {
         let name = layer.type_name()?;
         self.types.iter().find(|definition| definition.name == name)
+    }
+
+    pub fn layers(&self) -> impl Iterator<Item = &Layer> {
+        self.messages.iter().chain(&self.types).flat_map(Part::all_layers)
     }
 }
 
@@ -59,8 +73,13 @@ impl Part {
         &self.layers[self.layers.len() - 1]
     }
 
+    /// Its layers, and those of its parts at any depth.
+    pub fn all_layers(&self) -> Vec<&Layer> {
+        self.layers.iter().chain(self.parts.iter().flat_map(Self::all_layers)).collect()
+    }
+
     pub fn is(&self, kind: Key) -> bool {
-        self.outer().kind.key == kind
+        self.outer().is(kind)
     }
 
     pub fn is_positional(&self) -> bool {
@@ -91,25 +110,44 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    pub fn new(key: Key, value: impl Into<Phrase>) -> Self {
+    pub fn new(key: Key, value: impl Into<Statement>) -> Self {
         Self { kind: Fact { key, value: value.into() }, facts: Vec::new() }
     }
 
     /// Adds a fact, if there is a value.
-    pub fn with(mut self, key: Key, value: Option<impl Into<Phrase>>) -> Self {
+    pub fn with(mut self, key: Key, value: Option<impl Into<Statement>>) -> Self {
         self.facts.extend(value.map(|value| Fact { key, value: value.into() }));
         self
     }
 
+    /// Adds a fact that is just its word, if it `holds`.
+    pub fn marked(self, key: Key, holds: bool) -> Self {
+        self.with(key, holds.then_some(""))
+    }
+
+    pub fn is(&self, kind: Key) -> bool {
+        self.kind.key == kind
+    }
+
     pub fn get(&self, key: Key) -> Option<&Phrase> {
-        self.facts.iter().find(|fact| fact.key == key).map(|fact| &fact.value)
+        self.facts.iter().find(|fact| fact.key == key).map(|fact| &fact.value.exact)
+    }
+
+    pub fn has(&self, key: Key) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// The facts that a reference shows.
+    pub fn shown(&self) -> impl Iterator<Item = &Fact> {
+        self.facts.iter().filter(|fact| fact.key.shown() == Shown::Always)
     }
 
     pub fn type_name(&self) -> Option<&str> {
-        (self.kind.key == Key::Type).then(|| self.kind.value.as_str())
+        self.kind.value.worded.as_text().filter(|_| self.is(Key::Type))
     }
 }
 
+/// As a record has it.
 impl Display for Layer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.kind.fmt(f)?;
@@ -121,81 +159,31 @@ impl Display for Layer {
 #[derive(Clone)]
 pub(crate) struct Fact {
     pub key: Key,
-    pub value: Phrase,
+    pub value: Statement,
+}
+
+impl Fact {
+    /// In a record, what comes before the exact form of the last fact.
+    pub const EXACTLY: &str = "exactly";
+
+    /// As it would be declared.
+    pub fn plain(&self) -> String {
+        self.keyed(self.value.worded.plain())
+    }
+
+    /// Its word, and then `value`.
+    pub fn keyed(&self, value: impl Display) -> String {
+        alloc::format!("{} {value}", self.key.word()).trim().into()
+    }
 }
 
 impl Display for Fact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.key.word(), self.value.as_str()) {
-            (text, "") | ("", text) => f.write_str(text),
-            (word, value) => write!(f, "{word} {value}"),
+        f.write_str(&self.keyed(&self.value.worded))?;
+        if self.value.is_exact() {
+            Ok(())
+        } else {
+            write!(f, "; {} {}", Self::EXACTLY, self.value.exact)
         }
     }
-}
-
-macro_rules! keys {
-    ($($key:ident = $word:literal,)*) => {
-        /// What a [`Fact`] is about. The words are in users' records, so they must not change.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Key {
-            $($key,)*
-        }
-
-        impl Key {
-            pub const ALL: &[Self] = &[$(Self::$key),*];
-
-            pub fn word(self) -> &'static str {
-                match self {
-                    $(Self::$key => $word,)*
-                }
-            }
-        }
-    };
-}
-
-keys! {
-    // Definitions and what they list.
-    Struct = "struct",
-    Enum = "enum",
-    Variant = "id",
-    Flag = "flag",
-    // Hidden parts. A tag may also be a fact of the field that holds its enum.
-    Magic = "magic",
-    Slot = "slot",
-    Tag = "tag",
-    Frame = "frame",
-    Body = "body",
-    Checksum = "checksum",
-    // Containers.
-    Optional = "optional",
-    Aligned = "align",
-    Region = "region",
-    List = "list",
-    Tuple = "tuple",
-    // Values.
-    Number = "",
-    Bool = "bool",
-    Uuid = "uuid",
-    Text = "text",
-    Bytes = "bytes",
-    Type = "type",
-    Custom = "custom",
-    // How those are stored.
-    Direction = "to",
-    Len = "len",
-    Count = "count",
-    Until = "until",
-    Pad = "pad",
-    Repr = "repr",
-    Args = "args",
-    Check = "check",
-    // Which values they refuse.
-    Min = "min",
-    Max = "max",
-    MaxUtf16 = "max_utf16",
-    MaxDepth = "max_depth",
-    NonZero = "nonzero",
-    Char = "char",
-    Unique = "unique",
-    Validate = "validate",
 }

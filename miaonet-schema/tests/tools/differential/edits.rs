@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 
 use bitflags::bitflags;
+use miaonet_schema::checksum::{SUM, XOR};
+use miaonet_schema::transform::{TrimZeros, Xor};
 
 use super::families;
 use crate::codecs::{Fixed, v1, v2};
@@ -101,9 +103,9 @@ families! {
         { struct P { a: u8, #[packet(when = a > 1)] o: Option<u8> } },
         { struct P { #[packet(repr = u8)] a: u16, #[packet(when = a > 1)] o: Option<u8> } };
     constants:
-        { struct P { op: u8, #[packet(when = op == Op::Write as u8)] o: Option<u8> } } with { #[derive(Debug)] enum Op { Read, Write } },
-        { struct P { op: u8, #[packet(when = op == Op::Write as u8)] o: Option<u8> } } with { #[derive(Debug)] enum Op { Read, Write, Seek } },
-        { struct P { op: u8, #[packet(when = op == Op::Write as u8)] o: Option<u8> } } with { #[derive(Debug)] enum Op { Read, Seek, Write } },
+        { struct P { op: u8, #[packet(when = op == Op::Write as u8)] o: Option<u8> } } with { enum Op { Read, Write } },
+        { struct P { op: u8, #[packet(when = op == Op::Write as u8)] o: Option<u8> } } with { enum Op { Read, Write, Seek } },
+        { struct P { op: u8, #[packet(when = op == Op::Write as u8)] o: Option<u8> } } with { enum Op { Read, Seek, Write } },
         { struct P { n: u8, #[packet(len = n as usize + size_of::<Header>())] a: Vec<u8> } } with { struct Header(u8); },
         { struct P { n: u8, #[packet(len = n as usize + size_of::<Header>())] a: Vec<u8> } } with { struct Header(u16); };
     orders_and_casts:
@@ -129,9 +131,9 @@ families! {
         { struct P { h: H, #[packet(args(h))] s: S } #[derive(Clone, Copy)] struct H { a: u8, d: u8 }
           #[packet(args(h: H))] struct S(#[packet(when = h.a > 1)] Option<u8>); };
     codecs:
-        { struct P { #[packet(with = Fixed::<4096>)] a: f64 } },
-        { struct P { #[packet(with = Fixed::<4096>)] b: f64 } },
-        { struct P { #[packet(with = Fixed::<8192>)] a: f64 } },
+        { struct P { #[packet(with = Fixed<4096>)] a: f64 } },
+        { struct P { #[packet(with = Fixed<4096>)] b: f64 } },
+        { struct P { #[packet(with = Fixed<8192>)] a: f64 } },
         { struct P { #[packet(with = v1::Time)] a: u64, b: u8 } },
         { struct P { #[packet(with = v2::Time)] a: u64, b: u8 } };
     checksums:
@@ -145,4 +147,34 @@ families! {
         { #[packet(max_depth = 2)] struct P { next: Option<Box<P>> } },
         { #[packet(max_depth = 3)] struct P { next: Option<Box<P>> } },
         { #[packet(max_depth = 3)] struct P { next: Option<Box<std::rc::Rc<P>>> } };
+    ranges:
+        { struct P { #[packet(length(repr = u8, over = a..=a))] a: u8, b: u8 } },
+        { struct P { #[packet(length(repr = u8, over = c..=c))] c: u8, b: u8 } },
+        { struct P { #[packet(length(repr = u8, over = a..))] a: u8, b: u8 } },
+        { struct P { #[packet(length(repr = u8, over = a..))] a: u8, b: u8, #[packet(when = remaining)] c: Option<u8> } },
+        { struct P { #[packet(length(repr = u8, over = ..))] a: u8, b: u8 } },
+        { struct P { #[packet(checksum(repr = u8, with = SUM, over = a..))] a: u8, b: u8 } },
+        { struct P { #[packet(checksum(repr = u8, with = SUM, over = b..))] a: u8, b: u8 } },
+        { struct P { #[packet(checksum(repr = u8, with = XOR, over = a..))] a: u8, b: u8 } },
+        { #[packet(checksum(repr = u8, with = XOR))] struct P { a: u8 } },
+        { #[packet(checksum(repr = u8, with = XOR))] struct P { a: u8, #[packet(when = remaining)] c: Option<u8> } };
+    transforms:
+        { struct P { #[packet(len = u8, via = Xor([1]))] a: u8 } },
+        { struct P { #[packet(len = u8, via = Xor([2]))] a: u8 } },
+        { struct P { #[packet(len = u8, via = Xor([1]))] a: S } struct S(u8, #[packet(when = remaining)] Option<u8>); },
+        { struct P { #[packet(len = u8, via = TrimZeros)] a: u8 } },
+        { struct P { #[packet(len = u8)] a: u8 } };
+    bit_streams:
+        { #[packet(bits)] struct P { a: bool, #[packet(repr = u3)] b: u8 } },
+        { #[packet(bits)] struct P { s: S, #[packet(repr = u3)] b: u8 } #[packet(bits)] struct S { a: bool } },
+        { struct P { s: S, t: T } #[packet(bits)] struct S { a: bool } #[packet(bits)] struct T { #[packet(repr = u3)] b: u8 } },
+        { #[packet(bits)] struct P { a: bool, #[packet(repr = u3 + 1)] b: u8 } },
+        { #[packet(bits)] struct P { a: bool, #[packet(repr = u3 / 2)] b: f32 } },
+        { #[packet(bits)] struct P { a: bool, #[packet(repr = u3 * 1)] b: f32 } };
+    defaults_and_ids:
+        { enum P { #[packet(id = 0..=1)] A(u8, bool, #[packet(when = _1, default = 9)] u8) } },
+        { enum P { #[packet(id = 0..=1)] A(u8, bool, #[packet(when = _1, default = 8)] u8) } },
+        { enum P { #[packet(id = 0..=2)] A(u8, bool, #[packet(when = _1, default = 9)] u8) } },
+        { enum P { #[packet(id = 1..=2)] A(u8, bool, #[packet(when = _1, default = 9)] u8) } },
+        { enum P { #[packet(id = 0..=1)] A(u8, #[packet(truthy = 2)] bool, #[packet(when = _1, default = 9)] u8) } };
 }

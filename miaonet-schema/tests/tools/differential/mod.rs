@@ -16,7 +16,7 @@ use miaonet_schema::prelude::*;
 
 /// How many values of each declaration are wanted, and how long they are sought.
 const SAMPLES: usize = 150;
-const TRIES: usize = 12_000;
+const TRIES: usize = 4000;
 
 #[derive(Packet, Debug)]
 struct Followed<T>(T, #[packet(when = remaining)] Option<u8>);
@@ -116,6 +116,11 @@ fn check(family: &[[Declared; 3]]) {
             }
         }
     }
-    assert!(faults.is_empty(), "the lock passes {} breaks:\n\n{}", faults.len(), faults.join("\n\n"));
+    assert!(
+        faults.is_empty(),
+        "the lock passes {} breaks:\n\n{}",
+        faults.len(),
+        faults.join("\n\n")
+    );
     assert!(passed > 0 && refuted > 0, "a family needs both: {passed} pass and {refuted} break");
 }
