@@ -88,9 +88,7 @@ pub use miaonet_derive::{Format, Packet};
 pub use raw::Buffer;
 pub use transform::Transform;
 pub use views::explain::{Explanation, explain, explain_with};
-#[cfg(false)]
 pub use views::lock::{BadRecord, Break, WireRecord};
-#[cfg(false)]
 pub use views::reference::{Reference, reference};
 pub use wire::custom::{
     CustomInt, DecodeAs, DecodeWithArgs, EncodeAs, EncodeWithArgs, Input, Output, Primitive,
@@ -127,7 +125,6 @@ pub mod __private {
         Terminator, UnaryOp, syntax,
     };
     pub use crate::types::Picked;
-    #[cfg(false)]
     #[cfg(feature = "insta")]
     pub use crate::views::lock::assert::assert_compatible;
     #[cfg(feature = "insta")]

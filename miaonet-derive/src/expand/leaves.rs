@@ -149,6 +149,17 @@ impl<'a> Leaves<'a> {
         })
     }
 
+    /// `Op::Write as u8`, which has a value even where `Op` gives a probe nothing.
+    pub fn cast_constant(&mut self, cast: &syn::ExprCast) -> Option<usize> {
+        let is_constant =
+            matches!(bare(&cast.expr), Expr::Path(path) if is_named_as_a_constant(path));
+        (is_constant && matches!(*cast.ty, Type::Path(_) | Type::Group(_))).then_some(())?;
+        let (name, plain) = (text(cast), self.expander.node_type(&Node::default()));
+        self.intern(name.clone(), |_| {
+            Some(code!(__p::constant_leaf!(#name, (#cast), #plain, __types)))
+        })
+    }
+
     /// Alone, `Tree::Leaf` does not say of what. The type of a field or arg that mentions `Tree` does.
     fn with_generics(&self, path: &ExprPath) -> ExprPath {
         let mut path = path.clone();

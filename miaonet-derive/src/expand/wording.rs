@@ -114,6 +114,9 @@ impl VisitMut for Cutter<'_, '_> {
             Expr::Path(_) if self.cuts_constants => self.leaves.any(expr),
             Expr::Path(_) | Expr::Field(_) => self.leaves.path(expr),
             Expr::Lit(_) | Expr::Call(_) if self.cuts_literals => self.leaves.constant(expr),
+            Expr::Cast(cast) if self.cuts_literals && self.cuts_constants => {
+                self.leaves.cast_constant(cast)
+            }
             _ => None,
         };
         match (leaf, expr) {

@@ -31,7 +31,8 @@ macro_rules! catalogue {
             fn layout() -> Sum {
                 let crc::Algorithm { width, poly, init, refin, refout, xorout, .. } = *E::PARAMETERS;
                 let [poly, init, xor_out] = [poly, init, xorout].map(u128::from);
-                Sum::Crc(Crc { name: E::NAME, width, poly, init, reflect_in: refin, reflect_out: refout, xor_out })
+                let call = |bytes: &[u8]| Self::sum([bytes].into_iter()).into();
+                Sum::Crc(Crc { name: E::NAME, width, poly, init, reflect_in: refin, reflect_out: refout, xor_out, call })
             }
         })*
 

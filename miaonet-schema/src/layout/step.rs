@@ -120,7 +120,7 @@ data! {
     }
 
     /// The parameters of a CRC, as in the catalogue of the RevEng project.
-    #[derive(Copy, PartialEq, Eq)]
+    #[derive(Copy)]
     #[non_exhaustive]
     pub struct Crc {
         /// The name of its constant.
@@ -137,5 +137,8 @@ data! {
         pub reflect_out: bool,
         /// What the result is combined with, by exclusive or.
         pub xor_out: u128,
+        /// Computes it.
+        #[cfg_attr(feature = "serde", serde(skip))]
+        pub call: fn(&[u8]) -> u128,
     }
 }

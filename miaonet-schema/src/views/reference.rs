@@ -69,10 +69,10 @@ fn write_type(definition: &Part, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "\n{}", doc.join("\n"))?;
     }
     // A type of less than a byte has only the sizes of its parts to show.
-    let size = definition.size.filter(|size| size.fixed || size.min_len() > 0).map(|size| {
+    let size = definition.size.filter(|size| size.is_fixed() || size.min_len() > 0).map(|size| {
         format!(
             "{} {}.",
-            if size.fixed { "Always" } else { "At least" },
+            if size.is_fixed() { "Always" } else { "At least" },
             byte_count(size.min_len())
         )
     });
@@ -154,9 +154,9 @@ fn write_table<const N: usize>(
 
 fn size_cell(part: &Part) -> String {
     let Some(size) = part.size else { return String::new() };
-    let more = if size.fixed { "" } else { "+" };
+    let more = if size.is_fixed() { "" } else { "+" };
     match size.min_bits {
-        1 if size.fixed => "1 bit".into(),
+        1 if size.is_fixed() => "1 bit".into(),
         bits if bits % 8 == 0 => format!("{}{more}", bits / 8),
         bits => format!("{bits}{more} bits"),
     }

@@ -222,6 +222,8 @@ mod sums {
 
 /// Two types with one full name, as from two versions of a crate.
 #[derive(Packet)]
+#[packet(validate = |twins: &Self| if twins.0.0 > LIMIT { Err("high") } else { Ok(()) })]
+#[packet(checksum(repr = u8, with = |bytes: &[u8]| bytes[0] ^ LIMIT))]
 pub struct Twins(<u8 as Has>::Pos, <u16 as Has>::Pos);
 
 pub trait Has {
@@ -232,7 +234,7 @@ macro_rules! twins {
     ($($number:ty)*) => {$(
         const _: () = {
             #[derive(Packet)]
-            pub struct Pos($number);
+            pub struct Pos(pub $number);
 
             impl Has for $number {
                 type Pos = Pos;

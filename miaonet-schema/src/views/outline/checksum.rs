@@ -7,7 +7,6 @@ use super::{Piece, Statement};
 use crate::checksum::{INTERNET, SUM, XOR};
 use crate::layout::{Int, Sum};
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 /// The usual check of a CRC.
@@ -24,7 +23,8 @@ impl Holder<'_> {
             Sum::Xor => ("XOR".into(), None),
             Sum::Crc(crc) => (crc.name.into(), None),
             Sum::Own { formula, .. } => {
-                (String::from(formula.wording), Some(self.formula(formula)))
+                let formula = self.formula(formula);
+                (formula.worded.as_written(), Some(formula))
             }
         };
         let probe = |bytes: &[u8]| guarded(bytes, || compute(sum, bytes, int));

@@ -120,8 +120,13 @@ impl<'a> Holder<'a> {
     /// What the tokens of `formula` mean that they do not say.
     fn unseen(self, formula: &Formula) -> Vec<Statement> {
         let function = |path| Path::new(&relative_to(self.definition.rust_name, path)).0;
-        let mut unseen: Vec<Statement> =
-            formula.functions.iter().map(|path| (&*function(path)).into()).collect();
+        // A size is a leaf, with its value.
+        let functions = formula
+            .functions
+            .iter()
+            .map(|path| function(path))
+            .filter(|path| !path.starts_with("size_of<"));
+        let mut unseen: Vec<Statement> = functions.map(|path| (&*path).into()).collect();
         let mut operands = Vec::new();
         for (index, usage) in uses(formula.text) {
             let leaf = &formula.leaves[index];

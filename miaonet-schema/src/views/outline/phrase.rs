@@ -207,8 +207,17 @@ impl Phrase {
 
     /// The phrase as it would be declared, with the value of each named constant in a comment.
     pub fn plain(&self) -> String {
+        self.declared(true)
+    }
+
+    /// The same, with no comments.
+    pub fn as_written(&self) -> String {
+        self.declared(false)
+    }
+
+    fn declared(&self, with_values: bool) -> String {
         let text = self.0.iter().map(|piece| match piece {
-            Piece::Named(name, value) if is_informative(name, value) => {
+            Piece::Named(name, value) if with_values && is_informative(name, value) => {
                 format!("{name} /* {value} */")
             }
             Piece::Part(name)

@@ -9,7 +9,6 @@ use crate::layout::{Address, Bounds, Collection, Encoding, Ending, Field, Int, I
 use crate::layout::{Origin, Over, Repr, Shape, Source, Step, Terminator, TransformKind, Until};
 use crate::wire::Size;
 use alloc::format;
-use alloc::vec::Vec;
 use effects::*;
 
 /// What old peers would see.
@@ -246,7 +245,8 @@ impl Builder<'_> {
             Step::Field(ref field @ Field { doc, min_bits, fixed, .. }) => {
                 let mut part = self.value(terms::field_name(field), &field.shape, holder);
                 part.layers[0] = part.outer().clone().with(Key::Args, holder.args(field));
-                Part { doc, size: Some(Size { fixed, ..Size::bits(min_bits) }), ..part }
+                let more = if fixed { Size::ZERO } else { Size::UNKNOWN };
+                Part { doc, size: Some(Size::bits(min_bits).then(more)), ..part }
             }
         })
     }
