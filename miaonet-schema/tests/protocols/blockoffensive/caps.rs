@@ -36,7 +36,7 @@ fn is_capped(mut json: Value, pointer: &str, cap: usize, of_size: impl Fn(usize)
         matches!(span.role, Role::Len | Role::Count) && refusal.path().ends_with(&span.path)
     };
     let prefix = trace.spans.iter().find(is_prefix).unwrap();
-    let higher = Varint(prefix.value.parse::<u32>().unwrap() + 1).to_bytes().unwrap();
+    let higher = Varint(prefix.value.to_string().parse::<u32>().unwrap() + 1).to_bytes().unwrap();
     bytes.splice(prefix.bits.start / 8..prefix.bits.end / 8, higher.into_iter().chain(*b"a"));
     let refusal = BlockOffensivePacket::decode(&bytes).unwrap_err();
     assert!(is_the_cap(refusal.kind()), "{refusal}");
