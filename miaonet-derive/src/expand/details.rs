@@ -55,7 +55,7 @@ impl Expander<'_> {
             details.extend(code! {
                 let __hook = &__p::Witness::new();
                 _ = || #call;
-                __details.validate = __p::Some(__p::Hook { path: __hook.name(), text: #text });
+                __details.validate(__hook.name(), #text);
             });
         }
         if self.newtype().is_some() {

@@ -14,7 +14,7 @@ use core::any::type_name;
 /// What the layout needs of a type, and the codec has as code rather than as constants.
 #[derive(Default)]
 pub struct Details {
-    pub validate: Option<Hook>,
+    validate: Option<Hook>,
     pub flags: Vec<(&'static str, u128)>,
     pub arguments: Vec<Result<Probed, i128>>,
     pub args: Vec<(&'static str, Probed)>,
@@ -35,6 +35,10 @@ pub enum Use {
 }
 
 impl Details {
+    pub fn validate(&mut self, path: &'static str, text: &'static str) {
+        self.validate = Some(Hook { path, text });
+    }
+
     /// Says how the checksum `id` is computed. `summer` is missing if it sees fields or args.
     pub fn sum(&mut self, id: usize, summer: Option<(&dyn Summer, fn(&[u8]) -> i128)>) {
         let own = || Sum::Own { formula: Formula::PENDING, call: summer.map(|summer| summer.1) };

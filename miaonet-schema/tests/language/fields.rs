@@ -73,7 +73,7 @@ fn a_struct_inside_bitflags_derives_and_keeps_unknown_bits() {
 
     wire(File(Modes::from_bits_retain(0x8001), Modes::READ), "8001 01");
     let spans = Trace::of::<File, ()>(hex("8001 01"), &mut ()).spans;
-    assert_eq!([&spans[0].value, &spans[1].value], ["READ | 0x8000", "READ"]);
+    assert_eq!([0, 1].map(|span| spans[span].value.to_string()), ["READ | 0x8000", "READ"]);
 }
 
 #[test]
