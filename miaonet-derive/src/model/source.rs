@@ -33,9 +33,10 @@ impl Builder<'_> {
         endian: Option<Endian>,
         is_length: bool,
     ) -> Option<Source> {
-        let source = self.is_stored(value).then(|| self.stored(key, value, endian, is_length));
-        // Anything else has been reported already.
-        if matches!(source, None | Some(Source { origin: Origin::Slot(..), .. })) {
+        // Here `varint` is the integer even if a field has that name.
+        let is_stored = attr::Int::of(value).is_some() || self.is_stored(value);
+        let source = is_stored.then(|| self.stored(key, value, endian, is_length));
+        if !is_stored {
             self.errors.handle(attr::Int::require(value));
         }
         source.filter(|source| matches!(source.origin, Origin::Prefix(_)))
@@ -71,7 +72,7 @@ impl Builder<'_> {
     /// A wire integer or slot, under arithmetic that an encoder can undo.
     fn stored(&mut self, key: &Ident, expr: &Expr, endian: Option<Endian>, rounds: bool) -> Source {
         let Expr::Binary(binary) = bare(expr) else {
-            let origin = match word(expr).and_then(|name| self.names.slot_index(name)) {
+            let origin = match word(expr).and_then(|name| self.names.slot_index(name)).filter(|_| key != "repr") {
                 Some(index) => {
                     self.names.slots[index].is_number = true;
                     Origin::Slot(

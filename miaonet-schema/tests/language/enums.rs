@@ -36,7 +36,7 @@ fn ids_count_up_from_the_last_that_was_given() {
     assert_eq!(Value::Next.id(), 8u8);
     malformed::<Value>("09", "Value at byte 0: unknown tag 9");
     malformed::<Value>("42 01ff", "Value.Text.text at byte 2: invalid UTF-8");
-    malformed::<Value>("07 22", "Value.Empty at byte 1: wrong magic");
+    malformed::<Value>("07 22", "Value.Empty at byte 1: wrong magic: expected 21");
 }
 
 #[test]

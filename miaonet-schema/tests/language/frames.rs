@@ -84,7 +84,7 @@ fn a_checksum_covers_the_header_and_may_follow_rest() {
         "aa 02 01 00",
         "Checked at byte 3: the checksum is 0x0, but the bytes give 0xad",
     );
-    malformed::<Checked>("ab", "Checked at byte 0: wrong magic");
+    malformed::<Checked>("ab", "Checked at byte 0: wrong magic: expected aa");
 }
 
 #[test]
