@@ -138,7 +138,7 @@ impl Expander<'_> {
             (Gives::Transform, _) => {
                 let (witness, value) = (local("via", *cell), Checker::unreached().value(expr));
                 let (typed, probed) = (
-                    self.never_called(branch, expr, code!(#witness.place(&#value))),
+                    self.never_called(branch, expr, code!(#witness.place(&(#value)))),
                     self.witnessed(&witness),
                 );
                 let formula = self.formula(branch, used, expr, code!(Value(#probed)), None);
@@ -228,7 +228,7 @@ impl Expander<'_> {
         } else {
             Checker::unreached().value(&seen)
         };
-        let typed = self.never_called(branch, expr, code!(_ = &#value;));
+        let typed = self.never_called(branch, expr, code!(_ = &(#value);));
         (
             code!(#(let #witnesses = &__p::Witness::new();)* _ = #typed;),
             witnesses.iter().map(|witness| code!(#witness.name())).collect(),
