@@ -11,7 +11,7 @@ use crate::syntax::{text, word};
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, GenericParam, Pat};
+use syn::{Expr, GenericParam, Pat, Type};
 
 impl Expander<'_> {
     /// The `details` function, if there are any.
@@ -75,7 +75,7 @@ impl Expander<'_> {
             details.extend(code!(__details.arguments.push(#argument);));
         }
         for arg in &self.packet.args {
-            let (name, probed) = (arg.name.unraw().to_string(), self.probed(&arg.ty));
+            let (name, probed) = (arg.name.unraw().to_string(), self.probed(referent(&arg.ty)));
             details.extend(code!(__details.args.push((#name, #probed));));
         }
         details
@@ -233,6 +233,15 @@ impl Expander<'_> {
             code!(#(let #witnesses = &__p::Witness::new();)* _ = #typed;),
             witnesses.iter().map(|witness| code!(#witness.name())).collect(),
         )
+    }
+}
+
+/// `ty` less any references. Text and slices keep their last, without which they are no field's type.
+pub fn referent(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => referent(&group.elem),
+        Type::Reference(to) if !matches!(*to.elem, Type::Slice(_)) && text(&to.elem) != "str" => referent(&to.elem),
+        _ => ty,
     }
 }
 

@@ -1,6 +1,6 @@
 //! The leaves of an expression: the fields, args, context and constants that it mentions.
 
-use super::details::is_named_as_a_constant;
+use super::details::{is_named_as_a_constant, referent};
 use super::{Branch, Expander, local};
 use crate::model::{Binding, Node};
 use crate::syntax::{bare, is_untyped, literal, text, word};
@@ -98,7 +98,7 @@ impl<'a> Leaves<'a> {
                 Some(Binding::Arg(index)) => {
                     let arg = &expander.packet.args[index];
                     let name = arg.name.unraw().to_string();
-                    (code!(Arg(#index, #name)), expander.probed(&arg.ty))
+                    (code!(Arg(#index, #name)), expander.probed(referent(&arg.ty)))
                 }
                 Some(Binding::Context) => {
                     let base = &expander.base;
@@ -155,9 +155,7 @@ impl<'a> Leaves<'a> {
             matches!(bare(&cast.expr), Expr::Path(path) if is_named_as_a_constant(path));
         (is_constant && matches!(*cast.ty, Type::Path(_) | Type::Group(_))).then_some(())?;
         let (name, plain) = (text(cast), self.expander.node_type(&Node::default()));
-        self.intern(name.clone(), |_| {
-            Some(code!(__p::constant_leaf!(#name, (#cast), #plain, __types)))
-        })
+        self.intern(format!("value of {name}"), |_| Some(code!(__p::constant_leaf!(#name, (#cast), #plain, __types))))
     }
 
     /// Alone, `Tree::Leaf` does not say of what. The type of a field or arg that mentions `Tree` does.

@@ -19,7 +19,8 @@ impl Leaves<'_> {
 
     /// The wording, and whether it needs parentheses to be an operand.
     fn phrase(&mut self, expr: &Expr) -> (String, bool) {
-        if let Some(index) = self.any(expr) {
+        // A `size_of` is a leaf only in the exact text.
+        if !matches!(bare(expr), Expr::Call(_)) && let Some(index) = self.any(expr) {
             return (format!("${index}"), false);
         }
         let phrase = match bare(expr) {
@@ -108,6 +109,22 @@ struct Cutter<'l, 'a> {
     cuts_constants: bool,
 }
 
+impl Cutter<'_, '_> {
+    /// Cuts the path out of each alternative such as `Kind::Data(_)`, in a pattern for `value`.
+    fn cut_variants(&mut self, value: &Expr, pattern: &mut Pat) {
+        match pattern {
+            Pat::Or(or) => or.cases.iter_mut().for_each(|case| self.cut_variants(value, case)),
+            Pat::TupleStruct(syn::PatTupleStruct { path, .. }) | Pat::Struct(syn::PatStruct { path, .. }) => {
+                if let Some(index) = self.leaves.path(value).and_then(|of| self.leaves.variant(path, of)) {
+                    let hole = hole(index);
+                    *path = syn::parse_quote!(#hole);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
 impl VisitMut for Cutter<'_, '_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let leaf = match expr {
@@ -143,6 +160,7 @@ impl VisitMut for Cutter<'_, '_> {
     fn visit_macro_mut(&mut self, call: &mut Macro) {
         match Matches::of(call).filter(|_| self.cuts_literals) {
             Some(Matches { mut value, mut pattern, mut guard }) => {
+                self.cut_variants(&value, &mut pattern);
                 self.visit_expr_mut(&mut value);
                 self.visit_pat_mut(&mut pattern);
                 guard.iter_mut().for_each(|guard| self.visit_expr_mut(guard));

@@ -59,7 +59,14 @@ impl<'a> Walk<'a> {
     pub fn report(&mut self, part: &Part, path: &str, change: String, effect: impl Into<String>) {
         let is_known =
             |(at, known): &&mut (*const Part, Break)| ptr::eq(*at, part) && known.change == change;
+        // In a type that holds itself, the shortest way to a field is enough.
+        let is_through = |long: &str, short: &str| {
+            let holder = &short[..short.rfind('.').map_or(short.len(), |dot| dot + 1)];
+            long.len() > short.len() && long.starts_with(holder) && long.ends_with(&short[holder.len()..]) && holder != short
+        };
         match self.found.iter_mut().find(is_known) {
+            Some((_, known)) if is_through(&known.path, path) => known.path = path.into(),
+            Some((_, known)) if is_through(path, &known.path) => {}
             Some((_, known)) => known.also_at.push(path.into()),
             None => {
                 let found =
@@ -155,13 +162,12 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// A type is renamed if its name goes, or a new one comes. If both names turn up in other
-    /// places, types were swapped.
+    /// A type whose name has only gone was renamed. One whose name turns up in another place was swapped.
     fn report_swapped_types(&mut self) {
         let retyped = core::mem::take(&mut self.retyped);
         for (field, [was, now]) in &retyped {
-            let has = |side: usize, name| retyped.iter().any(|(_, names)| names[side] == name);
-            if has(1, *was) && has(0, *now) {
+            
+            if retyped.iter().any(|(_, [_, elsewhere])| elsewhere == was) {
                 let change = format!("was a `{was}`, and is now a `{now}`");
                 self.report(
                     field.part,

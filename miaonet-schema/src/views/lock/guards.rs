@@ -10,7 +10,8 @@ use alloc::vec::Vec;
 
 #[derive(Clone, Default)]
 pub(super) struct Guards<'a> {
-    validators: Vec<&'a Phrase>,
+    /// Version 1 says only that there is one.
+    validators: Vec<Option<&'a Phrase>>,
     codecs: Vec<&'a Phrase>,
     max_depth: Option<i128>,
     /// How many pointers it is behind.
@@ -44,7 +45,8 @@ impl<'a> Guards<'a> {
     /// Those of the fields of `definition`.
     pub fn within(mut self, definition: &'a Part) -> Self {
         let own = definition.outer();
-        self.validators.extend(own.get(Key::Validate));
+        let validator = own.facts.iter().find(|fact| fact.key == Key::Validate).map(|fact| &fact.value);
+        self.validators.extend(validator.map(|function| (!function.is_exact()).then_some(&function.exact)));
         self.max_depth = self.max_depth.into_iter().chain(whole(own, Key::MaxDepth)).min();
         self.outer_max_memory.get_or_insert(max_memory(own));
         Self { owner: Some(own), is_owner_judged: false, ..self }
@@ -76,6 +78,7 @@ impl<'a> Guards<'a> {
             let (was, now) = limits.filter(|(was, now)| now < was)?;
             verdict(key, format!("`{}` was {was}, and is now {now}", key.word()))
         };
+        let functions = |guards: &Self| guards.validators.iter().flatten().copied().collect::<Vec<_>>();
         let judges_owners = !(self.is_owner_judged && new.is_owner_judged);
         let owners = self.owner.zip(new.owner).filter(|_| judges_owners);
         let depth = |guards: &Self| guards.max_depth.unwrap_or(Outline::USUAL_MAX_DEPTH);
@@ -83,7 +86,7 @@ impl<'a> Guards<'a> {
             verdict(Key::Codec, format!("its codec was `{was}`, and is now `{now}`"))
         } else if new.validators.len() > self.validators.len() {
             verdict(Key::Validate, "a `validate` function now checks it".into())
-        } else if let Some((was, now)) = replaced(&self.validators, &new.validators) {
+        } else if let Some((was, now)) = replaced(&functions(self), &functions(new)) {
             verdict(
                 Key::Validate,
                 format!("its `validate` function was `{was}`, and is now `{now}`"),

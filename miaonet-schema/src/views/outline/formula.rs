@@ -69,6 +69,29 @@ fn split_at_leaf(template: &str) -> (String, Option<(usize, &str)>) {
     (text + rest, None)
 }
 
+/// `template` with spaces around each operator that follows a leaf or a bracket. A simple expression
+/// is then its own wording, and a record need not have it twice.
+fn spaced(template: &str) -> String {
+    const OPERATORS: [&str; 18] =
+        ["==", "!=", "<=", ">=", "&&", "||", "<<", ">>", "<", ">", "+", "-", "*", "/", "%", "&", "|", "^"];
+
+    let (mut text, mut rest) = (String::new(), template);
+    while let Some(next) = rest.chars().next() {
+        let follows_an_operand = text.ends_with([')', ']']) || text.ends_with(|c: char| c.is_ascii_digit());
+        match OPERATORS.iter().find(|operator| follows_an_operand && rest.starts_with(**operator)) {
+            Some(operator) => {
+                text.extend([" ", operator, " "]);
+                rest = rest[operator.len()..].trim_start();
+            }
+            None => {
+                text.push(next);
+                rest = &rest[next.len_utf8()..];
+            }
+        }
+    }
+    text
+}
+
 /// Each mention of a leaf in `template`.
 fn uses(template: &str) -> Vec<(usize, Use)> {
     let (mut found, mut rest) = (Vec::new(), template);
@@ -84,7 +107,7 @@ fn uses(template: &str) -> Vec<(usize, Use)> {
 impl<'a> Holder<'a> {
     pub fn formula(self, formula: &Formula) -> Statement {
         let leaves: Vec<_> = formula.leaves.iter().map(|leaf| self.leaf(leaf)).collect();
-        let fill = |mut template| {
+        let fill = |mut template: &str| {
             let mut filled = Statement::default();
             loop {
                 let (text, leaf) = split_at_leaf(template);
@@ -94,7 +117,7 @@ impl<'a> Holder<'a> {
             }
         };
         let unseen = self.unseen(formula);
-        let mut exact = fill(formula.text);
+        let mut exact = fill(&spaced(formula.text));
         if !unseen.is_empty() {
             exact = say![exact, " given ", Statement::join(unseen, ", ")];
         }

@@ -429,8 +429,9 @@ impl Layer {
 }
 
 fn number(Number { repr: repr @ Repr { int, scale }, bounds, .. }: Number) -> Layer {
-    let possible =
-        if scale.is_none() { int.range() } else { Interval { first: i128::MIN, ..ANY_LENGTH } };
+    let Interval { first, last } = int.range();
+    let [first, last] = [first, last].map(|end| end.saturating_mul(scale.mul).saturating_add(scale.add) / scale.div);
+    let possible = Interval { first: first.min(last), last: first.max(last) };
     Layer::new(Key::Number, terms::repr(repr)).bounded(bounds, possible)
 }
 
@@ -475,7 +476,7 @@ fn transform(kind: TransformKind, by: usize, holder: Holder<'_>) -> Statement {
     match kind {
         TransformKind::Cobs => "Cobs".into(),
         TransformKind::Slip => "Slip".into(),
-        TransformKind::Xor => say!["Xor(", holder.cell(by), ")"],
+        TransformKind::Xor => holder.cell(by),
         TransformKind::TrimZeros => "TrimZeros".into(),
         TransformKind::Deflate => "Deflate".into(),
         TransformKind::Zlib => "Zlib".into(),
