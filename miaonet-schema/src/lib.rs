@@ -120,9 +120,9 @@ pub mod prelude {
 pub mod __private {
     pub use crate::checksum::{Covered, Summer, of_bytes, of_covered};
     pub use crate::layout::{
-        BinaryOp, Bound, Builder, Constant, Direction, Encoding, Endian, Int, IntType,
-        Interval, KeptId, Literal, Origin, Place, Presence, Probed, Query, Scale, Shape, Source,
-        Terminator, UnaryOp, syntax,
+        BinaryOp, Bound, Builder, Constant, Direction, Encoding, Endian, Int, IntType, Interval,
+        KeptId, Literal, Origin, Place, Presence, Probed, Query, Scale, Shape, Source, Terminator,
+        UnaryOp, syntax,
     };
     pub use crate::types::Picked;
     #[cfg(feature = "insta")]

@@ -240,7 +240,9 @@ impl Expander<'_> {
 pub fn referent(ty: &Type) -> &Type {
     match ty {
         Type::Group(group) => referent(&group.elem),
-        Type::Reference(to) if !matches!(*to.elem, Type::Slice(_)) && text(&to.elem) != "str" => referent(&to.elem),
+        Type::Reference(to) if !matches!(*to.elem, Type::Slice(_)) && text(&to.elem) != "str" => {
+            referent(&to.elem)
+        }
         _ => ty,
     }
 }

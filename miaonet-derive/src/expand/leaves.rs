@@ -155,7 +155,9 @@ impl<'a> Leaves<'a> {
             matches!(bare(&cast.expr), Expr::Path(path) if is_named_as_a_constant(path));
         (is_constant && matches!(*cast.ty, Type::Path(_) | Type::Group(_))).then_some(())?;
         let (name, plain) = (text(cast), self.expander.node_type(&Node::default()));
-        self.intern(format!("value of {name}"), |_| Some(code!(__p::constant_leaf!(#name, (#cast), #plain, __types))))
+        self.intern(format!("value of {name}"), |_| {
+            Some(code!(__p::constant_leaf!(#name, (#cast), #plain, __types)))
+        })
     }
 
     /// Alone, `Tree::Leaf` does not say of what. The type of a field or arg that mentions `Tree` does.

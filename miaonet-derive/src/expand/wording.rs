@@ -20,7 +20,9 @@ impl Leaves<'_> {
     /// The wording, and whether it needs parentheses to be an operand.
     fn phrase(&mut self, expr: &Expr) -> (String, bool) {
         // A `size_of` is a leaf only in the exact text.
-        if !matches!(bare(expr), Expr::Call(_)) && let Some(index) = self.any(expr) {
+        if !matches!(bare(expr), Expr::Call(_))
+            && let Some(index) = self.any(expr)
+        {
             return (format!("${index}"), false);
         }
         let phrase = match bare(expr) {
@@ -114,8 +116,11 @@ impl Cutter<'_, '_> {
     fn cut_variants(&mut self, value: &Expr, pattern: &mut Pat) {
         match pattern {
             Pat::Or(or) => or.cases.iter_mut().for_each(|case| self.cut_variants(value, case)),
-            Pat::TupleStruct(syn::PatTupleStruct { path, .. }) | Pat::Struct(syn::PatStruct { path, .. }) => {
-                if let Some(index) = self.leaves.path(value).and_then(|of| self.leaves.variant(path, of)) {
+            Pat::TupleStruct(syn::PatTupleStruct { path, .. })
+            | Pat::Struct(syn::PatStruct { path, .. }) => {
+                if let Some(index) =
+                    self.leaves.path(value).and_then(|of| self.leaves.variant(path, of))
+                {
                     let hole = hole(index);
                     *path = syn::parse_quote!(#hole);
                 }

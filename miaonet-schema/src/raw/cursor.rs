@@ -164,7 +164,6 @@ impl<'b> Cursor<'b> {
 
     /// Takes back all but the first `len` bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    #[allow(dead_code, reason = "the tests are its only caller")]
     pub fn truncate(&mut self, len: usize) {
         let dropped = self.len.saturating_sub(len);
         self.len -= dropped;

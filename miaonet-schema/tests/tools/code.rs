@@ -2,7 +2,7 @@
 //! checksums and `validate` functions.
 
 use bitflags::bitflags;
-use miaonet_schema::{CustomInt, Error, Input};
+use miaonet_schema::{CustomInt, Error, Input, Transform};
 
 use crate::changes::changes;
 use crate::codecs::{Fixed, v1, v2};
@@ -62,6 +62,17 @@ changes! {
     arithmetic_in_another_width:
         { struct P { #[packet(repr = u8)] a: u16, #[packet(when = a * 2 > 9)] o: Option<u8> } }
         => { struct P { a: u8, #[packet(when = a * 2 > 9)] o: Option<u8> } }, "P.o: was";
+    a_constant_or_a_matched_number_of_another_width:
+        { struct P { a: u32, #[packet(when = a > N.leading_zeros())] b: Option<u8>, m: Option<u8>,
+          #[packet(when = match m { Some(n) => !n > 9, None => false })] c: Option<u8> } } with { const N: u8 = 1; }
+        => { struct P { a: u32, #[packet(when = a > N.leading_zeros())] b: Option<u8>, #[packet(repr = u8)] m: Option<u16>,
+          #[packet(when = match m { Some(n) => !n > 9, None => false })] c: Option<u8> } } with { const N: u16 = 1; },
+        "P.b: was", "P.c: was";
+    a_transform_with_another_argument_or_generic_arguments:
+        { struct P { #[packet(len = u8, via = Rotated::<1>(1))] a: u32, #[packet(len = u8, via = ROTATED)] b: u32 } }
+        with { const ROTATED: Rotated<1> = Rotated(1); }
+        => { struct P { #[packet(len = u8, via = Rotated::<1>(2))] a: u32, #[packet(len = u8, via = ROTATED)] b: u32 } }
+        with { const ROTATED: Rotated<2> = Rotated(1); }, "P.a: was", "P.b: was";
     a_checksum_over_signed_bytes:
         { #[packet(checksum(repr = u16, with = sum))] struct P(u8); }
         with { fn sum(bytes: &[u8]) -> u16 { bytes.iter().fold(0, |sum, byte| sum.wrapping_add(u16::from(*byte))) } }
@@ -84,6 +95,9 @@ changes! {
 
 // These are harmless.
 changes! {
+    a_renamed_argument_of_a_transform:
+        { struct P { by: u8, #[packet(len = u8, via = Rotated::<1>(by))] a: u32 } }
+        => { struct P { turns: u8, #[packet(len = u8, via = Rotated::<1>(turns))] a: u32 } };
     a_renamed_codec:
         { struct P { #[packet(with = v1::Time)] at: u64 } } => { struct P { #[packet(with = v1::Instant)] at: u64 } };
     a_codec_by_another_path:
@@ -149,6 +163,21 @@ mod rules {
         pub fn check<T>(_: &T) -> Result<(), &'static str> {
             Err("no")
         }
+    }
+}
+
+/// Rotates each byte by `N` times its field.
+struct Rotated<const N: u32>(u8);
+
+impl<const N: u32> Transform for Rotated<N> {
+    fn encode(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
+        out.extend(plain.iter().map(|byte| byte.rotate_left(N * u32::from(self.0))));
+        Ok(())
+    }
+
+    fn decode(&self, stored: &[u8], out: &mut Vec<u8>, _: usize) -> Result<(), Error> {
+        out.extend(stored.iter().map(|byte| byte.rotate_right(N * u32::from(self.0))));
+        Ok(())
     }
 }
 

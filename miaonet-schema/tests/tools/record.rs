@@ -49,14 +49,6 @@ fn version_2_records_still_open_and_still_describe_their_protocols() {
 }
 
 #[test]
-fn zz_write() {
-    let d = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-2");
-    std::fs::write(format!("{d}/wrapped.txt"), format!("{}\n", WireRecord::of::<Wrapped>())).unwrap();
-    std::fs::write(format!("{d}/miaonet.txt"), format!("{}\n", WireRecord::of::<MiaoPacket>())).unwrap();
-    std::fs::write(format!("{d}/idioms.txt"), format!("{}\n", WireRecord::of::<Idioms>())).unwrap();
-}
-
-#[test]
 fn a_stored_record_prints_in_its_own_version() {
     let text = include_str!("../data/version-1/idioms.txt").replace("\r\n", "\n");
     assert_eq!(format!("{}\n", stored!("version-1/idioms.txt")), text);
@@ -93,7 +85,10 @@ fn a_version_1_record_passes_a_codec_that_has_gained_a_layout_and_no_other_in_it
 
 #[test]
 fn what_passed_a_version_1_record_still_does() {
-    let renamed = VERSION_1.replace("Self::check", "verify").replace("{xor =", "{sum =").replace("Header", "Head");
+    let renamed = VERSION_1
+        .replace("Self::check", "verify")
+        .replace("{xor =", "{sum =")
+        .replace("Header", "Head");
     assert_same(&renamed.parse().unwrap(), &WireRecord::of::<Sampler>());
 }
 

@@ -1,4 +1,4 @@
-//! A protocol that uses every word of a wire record.
+//! A protocol that uses every word of a version 1 wire record.
 
 #![allow(dead_code, reason = "only its layout is used")]
 

@@ -196,3 +196,19 @@ changes! {
     padding_and_bools_that_are_no_longer_checked:
         { struct P { #[packet(align = 4)] a: u8, b: bool } } => { struct P { #[packet(align(4, any))] a: u8, #[packet(truthy = 1)] b: bool } };
 }
+
+#[cfg(feature = "crc")]
+changes! {
+    another_crc:
+        { #[packet(checksum(repr = u32, with = CRC_32_ISCSI))] struct P(u8); } with { use miaonet_schema::checksum::CRC_32_ISCSI; }
+        => { #[packet(checksum(repr = u32, with = CRC_32_ISO_HDLC))] struct P(u8); } with { use miaonet_schema::checksum::CRC_32_ISO_HDLC; },
+        "P.(checksum): was `checksum u32le; check CRC_32_ISCSI /* 0xe3069283 */`, and is now `checksum u32le; check CRC_32_ISO_HDLC /* 0xcbf43926 */`";
+}
+
+#[cfg(feature = "flate")]
+changes! {
+    another_container_for_deflate:
+        { struct P(#[packet(len = rest, via = Gzip)] String); } with { use miaonet_schema::transform::Gzip; }
+        => { struct P(#[packet(len = rest, via = Zlib)] String); } with { use miaonet_schema::transform::Zlib; },
+        "P: was `via Gzip`, and is now `via Zlib`";
+}

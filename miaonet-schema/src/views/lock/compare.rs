@@ -62,7 +62,10 @@ impl<'a> Walk<'a> {
         // In a type that holds itself, the shortest way to a field is enough.
         let is_through = |long: &str, short: &str| {
             let holder = &short[..short.rfind('.').map_or(short.len(), |dot| dot + 1)];
-            long.len() > short.len() && long.starts_with(holder) && long.ends_with(&short[holder.len()..]) && holder != short
+            long.len() > short.len()
+                && long.starts_with(holder)
+                && long.ends_with(&short[holder.len()..])
+                && holder != short
         };
         match self.found.iter_mut().find(is_known) {
             Some((_, known)) if is_through(&known.path, path) => known.path = path.into(),
@@ -166,7 +169,6 @@ impl<'a> Walk<'a> {
     fn report_swapped_types(&mut self) {
         let retyped = core::mem::take(&mut self.retyped);
         for (field, [was, now]) in &retyped {
-            
             if retyped.iter().any(|(_, [_, elsewhere])| elsewhere == was) {
                 let change = format!("was a `{was}`, and is now a `{now}`");
                 self.report(

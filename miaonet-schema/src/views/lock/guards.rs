@@ -45,8 +45,10 @@ impl<'a> Guards<'a> {
     /// Those of the fields of `definition`.
     pub fn within(mut self, definition: &'a Part) -> Self {
         let own = definition.outer();
-        let validator = own.facts.iter().find(|fact| fact.key == Key::Validate).map(|fact| &fact.value);
-        self.validators.extend(validator.map(|function| (!function.is_exact()).then_some(&function.exact)));
+        let validator =
+            own.facts.iter().find(|fact| fact.key == Key::Validate).map(|fact| &fact.value);
+        self.validators
+            .extend(validator.map(|function| (!function.is_exact()).then_some(&function.exact)));
         self.max_depth = self.max_depth.into_iter().chain(whole(own, Key::MaxDepth)).min();
         self.outer_max_memory.get_or_insert(max_memory(own));
         Self { owner: Some(own), is_owner_judged: false, ..self }
@@ -78,7 +80,8 @@ impl<'a> Guards<'a> {
             let (was, now) = limits.filter(|(was, now)| now < was)?;
             verdict(key, format!("`{}` was {was}, and is now {now}", key.word()))
         };
-        let functions = |guards: &Self| guards.validators.iter().flatten().copied().collect::<Vec<_>>();
+        let functions =
+            |guards: &Self| guards.validators.iter().flatten().copied().collect::<Vec<_>>();
         let judges_owners = !(self.is_owner_judged && new.is_owner_judged);
         let owners = self.owner.zip(new.owner).filter(|_| judges_owners);
         let depth = |guards: &Self| guards.max_depth.unwrap_or(Outline::USUAL_MAX_DEPTH);

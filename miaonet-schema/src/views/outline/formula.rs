@@ -20,10 +20,14 @@ use alloc::vec::Vec;
 enum Use {
     /// It hands it on, tests which value it is, or asks how much it holds.
     Identity,
+    /// It matches it against patterns, which may bind what it holds.
+    Match,
     /// It puts it beside `<`, `<=`, `>` or `>=`.
     Order,
-    /// It asks about every flag that has a name.
-    AllFlags,
+    /// It inverts it, or asks about every flag that has a name.
+    AllBits,
+    /// It calls another method of it.
+    Method,
     Any,
 }
 
@@ -42,12 +46,16 @@ impl Use {
         let is_matched = ends(&["matches!(", "matches! (", "match"]) && is_last;
         let is_asked = starts(&[".len()", ".is_empty()", ".is_some()", ".is_none()"]);
         let is_whole = matches!(before, "" | "&") && after.is_empty();
-        if is_whole || is_matched || is_asked || is_operand(&["==", "!="]) {
+        if is_whole || is_asked || is_operand(&["==", "!="]) {
             Self::Identity
+        } else if is_matched {
+            Self::Match
         } else if is_operand(&["<", "<=", ">", ">="]) && !is_operand(&["<<", ">>", "=>"]) {
             Self::Order
         } else if starts(&[".is_all", ".complement"]) || ends(&["!"]) && !starts(&["."]) {
-            Self::AllFlags
+            Self::AllBits
+        } else if starts(&["."]) && !starts(&[".."]) {
+            Self::Method
         } else {
             Self::Any
         }
@@ -72,12 +80,15 @@ fn split_at_leaf(template: &str) -> (String, Option<(usize, &str)>) {
 /// `template` with spaces around each operator that follows a leaf or a bracket. A simple expression
 /// is then its own wording, and a record need not have it twice.
 fn spaced(template: &str) -> String {
-    const OPERATORS: [&str; 18] =
-        ["==", "!=", "<=", ">=", "&&", "||", "<<", ">>", "<", ">", "+", "-", "*", "/", "%", "&", "|", "^"];
+    const OPERATORS: [&str; 18] = [
+        "==", "!=", "<=", ">=", "&&", "||", "<<", ">>", "<", ">", "+", "-", "*", "/", "%", "&",
+        "|", "^",
+    ];
 
     let (mut text, mut rest) = (String::new(), template);
     while let Some(next) = rest.chars().next() {
-        let follows_an_operand = text.ends_with([')', ']']) || text.ends_with(|c: char| c.is_ascii_digit());
+        let follows_an_operand =
+            text.ends_with([')', ']']) || text.ends_with(|c: char| c.is_ascii_digit());
         match OPERATORS.iter().find(|operator| follows_an_operand && rest.starts_with(**operator)) {
             Some(operator) => {
                 text.extend([" ", operator, " "]);
@@ -153,9 +164,15 @@ impl<'a> Holder<'a> {
         let mut operands = Vec::new();
         for (index, usage) in uses(formula.text) {
             let leaf = &formula.leaves[index];
-            // A constant has its value, and the operand that it meets has the rest.
-            if !matches!(leaf.kind, ExprKind::Const(_)) {
-                operands.extend(matches!(usage, Use::Any | Use::AllFlags).then_some(&leaf.ty));
+            let is_constant = matches!(leaf.kind, ExprKind::Const(_));
+            let shows_its_width = match usage {
+                Use::Identity | Use::Order => false,
+                Use::AllBits | Use::Method => true,
+                // A constant has its value, and the operand that it meets has the rest.
+                Use::Match | Use::Any => !is_constant,
+            };
+            operands.extend(shows_its_width.then_some(&leaf.ty));
+            if !is_constant || usage == Use::AllBits {
                 self.traits(&leaf.ty, usage, &mut Vec::new(), &mut unseen);
             }
         }
@@ -181,7 +198,7 @@ impl<'a> Holder<'a> {
                 .into_iter()
                 .for_each(|inner| self.traits(inner, usage, seen, found));
         };
-        if usage == Use::Identity || seen.contains(of) {
+        if matches!(usage, Use::Identity | Use::Match) || seen.contains(of) {
             return;
         }
         seen.push(*of);
@@ -196,7 +213,7 @@ impl<'a> Holder<'a> {
                 fields(steps)
                     .for_each(|field| self.traits(&field.shape.value_type(), usage, seen, found));
             }
-            Use::AllFlags if !flags.is_empty() => {
+            Use::AllBits if !flags.is_empty() => {
                 let all = flags.iter().fold(0, |all, (_, bits)| all | bits);
                 found.push(Piece::text(format_args!("flags {all:#x}")).into());
             }

@@ -430,7 +430,8 @@ impl Layer {
 
 fn number(Number { repr: repr @ Repr { int, scale }, bounds, .. }: Number) -> Layer {
     let Interval { first, last } = int.range();
-    let [first, last] = [first, last].map(|end| end.saturating_mul(scale.mul).saturating_add(scale.add) / scale.div);
+    let [first, last] = [first, last]
+        .map(|end| end.saturating_mul(scale.mul).saturating_add(scale.add) / scale.div);
     let possible = Interval { first: first.min(last), last: first.max(last) };
     Layer::new(Key::Number, terms::repr(repr)).bounded(bounds, possible)
 }

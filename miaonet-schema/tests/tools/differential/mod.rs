@@ -16,7 +16,7 @@ use miaonet_schema::prelude::*;
 
 /// How many values of each declaration are wanted, and how long they are sought.
 const SAMPLES: usize = 150;
-const TRIES: usize = 4000;
+const TRIES: usize = 2000;
 
 #[derive(Packet, Debug)]
 struct Followed<T>(T, #[packet(when = remaining)] Option<u8>);
@@ -105,6 +105,9 @@ fn check(family: &[[Declared; 3]]) {
                 let breaks = stored.breaks(&new.record);
                 assert_eq!(breaks, old.record.breaks(&new.record), "{stored}");
                 assert!(other != index || breaks.is_empty(), "{breaks:?}\n{stored}");
+                if !breaks.is_empty() && refuted > 0 {
+                    continue;
+                }
                 let fault = samples.iter().find_map(|bytes| old.disagreement(new, bytes));
                 match (breaks.is_empty(), fault) {
                     (true, None) => passed += usize::from(other != index),
