@@ -8,8 +8,9 @@ use crate::attr::{
     Attributes, ChecksumAttrs, DefaultsAttrs, FieldAttrs, LengthAttrs, Nested, TypeAttrs, Until,
     VariantAttrs, constant_bytes,
 };
-use crate::syntax::{bare, literal};
-use syn::{Expr, Ident, Lit};
+use crate::syntax::{bare, literal, mentions, word};
+use quote::ToTokens;
+use syn::{Expr, Ident, Lit, Type};
 
 pub fn field(attrs: &FieldAttrs, errors: &Errors) {
     conflicting_attributes_stay_apart(attrs, errors);
@@ -17,6 +18,7 @@ pub fn field(attrs: &FieldAttrs, errors: &Errors) {
     qualifiers_are_known(attrs, errors);
     constants_are_numbers(attrs, errors);
     min_is_not_above_max(attrs, errors);
+    a_condition_is_not_a_closure(attrs, errors);
     attrs.length.iter().for_each(|length| length_is_complete(length, errors));
     attrs.checksum.iter().for_each(|checksum| checksum_is_complete(checksum, true, errors));
 }
@@ -142,10 +144,30 @@ pub fn is_a_number(key: &Ident, value: &Expr, errors: &Errors) -> bool {
         Expr::Closure(_) => "a closure",
         Expr::Tuple(_) | Expr::Struct(_) => "a tuple or a struct",
         Expr::Path(path) if path.path.is_ident("None") => "an `Option`",
+        Expr::Call(call) if word(&call.func).is_some_and(|name| name == "Some") => "an `Option`",
         _ => return true,
     };
     errors.on(value, format!("`{key}` needs a number, and not {found}"));
     false
+}
+
+fn a_condition_is_not_a_closure(attrs: &FieldAttrs, errors: &Errors) {
+    if let Some(when) =
+        attrs.when.as_ref().filter(|when| matches!(bare(&when.value), Expr::Closure(_)))
+    {
+        errors.on(&when.value, "`when` needs a condition, and not a closure: name the earlier fields in it, as in `when = kind == 2`");
+    }
+}
+
+pub fn a_transformed_field_does_not_borrow(attrs: &FieldAttrs, ty: &Type, errors: &Errors) {
+    let has_lifetime = ty.to_token_stream().to_string().contains('\'');
+    if attrs.via.is_some()
+        && attrs.with.is_none()
+        && has_lifetime
+        && !mentions(ty, &|name| name == "PhantomData")
+    {
+        errors.on(ty, "what is inside a `via` cannot borrow from the message: use an owned type, such as `String` or `Vec<u8>`");
+    }
 }
 
 fn min_is_not_above_max(attrs: &FieldAttrs, errors: &Errors) {

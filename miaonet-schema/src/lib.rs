@@ -96,6 +96,7 @@ pub use wire::custom::{
     CustomInt, DecodeAs, DecodeWithArgs, EncodeAs, EncodeWithArgs, Input, Output, Primitive,
 };
 pub use wire::format::Format;
+use wire::measured_from;
 pub use wire::packet::{Carries, Decode, DecodeWith, Encode, EncodeWith, Packet};
 pub use wire::registry::{Holds, PacketInfo, Registry};
 pub use wire::trace::{Datum, InnerBytes, Role, Span, Trace};
@@ -120,11 +121,11 @@ pub mod prelude {
 /// What generated code calls. It changes in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::checksum::{Covered, Summer, of_bytes, of_covered};
+    pub use crate::checksum::{Covered, Summer, least_bits, name_of_sum, of_bytes, of_covered};
     pub use crate::layout::{
-        BinaryOp, Bound, Builder, Constant, Direction, Encoding, Endian, Int, IntType,
-        Interval, KeptId, Literal, Origin, Place, Presence, Probed, Query, Scale, Shape, Source,
-        Terminator, UnaryOp, syntax,
+        BinaryOp, Bound, Builder, Constant, Direction, Encoding, Endian, Int, IntType, Interval,
+        KeptId, Literal, Origin, Place, Presence, Probed, Query, Scale, Shape, Source, Terminator,
+        UnaryOp, syntax,
     };
     pub use crate::types::Picked;
     #[cfg(false)]
@@ -144,7 +145,7 @@ pub mod __private {
     pub use crate::{Carries, Error, ErrorKind, Format, Holds, Packet, PacketInfo, Registry};
     pub use alloc::{boxed::Box, vec, vec::Vec};
     pub use bitflags::Flags;
-    pub use core::any::{type_name, type_name_of_val};
+    pub use core::any::type_name;
     pub use core::cmp::PartialEq;
     pub use core::convert::{From, TryFrom, identity};
     pub use core::default::Default;

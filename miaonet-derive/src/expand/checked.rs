@@ -108,10 +108,10 @@ impl Checker {
     fn widen(&mut self, expr: &mut Expr) {
         let operation = wide_operation(expr).map(ident);
         match (expr, operation) {
-            (
-                Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }),
-                _,
-            ) => self.widen(expr),
+            (expr @ (Expr::Paren(_) | Expr::Group(_)), _) => {
+                *expr = bare(expr).clone();
+                self.widen(expr);
+            }
             (expr, Some(operation)) => {
                 let Expr::Binary(ExprBinary { left, right, .. }) = expr else { return };
                 self.widen(left);
@@ -173,7 +173,7 @@ impl Checker {
             (true, false) => code!(__faults.overflow()),
             (false, _) => code!({ let __kind = __p::ErrorKind::#kind; #fail }),
         };
-        code!(match #outcome { __p::Some(__value) => __value, __p::None => #otherwise })
+        code!(at outcome.span() => match #outcome { __p::Some(__value) => __value, __p::None => #otherwise })
     }
 }
 
@@ -221,7 +221,13 @@ impl VisitMut for Checker {
         visit_mut::visit_expr_mut(self, expr);
         let checked = match &*expr {
             Expr::Index(ExprIndex { expr, index, .. }) => {
-                let item = self.unwrap(code!(at index.span() => #expr.get(#index)), true);
+                let item = self.unwrap(
+                    {
+                        let index = bare(index);
+                        code!(at index.span() => #expr.get(#index))
+                    },
+                    true,
+                );
                 code!((*#item))
             }
             Expr::Binary(ExprBinary { left, op, right, .. }) => {
@@ -239,7 +245,8 @@ impl VisitMut for Checker {
                 if assigns { code!((#left = #value)) } else { code!((#value)) }
             }
             Expr::Unary(ExprUnary { op: UnOp::Neg(minus), expr, .. }) => {
-                let value = self.unwrap(code!(at minus.span => __p::Shift::neg(#expr)), false);
+                let operand = bare(expr);
+                let value = self.unwrap(code!(at minus.span => __p::Shift::neg(#operand)), false);
                 code!((#value))
             }
             _ => return,

@@ -71,7 +71,7 @@ pub fn rust_int(int: &Int, negative: bool) -> TokenStream {
 }
 
 /// A method call makes a slice of an array, a reference to one, or a slice, all alike.
-fn bytes(expr: &Expr) -> TokenStream {
+pub fn bytes(expr: &Expr) -> TokenStream {
     code!(at expr.span() => const { &#expr }.split_at(0).1)
 }
 

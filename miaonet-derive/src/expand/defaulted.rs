@@ -1,6 +1,5 @@
 //! Fields with a `when` and a `default`.
 
-use super::node::is_built_in;
 use super::{Branch, Expander, constants, reference};
 use crate::model::{Defaulted, Field, Presence};
 use crate::syntax::{mentions, text};
@@ -72,8 +71,8 @@ impl Expander<'_> {
         let (default, ty, marker) =
             (value(field, default), self.value_type(field), self.node_type(node));
         let differs = code!(at field.ty.span() => __p::PartialEq::ne(#own, __default));
-        let may_be_float = !is_built_in(field, node)
-            || mentions(&field.ty, &|ident| ident == "f32" || ident == "f64");
+        let may_be_float =
+            !node.is_built_in || mentions(&field.ty, &|ident| ident == "f32" || ident == "f64");
         let sign = (may_be_float && !node.has_args() && !node.any(&|node| node.via.is_some()))
             .then(|| code!(|| !__p::encodes_alike::<#ty, #marker, _>([#own, __default], __cells, __scope, __p::None)));
         code!((match &#default { __default => #differs #sign }))

@@ -7,11 +7,20 @@ use super::hidden::{numbers, summer};
 use super::leaves::Leaves;
 use super::{Branch, Expander, local};
 use crate::model::{Binding, Field, Gives, Let, Node, Step, Wraps};
-use crate::syntax::{text, word};
+use crate::syntax::text;
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, GenericParam, Pat};
+
+/// What an expression is for, as the library's type of this name has it.
+#[derive(Clone, Copy)]
+enum Use {
+    Let(usize),
+    Arg(usize),
+    Sum(usize),
+}
 
 impl Expander<'_> {
     /// The `details` function, if there are any.
@@ -113,7 +122,7 @@ impl Expander<'_> {
         );
         for (witness, arg) in &args {
             let probed = self.witnessed(witness);
-            code.extend(self.formula(branch, code!(Arg(#index)), arg, code!(Value(#probed)), None));
+            code.extend(self.formula(branch, Use::Arg(index), arg, code!(Value(#probed)), None));
         }
         let witnesses = args.iter().map(|arg| &arg.0).chain(&items);
         code!({ #(let #witnesses = &__p::Witness::new();)* _ = #typed; #code })
@@ -125,7 +134,7 @@ impl Expander<'_> {
         binding @ Let { cell, expr, gives }: &Let,
         field: Option<&Field>,
     ) -> TokenStream {
-        let used = code!(Let(#cell));
+        let used = Use::Let(*cell);
         match (gives, expr) {
             (Gives::Number, _) => self.formula(branch, used, expr, code!(Wide), Some(binding)),
             (Gives::Condition | Gives::LastItem, _) => {
@@ -136,6 +145,16 @@ impl Expander<'_> {
                 self.formula(branch, used, expr, code!(Value(#probed)), None)
             }
             (Gives::Transform, _) => {
+                // The layout knows what `Xor` does, and needs only its key.
+                let expr = match crate::syntax::bare(expr) {
+                    Expr::Call(call)
+                        if call.args.len() == 1
+                            && text(&call.func).rsplit("::").next() == Some("Xor") =>
+                    {
+                        &call.args[0]
+                    }
+                    _ => expr,
+                };
                 let (witness, value) = (local("via", *cell), Checker::unreached().value(expr));
                 let (typed, probed) = (
                     self.never_called(branch, expr, code!(#witness.place(&#value))),
@@ -155,10 +174,10 @@ impl Expander<'_> {
         let summer = summer(function, checker.unguarded(function));
         let faults = code!(let __faults = &<__p::Faults as __p::Default>::default(););
         let known = (!Binding::any_in(function)).then(|| {
-            code!((&#summer, |__bytes| { #faults __p::Summer::sum(&#summer, __p::From::from(__bytes)) }))
+            code!(at function.span() => (&#summer, |__bytes| { #faults __p::Summer::sum(&#summer, __p::From::from(__bytes)) }))
         });
         let (known, gives) = (option(known), code!(Wide));
-        let formula = self.formula(branch, code!(Sum(#number)), function, gives, None);
+        let formula = self.formula(branch, Use::Sum(number), function, gives, None);
         Some(code!({ #faults __details.sum(#number, #known); #formula }))
     }
 
@@ -166,7 +185,7 @@ impl Expander<'_> {
     fn formula(
         &self,
         branch: Branch<'_>,
-        used: TokenStream,
+        used: Use,
         expr: &Expr,
         gives: TokenStream,
         binding: Option<&Let>,
@@ -183,8 +202,14 @@ impl Expander<'_> {
         let (text, wording) = (leaves.exact_text(body), leaves.wording(body));
         let syntax =
             option(leaves.meaning(body, is_number).map(|syntax| code!(const { &#syntax })));
-        let (functions, names) = self.functions(branch, expr, is_number);
+        let is_sum = matches!(used, Use::Sum(_));
+        let (functions, names) = self.functions(branch, expr, is_number, is_sum);
         let (witnesses, leaves, casts) = leaves.finish();
+        let used = match used {
+            Use::Let(cell) => code!(Let(#cell)),
+            Use::Arg(field) => code!(Arg(#field)),
+            Use::Sum(number) => code!(Sum(#number)),
+        };
         let variant = option(branch.variant.map(|(index, _)| code!(#index)));
         code!({
             #functions
@@ -208,16 +233,17 @@ impl Expander<'_> {
         branch: Branch<'_>,
         expr: &Expr,
         is_number: bool,
+        is_sum: bool,
     ) -> (TokenStream, Vec<TokenStream>) {
         let (mut seen, mut calls) = (expr.clone(), Calls(Vec::new()));
-        let is_function = matches!(expr, Expr::Path(path) if !is_named_as_a_constant(path))
-            && word(expr).and_then(Binding::of).is_none();
+        let is_function =
+            is_sum && matches!(expr, Expr::Path(path) if !is_named_as_a_constant(path));
         // Outside its attribute, a closure has no types to call anything with.
         if !is_function && !matches!(crate::syntax::bare(expr), Expr::Closure(_)) {
             calls.visit_expr_mut(&mut seen);
         }
         if is_function {
-            return (TokenStream::new(), vec![code!(__p::type_name_of_val(&#expr))]);
+            return (TokenStream::new(), vec![code!(at expr.span() => __p::name_of_sum(#expr))]);
         }
         let Calls(witnesses) = calls;
         if witnesses.is_empty() {

@@ -6,6 +6,7 @@ use crate::model::{Direction, Enum, Id, KeptId, Step, Storage, Variant};
 use crate::syntax::{docs, mentions, param_name};
 use proc_macro2::{Span, TokenStream};
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::{Ident, Member, Type, parse_quote};
 
 impl Enum {
@@ -171,7 +172,14 @@ impl Expander<'_> {
             let unique = literals.is_none().then(|| code!(at span => __tags.check_unique(#index);));
             Some(code!(at span => __tags.check_id(#index, #(#fits)&&*); #unique))
         });
-        code!(let __tags = <Self as __p::Packet>::FACTS.tags(); #(#checks)*)
+        let spelled = enumeration.ids().filter_map(|id| {
+            id.base.as_ref().filter(|base| constant_bytes(base) && id.offset == 0)
+        });
+        let spellings = spelled.map(|base| {
+            let bytes = constants::bytes(base);
+            code!(at base.span() => __tags.check_spelling(#bytes);)
+        });
+        code!(let __tags = <Self as __p::Packet>::FACTS.tags(); #(#spellings)* #(#checks)*)
     }
 
     pub fn enum_impls(&self) -> TokenStream {

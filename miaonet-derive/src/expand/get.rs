@@ -119,13 +119,24 @@ impl Expander<'_> {
                 (self.expect(branch), states(&numbers(&branch.body.steps) - &shared));
             let (steps, value) =
                 (self.get_steps(branch, &branch.body.steps, parts), construct(branch));
-            let body = code!({ #keep #expect #states #steps #value });
+            let body =
+                self.get_member(branch).unwrap_or(code!({ #keep #expect #states #steps #value }));
             match variant.ids.as_ref().map(|ids| self.id_pattern(ids)) {
                 Some(pattern) => arms.push(code!(#pattern => #body)),
                 None => otherwise = body,
             }
         }
         code!(let __value = match __id { #(#arms)* _ => #otherwise, };)
+    }
+
+    /// A shorter arm, for a variant that is just a type.
+    fn get_member(&self, branch: Branch<'_>) -> Option<TokenStream> {
+        let (field, node) = self.plain_member(branch).filter(|(_, node)| !node.has_codec())?;
+        let (get, label, path) = (self.as_get(field, node), branch.label(""), branch.path());
+        let call = code!(at field.ty.span() => #get::get_named(__io, __scope, __p::None, #label));
+        Some(
+            code!(match #call { __p::Ok(__value) => #path(__value), __p::Err(__error) => return __p::Err(__error) }),
+        )
     }
 
     /// `parts` is how many come before `steps`.
@@ -149,7 +160,7 @@ impl Expander<'_> {
                 // Only a format can have a context.
                 Step::AwaitEnd => self.packet.format.as_ref().map(|_| {
                     let route = self.route(branch, parts);
-                    code!(__p::await_end::<#route, __M>(__io, __cells)?;)
+                    code!(__p::await_end::<#route, __M>(__io, __scope.locals.cells)?;)
                 }),
             });
             parts += branch.parts_of(step);

@@ -2,6 +2,7 @@
 
 use super::checked::Checker;
 use super::constants::{self, option, wide};
+use super::details::is_named_as_a_constant;
 use super::{Branch, Expander, ident, local};
 use crate::attr::Over;
 use crate::model::{Checksum, Hidden, Length, Point, SlotRange, Step, Wraps};
@@ -102,10 +103,17 @@ impl Expander<'_> {
                     #(max: __p::Some(#max),)*
                 }
             }
-            Wraps::Checksum(Checksum { int, over, none, is_trailer, .. }) => {
+            Wraps::Checksum(Checksum { int, function, over, none, is_trailer }) => {
+                let is_constant =
+                    matches!(bare(function), Expr::Path(path) if is_named_as_a_constant(path));
+                let least_bits = if is_constant {
+                    code!(at function.span() => __p::least_bits(&#function))
+                } else {
+                    code!(0)
+                };
                 let (int, ends, none) =
                     (constants::int(int), ends(over), option(none.as_ref().map(wide)));
-                code!(checksum: __p::Some(__p::Checksum { id: #number, int: #int, ends: #ends, is_trailer: #is_trailer, none: #none }),)
+                code!(checksum: __p::Some(__p::Checksum { id: #number, int: #int, ends: #ends, is_trailer: #is_trailer, none: #none, least_bits: #least_bits }),)
             }
             Wraps::Pad { .. } => TokenStream::new(),
         }

@@ -31,11 +31,11 @@ use syn::{Ident, Member, Path};
 
 pub fn packet(packet: &Packet) -> TokenStream {
     let (whole, parts) = (Expander::new(packet), packet.parts());
-    let (gate, check, impls) = (whole.gate(), whole.check_now(), whole.all());
+    let (gate, check, impls) = (whole.gate(), whole.check_now(), whole.all(true));
     // The direction enums share the registry's gate and check, so as not to repeat its errors.
     let part_impls = parts.iter().map(|part| {
         let (impls, conversions) =
-            (Expander::new(part).all(), direction::conversions(packet, part));
+            (Expander::new(part).all(check.is_none()), direction::conversions(packet, part));
         let check = Expander::new(part).check_now().filter(|_| check.is_none());
         code!(const _: () = { #impls #conversions #check };)
     });
@@ -83,10 +83,11 @@ impl<'p> Expander<'p> {
         Self { packet, ty, base, format }
     }
 
-    fn all(&self) -> TokenStream {
+    /// Unless it `is_checked`, another type's checks cover it.
+    fn all(&self, is_checked: bool) -> TokenStream {
         let items = [
             self.markers(),
-            self.packet_impl(),
+            self.packet_impl(is_checked),
             self.put_impl(),
             self.get_impl(),
             self.enum_impls(),

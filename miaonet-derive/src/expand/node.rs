@@ -3,8 +3,9 @@
 use super::checked::Checker;
 use super::constants::{self, wide};
 use super::{Branch, Expander, ident};
-use crate::model::{Field, Node, Presence, Source};
-use crate::syntax::{mentions, param_name, substitute, text, with_lifetime};
+use crate::attr::IntKind;
+use crate::model::{Field, Node, Origin, Presence, Source};
+use crate::syntax::{literal, mentions, param_name, substitute, text, with_lifetime};
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{GenericParam, Ident};
@@ -127,7 +128,9 @@ impl Expander<'_> {
         args: &mut usize,
         impls: &mut TokenStream,
     ) {
-        let Some(number) = node.number else { return };
+        let Some(number) = node.number.filter(|_| self.common_marker(node).is_none()) else {
+            return;
+        };
         let inherits = at.inherits || node.entries.iter().any(|entry| entry.is_inherited);
         let [mut item, key] = [&node.item, &node.key].map(|child| match child {
             Some(child) => self.node_type(child),
@@ -168,9 +171,44 @@ impl Expander<'_> {
         code!(__p::Plain<#format>)
     }
 
+    /// The library's own marker, if a field has just one attribute and that is a common one.
+    fn common_marker(&self, node: &Node) -> Option<TokenStream> {
+        let is_placed = node.starts_mid_byte
+            || node.ends_mid_byte
+            || node.has_bit_prefix
+            || self.packet.overrides.bits;
+        let ([entry], false) = (&node.entries[..], is_placed || node.is_item) else { return None };
+        let format = &self.format;
+        let (marker, source) = match entry.key {
+            "max" => {
+                let max = proc_macro2::Literal::i128_suffixed(
+                    literal(node.max.as_ref()?).filter(|max| *max >= 0)?,
+                );
+                return Some(code!(__p::OnlyMax<#format, #max>));
+            }
+            "repr" => (code!(OnlyRepr), node.repr.as_ref()?),
+            "len" => (code!(OnlyLen), node.len.as_ref()?),
+            "count" => (code!(OnlyCount), node.count.as_ref()?),
+            _ => return None,
+        };
+        let (Origin::Prefix(int), []) = (&source.origin, &source.scale[..]) else { return None };
+        let (bits, signed) = match int.spec.kind {
+            IntKind::Fixed { bits, signed } => (bits, signed),
+            IntKind::Varint => (0, false),
+            IntKind::Zigzag => (0, true),
+            IntKind::Custom(_) => return None,
+        };
+        Some(code!(__p::#marker<#format, #bits, #signed>))
+    }
+
     /// The whole node: its wrappers, around the value's own wire format or its codec.
     pub fn node_type(&self, node: &Node) -> TokenStream {
-        let marker = node.number.map_or(self.plain(), |number| self.marker(number));
+        let format = &self.format;
+        let marker = match node.number {
+            None if !self.packet.overrides.bits => return code!(__p::Bare<#format>),
+            None => self.plain(),
+            Some(number) => self.common_marker(node).unwrap_or_else(|| self.marker(number)),
+        };
         let inner = self.inner_type(node, marker.clone());
         node.outer_wrappers.iter().rev().map(|name| ident(name)).fold(
             inner,
@@ -222,7 +260,7 @@ impl Expander<'_> {
     /// The field's type, behind the [gate](Self::gate).
     pub fn value_type(&self, field: &Field) -> TokenStream {
         let ty = &field.ty;
-        if field.node().is_some_and(|node| is_built_in(field, node)) {
+        if field.node().is_some_and(|node| node.is_built_in) {
             code!(#ty)
         } else {
             code!(at ty.span() => __Checked<#ty>)
@@ -243,9 +281,7 @@ impl Expander<'_> {
         };
         let doubtful: Vec<_> = self
             .fields()
-            .filter_map(|field| {
-                Some((field, field.node().filter(|node| !is_built_in(field, node))?))
-            })
+            .filter_map(|field| Some((field, field.node().filter(|node| !node.is_built_in)?)))
             .collect();
         let checks = doubtful.iter().filter_map(|(field, node)| {
             let (ty, node) = (&field.ty, self.node_type(node));
@@ -261,21 +297,4 @@ impl Expander<'_> {
         };
         if doubtful.is_empty() { TokenStream::new() } else { gate }
     }
-}
-
-/// Whether the field is named as one of the commonest built-in types, none of which loses anything.
-/// Those need no checks of their own, which saves compile time.
-pub fn is_built_in(field: &Field, node: &Node) -> bool {
-    const NAMES: &[&str] = &[
-        "u8", "u16", "u32", "u64", "u128", "i8", "i16", "i32", "i64", "i128", "f32", "f64", "bool",
-        "char", "String", "Option", "Vec",
-    ];
-
-    let is_unknown = |ident: &Ident| !NAMES.iter().any(|name| ident == name);
-    let may_round = mentions(&field.ty, &|ident| ident == "f32" || ident == "f64")
-        && node.any(&|node| node.repr.is_some());
-    !node.has_codec()
-        && !may_round
-        && !mentions(&field.ty, &is_unknown)
-        && !text(&field.ty).contains('&')
 }

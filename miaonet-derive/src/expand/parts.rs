@@ -27,7 +27,7 @@ impl Branch<'_> {
 }
 
 impl Expander<'_> {
-    pub fn packet_impl(&self) -> TokenStream {
+    pub fn packet_impl(&self, is_checked: bool) -> TokenStream {
         let (ty, generics) = (&self.ty, self.generics(Needs::Put));
         let (params, _, clause) = generics.split_for_impl();
         let kind = match &self.packet.enumeration {
@@ -49,6 +49,7 @@ impl Expander<'_> {
         let variants: Vec<_> =
             self.branches().skip(1).map(|branch| list(branch, &branch.body.steps)).collect();
         let tail = list(self.trunk(), tail);
+        let checks = is_checked.then_some(checks);
         let (facts, ordered, details) =
             (self.facts(), self.is_ordered().into_iter(), self.details());
         code! {

@@ -4,9 +4,8 @@ use super::bounds::Needs;
 use super::checked::Checker;
 use super::field::{Prepared, bind};
 use super::hidden::{Walk, numbers, states};
-use super::node::is_built_in;
 use super::{Branch, Expander, defaulted, local, reference};
-use crate::model::{Field, KeptId, Node, Point, Step, Storage};
+use crate::model::{Field, KeptId, Node, Packet, Point, Step, Storage};
 use crate::syntax::with_lifetime;
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
@@ -33,11 +32,7 @@ impl Expander<'_> {
             #[automatically_derived]
             impl #params __p::Put<__p::Own<__N>> for #ty #clause {
                 type Args<'__x> = #args;
-                const INFO: __p::Info = __p::Declared::<Self, __N>::INFO;
-                const SIZE: __p::Size = __p::Declared::<Self, __N>::SIZE;
-                const FAULT: __p::Fault = __p::Declared::<Self, __N>::FAULT;
-                const STACK: __p::usize = __p::Declared::<Self, __N>::STACK;
-                const EXTENT: __p::Extent = __p::Declared::<Self, __N>::EXTENT;
+                type Fallback = __p::Declared;
 
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn put<__M: __p::Mode>(
@@ -53,10 +48,6 @@ impl Expander<'_> {
                 }
 
                 #integer
-
-                fn shape(__types: &mut __p::Builder) -> __p::Shape {
-                    __p::Declared::<Self, __N>::shape(__types)
-                }
             }
         }
     }
@@ -119,13 +110,26 @@ impl Expander<'_> {
         })
     }
 
-    /// Binds a reference to each field of `self`.
+    /// Whether the struct's field at `index` needs a name. Most are used once, and need none.
+    fn is_bound(&self, index: usize) -> bool {
+        let Packet { packed, is_bitflags, body, .. } = self.packet;
+        let has_defaults = body.fields.iter().any(|field| field.default.is_some());
+        *packed
+            || *is_bitflags
+            || has_defaults
+            || self.newtype().is_some()
+            || self.is_mentioned(self.trunk(), index)
+    }
+
+    /// Binds a reference to each field of `self` that needs one.
     fn bind_struct(&self) -> TokenStream {
         let bindings = self.packet.body.fields.iter().enumerate().map(|(index, field)| {
             let (value, member, lose) =
                 (reference(index), &field.member, lose_if_skipped(index, field));
             if self.packet.is_bitflags {
                 code!(let #value = &__p::Flags::bits(self);)
+            } else if lose.is_none() && !self.is_bound(index) {
+                TokenStream::new()
             } else if !self.packet.packed {
                 code!(let #value = &self.#member; #lose)
             } else if lose.is_some() {
@@ -235,8 +239,16 @@ impl Expander<'_> {
         let prepared @ Prepared { statements, scope, args } =
             &self.prepare(Walk::Put, field, node, &label);
         let put = self.as_put(field, node);
-        let mut write =
-            code!(at field.ty.span() => #put::put_named(#value, __io, #scope, #args, #label)?;);
+        let member = &field.member;
+        let place = if branch.variant.is_some() || self.is_bound(index) {
+            code!(#value)
+        } else {
+            code!(&self.#member)
+        };
+        let call =
+            code!(at field.ty.span() => #put::put_named(#place, __io, #scope, #args, #label));
+        // A `?` takes much longer to compile.
+        let mut write = code!(if let __p::Err(__error) = #call { return __p::Err(__error); });
         let is_mentioned = self.is_mentioned(branch, index);
         if let Some(default) = &field.default {
             let (constant, is_needed, default) = (
@@ -256,7 +268,7 @@ impl Expander<'_> {
                 #seen
             };
         }
-        if is_mentioned && !is_built_in(field, node) && !node.has_codec() {
+        if is_mentioned && !node.is_built_in && !node.has_codec() {
             write = self.watched(index, field, node, prepared, &label, write);
         }
         Some(code!(#statements #write))

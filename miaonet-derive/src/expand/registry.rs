@@ -2,11 +2,11 @@
 
 use super::bounds::Needs;
 use super::{Branch, Expander, reference};
-use crate::model::{Enum, Step};
+use crate::model::{Enum, Field, Node, Step};
 use crate::syntax::text;
 use proc_macro2::TokenStream;
 use std::collections::HashSet;
-use syn::{Type, parse_quote};
+use syn::{Generics, Type, parse_quote};
 
 impl Expander<'_> {
     pub fn registry_impls(&self) -> TokenStream {
@@ -29,11 +29,10 @@ impl Expander<'_> {
         });
         // A repeated type is a mistake, which has been reported.
         let mut seen = HashSet::new();
-        let members = members
-            .filter(|(_, member)| seen.insert(text(member)))
-            .map(|(branch, member)| self.member_impls(branch, member));
-        let (base, format, value) = (&self.base, &self.format, reference(0));
-        let any_member = self.put_alone(code!(<__Packet as __p::Put<__Node>>::put_named(#value, __io, __scope, __p::None, __name)?;));
+        let members: Vec<_> = members.filter(|(_, member)| seen.insert(text(member))).collect();
+        let carries = self.carries(&members, &generics);
+        let members =
+            members.iter().map(|(branch, member)| self.member_impls(*branch, member, &generics));
         code! {
             #[automatically_derived]
             impl #params __p::Registry for #ty #clause {
@@ -59,23 +58,10 @@ impl Expander<'_> {
                 {
                     <Self as __p::Holds<__Packet>>::ID
                 }
-
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                fn __put_member<__Packet: __p::Put<__Node>, __Node: __p::Node<Format = #format>, __C, __M: __p::Mode>(
-                    #value: &__Packet,
-                    __io: &mut __p::Writer<'_, __M>,
-                    __outer: &mut __C,
-                    __id: __p::i128,
-                    __name: &__p::str,
-                ) -> __p::Done<__M>
-                where
-                    #base: __p::Uses<__C>,
-                {
-                    #any_member
-                }
             }
 
             #(#members)*
+            #carries
         }
     }
 
@@ -94,34 +80,24 @@ impl Expander<'_> {
         }
     }
 
-    fn member_impls(&self, branch: Branch<'_>, member: &Type) -> TokenStream {
-        let (ty, base, path, value) = (&self.ty, &self.base, branch.path(), reference(0));
-        let member = self.without_self(member);
-        let id =
-            branch.variant.and_then(|(_, variant)| Some(self.id(&variant.ids.as_ref()?.first)));
-        let (own_params, _, own_clause) = self.packet.generics.split_for_impl();
-        let generics = self.generics(Needs::Put);
-        let (params, _, clause) = generics.split_for_impl();
-        let mut carrying = generics.clone();
-        carrying.params.push(parse_quote!(__C));
-        carrying.make_where_clause().predicates.push(parse_quote!(#base: __p::Uses<__C>));
-        let (carrying_params, _, carrying_clause) = carrying.split_for_impl();
-
-        let field = &branch.body.fields[0];
+    /// The field of a variant that is just one type, and needs no expression.
+    pub fn plain_member<'b>(&self, branch: Branch<'b>) -> Option<(&'b Field, &'b Node)> {
+        let field = branch.variant?.1.member().and(branch.body.fields.first())?;
         let is_plain = !self.is_tangled()
             && matches!(branch.body.steps[..], [Step::Field(_)])
             && field.all_lets().next().is_none();
-        let body = match field.node().filter(|node| is_plain && !node.has_args()) {
-            Some(node) => {
-                let (checked, node, name) =
-                    (self.value_type(field), self.node_type(node), branch.label(""));
-                code!(Self::__put_member::<#checked, #node, __C, __M>(#value, __io, __outer, #id, #name))
-            }
-            None => {
-                let steps = self.put_alone(self.put_variant(branch));
-                code!(let __id = #id; #steps)
-            }
-        };
+        Some((
+            field,
+            field.node().filter(|node| is_plain && !node.has_args() && field.default.is_none())?,
+        ))
+    }
+
+    fn member_impls(&self, branch: Branch<'_>, member: &Type, generics: &Generics) -> TokenStream {
+        let (ty, path, member) = (&self.ty, branch.path(), self.without_self(member));
+        let id =
+            branch.variant.and_then(|(_, variant)| Some(self.id(&variant.ids.as_ref()?.first)));
+        let (own_params, _, own_clause) = self.packet.generics.split_for_impl();
+        let (params, _, clause) = generics.split_for_impl();
         code! {
             #[automatically_derived]
             impl #own_params __p::From<#member> for #ty #own_clause {
@@ -135,14 +111,55 @@ impl Expander<'_> {
             impl #params __p::Holds<#member> for #ty #clause {
                 const ID: __p::u32 = #id as __p::u32;
             }
+        }
+    }
 
-            #[automatically_derived]
-            impl #carrying_params __p::Carries<#member, __C> for #ty #carrying_clause {
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                fn put_packet<__M: __p::Mode>(#value: &#member, __io: &mut __p::Writer<'_, __M>, __outer: &mut __C) -> __p::Done<__M> {
-                    #body
+    /// One impl for all `members` if none has attributes, which is usual. Otherwise one for each.
+    fn carries(&self, members: &[(Branch<'_>, &Type)], generics: &Generics) -> TokenStream {
+        let (ty, base, value, mut generics) =
+            (&self.ty, &self.base, reference(0), generics.clone());
+        generics.params.push(parse_quote!(__C));
+        generics.make_where_clause().predicates.push(parse_quote!(#base: __p::Uses<__C>));
+        let carries = |generics: &Generics, member: TokenStream, id: TokenStream, variant| {
+            let ((params, _, clause), steps) = (generics.split_for_impl(), self.put_alone(variant));
+            code! {
+                #[automatically_derived]
+                #[diagnostic::do_not_recommend]
+                impl #params __p::Carries<#member, __C> for #ty #clause {
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    fn put_packet<__M: __p::Mode>(#value: &#member, __io: &mut __p::Writer<'_, __M>, __outer: &mut __C) -> __p::Done<__M> {
+                        let __id = #id;
+                        #steps
+                    }
                 }
             }
+        };
+        let is_bare = |(branch, _): &(Branch<'_>, _)| {
+            self.plain_member(*branch).is_some_and(|(_, node)| node.number.is_none())
+        };
+        if !members.iter().all(is_bare) || self.packet.generics.type_params().next().is_some() {
+            let each = members.iter().filter_map(|(branch, member)| {
+                let id = self.id(&branch.variant?.1.ids.as_ref()?.first);
+                Some(carries(&generics, self.without_self(member), id, self.put_variant(*branch)))
+            });
+            return each.collect();
         }
+        let node = self.node_type(&Node::default());
+        generics.params.push(parse_quote!(__Packet: __p::Put<#node>));
+        generics.make_where_clause().predicates.push(parse_quote!(Self: __p::Holds<__Packet>));
+        let name = code!(
+            const {
+                <Self as __p::Packet>::FACTS
+                    .tags()
+                    .name_of(<Self as __p::Holds<__Packet>>::ID as __p::i128)
+            }
+        );
+        let variant = code!(<__Packet as __p::Put<#node>>::put_named(#value, __io, __scope, __p::None, #name)?;);
+        carries(
+            &generics,
+            code!(__Packet),
+            code!(<Self as __p::Holds<__Packet>>::ID as __p::i128),
+            variant,
+        )
     }
 }

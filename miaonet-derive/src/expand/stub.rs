@@ -59,8 +59,8 @@ fn impls(packet: &Packet) -> TokenStream {
 
         impl #put __p::Put<__p::Own<__N>> for #ty #clause {
             type Args<'__x> = #args;
+            type Fallback = ();
             const INFO: __p::Info = __p::Info::taking(__p::Takes::ANYTHING);
-            const SIZE: __p::Size = __p::Size::UNKNOWN;
 
             fn put<__M: __p::Mode>(
                 &self,
@@ -68,10 +68,6 @@ fn impls(packet: &Packet) -> TokenStream {
                 _: &mut __p::ScopeOf<'_, __N>,
                 _: __p::Option<<Self as __p::Put<__p::Own<__N>>>::Args<'_>>,
             ) -> __p::Done<__M> {
-                ::core::unreachable!()
-            }
-
-            fn shape(_: &mut __p::Builder) -> __p::Shape {
                 ::core::unreachable!()
             }
         }

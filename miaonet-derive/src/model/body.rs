@@ -3,7 +3,9 @@
 use super::bit_run::BitRun;
 use super::names::{Names, Visibility};
 use super::ranges::Placed;
-use super::{Defaulted, Field, Gives, Hidden, Let, Presence, Step, Storage, Wraps, member_name};
+use super::{
+    Defaulted, Field, Gives, Hidden, Let, Origin, Presence, Step, Storage, Wraps, member_name,
+};
 use crate::attr::{self, FieldAttrs};
 use crate::{Errors, check, syntax};
 use std::collections::BTreeMap;
@@ -60,7 +62,7 @@ impl<'e> Builder<'e> {
 
     /// `name` is what `over` can call it.
     pub fn push_named(&mut self, step: Step, name: String) {
-        self.placed.push(Placed { step, name, ends_mid_byte: self.run.is_open() });
+        self.placed.push(Placed { name, ends_mid_byte: self.run.is_open(), ..step.into() });
         if !self.run.is_open() {
             self.placed.extend(self.waiting.drain(..).map(Placed::from));
         }
@@ -115,7 +117,8 @@ impl<'e> Builder<'e> {
         };
         if is_id {
             check::has_no_attributes(attrs, "", self.errors, |_| {
-                "this field takes the unknown ID, which the enum's `tag` stores: remove the attribute".into()
+                "this field takes the ID, which the enum's `tag` stores: remove the attribute"
+                    .into()
             });
             field.storage = Storage::Id;
         } else if attrs.skip.is_some() {
@@ -160,6 +163,8 @@ impl<'e> Builder<'e> {
         if matches!(&field.ty, Type::Tuple(tuple) if tuple.elems.is_empty()) {
             (node.starts_mid_byte, node.ends_mid_byte) = (false, false);
         }
+        check::a_transformed_field_does_not_borrow(attrs, &field.ty, self.errors);
+        node.recognize(&field.ty);
         field.lets = mem::take(&mut self.lets);
         if let Some(Presence::Let(_)) = node.presence {
             field.guard = Some(field.lets.remove(0));
@@ -167,13 +172,20 @@ impl<'e> Builder<'e> {
         if let Some(default) = &attrs.default
             && let Some(presence) = node.presence.take()
         {
+            if let Some(ignorable) = attrs.ignorable.as_ref().filter(|_| field.guard.is_none()) {
+                self.errors.at(ignorable.key.span(), "this field is sent whenever it needs to be, so it is never dropped: remove `ignorable`");
+            }
             let expr = self.names.constant(&default.key, &default.value);
             let value = Let { cell: self.next_cell(), expr, gives: Gives::Default };
             field.default =
                 Some(Defaulted { presence, value, is_ignorable: attrs.ignorable.is_some() });
         }
+        let has_a_prefix = !node.is_built_in
+            && node.len.as_ref().is_some_and(|len| matches!(len.origin, Origin::Prefix(_)));
         field.storage = Storage::Wire(Box::new(node));
+        let position = self.placed.len();
         self.push_named(Step::Field(index), self.names.fields[index].0.clone());
+        self.placed[position].has_a_prefix = has_a_prefix;
     }
 
     /// Brings in what each slot's users said of it.
@@ -187,11 +199,17 @@ impl<'e> Builder<'e> {
             }
             for placed in &self.placed {
                 if let Step::Hidden(number, _) = &placed.step
-                    && let Some(Hidden { wraps: Wraps::Slot(slot), .. }) =
+                    && let Some(Hidden { wraps: Wraps::Slot(slot), span, .. }) =
                         self.hidden.get_mut(number)
                     && slot.cell == used.cell
                 {
                     slot.clone_from(used);
+                    // If the slot lacks a bit, that is most likely its highest.
+                    *span = used
+                        .bits
+                        .iter()
+                        .max_by_key(|bit| syntax::literal(bit).unwrap_or(i128::MAX))
+                        .map_or(*span, Spanned::span);
                 }
             }
         }

@@ -47,6 +47,8 @@ pub struct Node {
     pub item: Option<Box<Node>>,
     pub key: Option<Box<Node>>,
     pub is_map: bool,
+    /// Whether it is that of an item, a key or a value, and not of a field.
+    pub is_item: bool,
     pub starts_mid_byte: bool,
     pub ends_mid_byte: bool,
     /// Whether its length or count is in a bit run.
@@ -56,6 +58,9 @@ pub struct Node {
     /// Whether a `repr` reaches it from a container, and whether `args` do.
     pub inherits_repr: bool,
     pub inherits_args: bool,
+    /// Whether its field is named as one of the commonest built-in types, and loses nothing. Those
+    /// need no checks of their own, which saves compile time.
+    pub is_built_in: bool,
 }
 
 impl Node {
@@ -83,6 +88,19 @@ impl Node {
         self.args.iter().flatten().chain(self.children().flat_map(Self::all_args)).collect()
     }
 
+    pub fn recognize(&mut self, ty: &syn::Type) {
+        const NAMES: &[&str] = &[
+            "u8", "u16", "u32", "u64", "u128", "i8", "i16", "i32", "i64", "i128", "f32", "f64",
+            "bool", "char", "String", "Option", "Vec",
+        ];
+
+        let text = crate::syntax::text(ty);
+        let mut words = text.split(['<', '>']).filter(|word| !word.is_empty());
+        let may_round = text.contains('f') && self.any(&|node| node.repr.is_some());
+        self.is_built_in =
+            !self.has_codec() && !may_round && words.all(|word| NAMES.contains(&word));
+    }
+
     fn pass_down(&mut self) {
         let (repr, args) =
             (self.inherits_repr || self.repr.is_some(), self.inherits_args || self.args.is_some());
@@ -107,7 +125,8 @@ impl Builder<'_> {
         if self.run.is_stream {
             check::a_bit_stream_has_no_byte_attributes(attrs, self.errors);
         }
-        let mut node = Node { orders_a_step: !steps.is_empty(), ..self.constants(attrs, &stated) };
+        let mut node =
+            Node { is_item, orders_a_step: !steps.is_empty(), ..self.constants(attrs, &stated) };
         if let Some(when) = &attrs.when {
             node.presence = Some(self.condition(&when.value));
         }

@@ -15,11 +15,13 @@ pub struct Placed {
     pub step: Step,
     pub name: String,
     pub ends_mid_byte: bool,
+    /// Whether it is a field that starts with its length, and may hold a codec.
+    pub has_a_prefix: bool,
 }
 
 impl From<Step> for Placed {
     fn from(step: Step) -> Self {
-        Self { step, name: String::new(), ends_mid_byte: false }
+        Self { step, name: String::new(), ends_mid_byte: false, has_a_prefix: false }
     }
 }
 
@@ -228,7 +230,9 @@ impl Builder<'_> {
                 // A length that is the last step of its range is entered as it ends.
                 let (gap, step) = (entry(length), Step::Hidden(length.number, Point::Enter));
                 let at = if gap == length.end { 0 } else { gaps.0[gap].len() };
-                gaps.0[gap].insert(at, step);
+                let awaits = !self.hidden[&length.number].is_frame();
+                gaps.0[gap]
+                    .splice(at..at, awaits.then_some(Step::AwaitEnd).into_iter().chain([step]));
             }
         };
         let hold_back = |point, gap: &dyn Fn(&Range) -> usize, gaps: &mut Gaps| {
@@ -262,7 +266,10 @@ impl Builder<'_> {
         for (gap, next) in placed.iter().enumerate() {
             if gap >= first && (gap == body || matches!(next.step, Step::Field(_) | Step::Variants))
             {
-                if std::mem::take(&mut knows_a_length) && !is_framed {
+                let is_last = gap + 1 == placed.len();
+                if (std::mem::take(&mut knows_a_length) || next.has_a_prefix && !is_last)
+                    && !is_framed
+                {
                     gaps.0[gap].push(Step::AwaitEnd);
                 }
                 for ((number, open), is_stale) in sums.iter().zip(&mut is_stale) {
@@ -275,7 +282,7 @@ impl Builder<'_> {
                 && let wraps @ (Wraps::Slot(_) | Wraps::Length(_)) = &self.hidden[&number].wraps
             {
                 is_stale.fill(true);
-                knows_a_length |= !matches!(wraps, Wraps::Slot(slot) if !slot.is_number);
+                knows_a_length |= matches!(wraps, Wraps::Slot(slot) if slot.is_number);
             }
         }
     }

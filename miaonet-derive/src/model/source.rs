@@ -72,7 +72,10 @@ impl Builder<'_> {
     /// A wire integer or slot, under arithmetic that an encoder can undo.
     fn stored(&mut self, key: &Ident, expr: &Expr, endian: Option<Endian>, rounds: bool) -> Source {
         let Expr::Binary(binary) = bare(expr) else {
-            let origin = match word(expr).and_then(|name| self.names.slot_index(name)).filter(|_| key != "repr") {
+            let origin = match word(expr)
+                .and_then(|name| self.names.slot_index(name))
+                .filter(|_| key != "repr")
+            {
                 Some(index) => {
                     self.names.slots[index].is_number = true;
                     Origin::Slot(
@@ -136,8 +139,13 @@ impl Builder<'_> {
             _ => (word(expr)?, None),
         };
         let index = self.names.slot_index(name)?;
-        let bit =
-            bit.map_or_else(|| syn::parse_quote!(0), |(key, bit)| self.names.constant(key, bit));
+        let bit = bit.map_or_else(
+            || syn::parse_quote!(0),
+            |(key, bit)| {
+                check::is_a_number(key, bit, self.errors);
+                self.names.constant(key, bit)
+            },
+        );
         let slot = &mut self.names.slots[index];
         slot.bits.push(bit.clone());
         Some(Presence::Bit { cell: slot.cell, bit, when_set })

@@ -4,6 +4,8 @@ use super::{Operand, Sum};
 
 pub trait Algorithm: 'static {
     type Output: Operand;
+    /// The narrowest integer that may store it.
+    const LEAST_BITS: u32 = 8;
 
     fn sum<'b>(parts: impl Iterator<Item = &'b [u8]>) -> Self::Output;
     fn layout() -> Sum;
@@ -15,6 +17,7 @@ pub struct Xor;
 
 impl Algorithm for Internet {
     type Output = u16;
+    const LEAST_BITS: u32 = 16;
 
     #[inline(always)]
     fn sum<'b>(parts: impl Iterator<Item = &'b [u8]>) -> u16 {

@@ -20,6 +20,7 @@ macro_rules! catalogue {
     ($($width:ident: $($name:ident)*;)*) => {
         $(impl<E: Entry<$width>> Algorithm for Tabled<$width, E> {
             type Output = $width;
+            const LEAST_BITS: u32 = E::PARAMETERS.width as u32;
 
             #[inline]
             fn sum<'b>(parts: impl Iterator<Item = &'b [u8]>) -> $width {

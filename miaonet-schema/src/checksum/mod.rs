@@ -168,3 +168,27 @@ pub fn of_covered<T: Operand>(closure: impl Fn(Covered<'_>) -> T) -> impl Summer
 
     Closure(closure)
 }
+
+/// A constant that may be a checksum's `with`.
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(message = "`{Self}` cannot compute a checksum")]
+pub trait Width {
+    const LEAST_BITS: u32 = 0;
+}
+
+impl<F: Fn(&[u8]) -> T, T> Width for F {}
+
+impl<A: Algorithm> Width for BuiltIn<A> {
+    const LEAST_BITS: u32 = A::LEAST_BITS;
+}
+
+#[doc(hidden)]
+pub const fn least_bits<W: Width>(_: &W) -> u32 {
+    W::LEAST_BITS
+}
+
+/// The full name of `_function`, whose generic arguments may follow only from its taking bytes.
+#[doc(hidden)]
+pub fn name_of_sum<F: Summer>(_function: F) -> &'static str {
+    core::any::type_name::<F>()
+}

@@ -1,7 +1,7 @@
 //! Where a packet that does not decode ends.
 
 use super::Unread;
-use crate::{Error, ErrorKind, Packet, Unit};
+use crate::{Error, ErrorKind, Packet, Unit, measured_from};
 
 /// The length of the shortest start of `input` for which the decoder asks for no more.
 ///
@@ -18,9 +18,9 @@ pub(super) fn bad_packet_len<T, C>(input: &impl Unread<T, C>, context: &mut C) -
     len.min(held)
 }
 
-/// Whether `fault` lies past the header of a frame, whose length can then be trusted.
+/// Whether `fault` lies past a header whose length can then be trusted.
 ///
-/// A header holds only magic, a tag and a length, and is in no field. The only field of a
+/// A frame's header holds only magic, a tag and a length, and is in no field. The only field of a
 /// tuple struct has no name either, so a fault there that a header could have counts as the header's.
 pub(super) fn is_in_body<T: Packet>(fault: &Error) -> bool {
     let could_be_the_header = matches!(
@@ -34,5 +34,12 @@ pub(super) fn is_in_body<T: Packet>(fault: &Error) -> bool {
             | ErrorKind::AboveMax { unit: Unit::Bytes, .. }
             | ErrorKind::Custom { .. }
     );
-    T::FRAMED && !(could_be_the_header && fault.path() == T::NAME)
+    match const { measured_from::<T>() } {
+        Some(0) => !(could_be_the_header && fault.path() == T::NAME),
+        Some(header) => {
+            fault.offset() >= header
+                && !matches!(fault.kind(), ErrorKind::BadChecksum { .. } | ErrorKind::Overrun)
+        }
+        None => false,
+    }
 }

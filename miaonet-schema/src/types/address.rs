@@ -9,6 +9,7 @@ macro_rules! address {
     ($type:ty, $kind:ident, $len:literal, |$order:pat_param| $to:expr, $from:expr, $datum:expr) => {
         impl<N: Node> Put<Own<N>> for $type {
             type Args<'x> = ();
+            type Fallback = ();
             const INFO: Info = {
                 let has_port = matches!(Address::$kind, Address::SocketV4);
                 Info {

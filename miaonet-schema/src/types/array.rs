@@ -11,6 +11,7 @@ use alloc::vec::Vec;
 
 impl<T: Put<N::Item>, N: Node, const LEN: usize> Put<Own<N>> for [T; LEN] {
     type Args<'x> = T::Args<'x>;
+    type Fallback = ();
     const INFO: Info = Info::taking(Takes::ITEM.and(Takes::IN_BITS)).holding(T::SUMMARY);
     const SIZE: Size = T::SIZE.times(LEN);
     const FAULT: Fault = or(

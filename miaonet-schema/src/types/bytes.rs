@@ -19,6 +19,7 @@ macro_rules! bytes {
     ($type:ty, $(borrowing $life:lifetime,)? from $from:expr) => {
         impl<$($life,)? N: Node> Put<Own<N>> for $type {
             type Args<'x> = ();
+            type Fallback = ();
             const INFO: Info = blob::<N>().info(Takes::NOTHING);
             const SIZE: Size = blob::<N>().size();
             const FAULT: Fault = blob::<N>().fault();
@@ -57,6 +58,7 @@ const fn c_string<N: Node>() -> Blob {
 
 impl<N: Node> Put<Own<N>> for CString {
     type Args<'x> = ();
+    type Fallback = ();
     const INFO: Info = Info::taking(Takes::BOUNDS);
     const SIZE: Size = c_string::<N>().size();
 

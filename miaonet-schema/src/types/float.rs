@@ -46,7 +46,7 @@ impl Scaled {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn steps(&self, value: f64) -> Result<i128, ErrorKind> {
+    fn steps(&self, value: f64, is_single: bool) -> Result<i128, ErrorKind> {
         /// Adding this to a smaller float leaves no room for a fraction, so that rounds, ties to even.
         const ROUNDER: f64 = (1u64 << 52) as f64;
         const MOST: i128 = 1 << 62;
@@ -61,7 +61,14 @@ impl Scaled {
         let Interval { first, last } =
             if self.wrapping { Interval { first: -MOST, last: MOST } } else { int.range() };
         if !(first.max(-MOST) as f64 <= rounded && rounded <= last.min(MOST) as f64) {
-            return Err(ErrorKind::FloatOutOfBounds);
+            // An end of the range may read as a float that is just beyond it.
+            let end = if rounded < 0.0 { first } else { last };
+            let read = if is_single { f64::from(self.value(end) as f32) } else { self.value(end) };
+            return if read == value && !self.wrapping {
+                Ok(end)
+            } else {
+                Err(ErrorKind::FloatOutOfBounds)
+            };
         }
         Ok(int.wrap(rounded as i64 as u128))
     }
@@ -82,6 +89,7 @@ macro_rules! floats {
     ($($type:ty as $bits:ty, $datum:ident;)*) => {$(
         impl<N: Node> Put<Own<N>> for $type {
             type Args<'x> = ();
+            type Fallback = ();
             const INFO: Info = {
                 let rounds = Scaled::of(&N::ATTRS).is_some();
                 let takes = Takes::MID_BYTE.and(Takes::IN_BITS).and_if(rounds, Takes::REPR.and(Takes::WRAPPING));
@@ -104,7 +112,7 @@ macro_rules! floats {
                     w.check(check(*self))?;
                 }
                 if let Some(scaled) = const { &Scaled::of(&N::ATTRS) } {
-                    let steps = w.check(scaled.steps((*self).into()))?;
+                    let steps = w.check(scaled.steps((*self).into(), size_of::<Self>() == 4))?;
                     w.check(check(scaled.value(steps) as Self))?;
                     w.lose(|| (scaled.value(steps) as Self).to_bits() != self.to_bits())?;
                     return scaled.repr.int.put(w, steps);

@@ -15,6 +15,7 @@ type Picker<T> = fn(&T) -> Result<bool, ErrorKind>;
 
 impl<T: Put<N>, N: Node> Put<Picked<N>> for T {
     type Args<'x> = (Picker<T>, Option<<T as Put<N>>::Args<'x>>);
+    type Fallback = ();
     const INFO: Info = Info { is_derived: false, max_depth: None, ..<T as Put<N>>::SUMMARY };
     const SIZE: Size = <T as Put<N>>::SIZE;
     const FAULT: Fault = <T as Put<N>>::FAULT;

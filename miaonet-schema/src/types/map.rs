@@ -132,6 +132,7 @@ macro_rules! keyed {
     ($($map:ident)::+, $($set:ident)::+, $is_tree:literal, [$($hasher:ident)?], [$($key:tt)+], $new:expr) => {
         impl<K: Put<N::Key>, V: Put<N::Item>, N: Node, $($hasher)?> Put<Own<N>> for $($map)::+<K, V, $($hasher)?> {
             type Args<'x> = Pair<'x, K, N::Key, V, N::Item>;
+            type Fallback = ();
             const INFO: Info = List::<Map<K, V, N, $is_tree>>::INFO.and(Takes::ENTRY).without(Takes::ARGS);
             const SIZE: Size = List::<Map<K, V, N, $is_tree>>::BLOB.size_with(None);
             const FAULT: Fault = List::<Map<K, V, N, $is_tree>>::FAULT;
@@ -159,6 +160,7 @@ macro_rules! keyed {
 
         impl<T: Put<N::Item>, N: Node, $($hasher)?> Put<Own<N>> for $($set)::+<T, $($hasher)?> {
             type Args<'x> = T::Args<'x>;
+            type Fallback = ();
             const INFO: Info = List::<Set<T, N, $is_tree>>::INFO.and(Takes::ITEM);
             const SIZE: Size = List::<Set<T, N, $is_tree>>::BLOB.size_with(Bulk::size(T::BULK));
             const FAULT: Fault = List::<Set<T, N, $is_tree>>::FAULT;

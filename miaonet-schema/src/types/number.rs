@@ -157,6 +157,7 @@ macro_rules! integer {
     ($type:ty, $(pod $pod:ty,)? $(bool $is_bool:literal,)? $(fault $fault:expr,)? shape $shape:expr) => {
         impl<N: Node> Put<Own<N>> for $type {
             type Args<'x> = ();
+            type Fallback = ();
             const INFO: Info = info(Self::OWN)$(.and(Takes::NOTHING.and_if($is_bool, Takes::TRUTHY)))?;
             const SIZE: Size = Self::OWN.size();
             const INTEGER: Option<Repr> = Some(own::<Self, N>(false $(|| $is_bool)?));

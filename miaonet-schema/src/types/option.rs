@@ -165,6 +165,7 @@ macro_rules! option {
             $value: Put<N::Inside>,
         {
             type Args<'x> = <$value as Put<N::Inside>>::Args<'x>;
+            type Fallback = ();
             const INFO: Info = Optional::<$value, N>::INFO;
             const SIZE: Size = Optional::<$value, N>::SIZE;
             const FAULT: Fault = Optional::<$value, N>::FAULT;

@@ -13,6 +13,7 @@ macro_rules! pointer {
     ($($pointer:ident)::+) => {
         impl<T: Put<Own<N>>, N: Node> Put<Own<N>> for $($pointer)::+<T> {
             type Args<'x> = T::Args<'x>;
+            type Fallback = ();
             const INFO: Info = Info { is_derived: false, max_depth: None, ..T::INFO };
             const SIZE: Size = size::<T, N>();
             const FAULT: Fault = or(

@@ -295,6 +295,7 @@ macro_rules! sequence {
     ($type:ty, |$items:ident| $put:ident($view:expr)) => {
         impl<T: Put<N::Item>, N: Node> Put<Own<N>> for $type {
             type Args<'x> = T::Args<'x>;
+            type Fallback = ();
             const INFO: Info = Sequence::<T, N>::LIST_INFO;
             const SIZE: Size = Sequence::<T, N>::LIST_SIZE;
             const FAULT: Fault = List::<Sequence<T, N>>::FAULT;

@@ -147,6 +147,7 @@ macro_rules! text {
     ($type:ty, $(borrowing $life:lifetime,)? $(fault $fault:literal,)? |$text:ident| $from:expr) => {
         impl<$($life,)? N: Node> Put<Own<N>> for $type {
             type Args<'x> = ();
+            type Fallback = ();
             const INFO: Info = Text::of::<N>().info(true $(&& $fault.is_empty())?);
             const SIZE: Size = Text::of::<N>().blob.size();
             const FAULT: Fault = $(if !matches!(Text::of::<N>().encoding, Encoding::Utf8 | Encoding::Ascii) {

@@ -10,6 +10,7 @@ macro_rules! tuple {
     ($($member:ident $index:tt)+) => {
         impl<N: Node, $($member: Put<N::Item>),+> Put<Own<N>> for ($($member,)+) {
             type Args<'x> = ();
+            type Fallback = ();
             const INFO: Info = Info::taking(Takes::IN_BITS)$(.holding($member::SUMMARY))+.without(Takes::ARGS);
             const SIZE: Size = Size::ZERO$(.then($member::SIZE))+;
             const FAULT: Fault = {
@@ -54,6 +55,7 @@ macro_rules! nothing {
     ([$($generics:tt)*] $type:ty, $value:expr) => {
         impl<N: Node, $($generics)*> Put<Own<N>> for $type {
             type Args<'x> = ();
+            type Fallback = ();
             const INFO: Info = Info::taking(Takes::MID_BYTE.and(Takes::IN_BITS));
             const SIZE: Size = Size::ZERO;
 

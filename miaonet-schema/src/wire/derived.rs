@@ -4,10 +4,9 @@ use super::format::{Defaults, Format};
 use super::packet::Packet;
 use super::*;
 use crate::error::{Error, ErrorKind};
-use crate::layout::{Origin, Source};
+use crate::layout::{Builder, Origin, Shape, Source};
 use alloc::string::ToString;
 use core::fmt::Display;
-use core::marker::PhantomData;
 
 /// A kind of type that takes no `args`, and so can be a whole message.
 pub trait Standalone {}
@@ -146,15 +145,23 @@ impl Facts {
     }
 }
 
-/// The constants of [`Put`], for the derived type `T` under the attributes `N`.
-pub struct Declared<T, N>(PhantomData<(T, N)>);
+/// Gives any derived type its constants.
+pub struct Declared;
 
-impl<T: Packet, N: Node> Declared<T, N> {
-    pub const INFO: Info = T::FACTS.info(&N::ATTRS);
-    pub const SIZE: Size = T::FACTS.size(T::MEASURES.size, &N::ATTRS);
-    pub const FAULT: Fault = T::FACTS.fault(&N::ATTRS, &N::Format::DEFAULTS, T::IS_ORDERED);
-    pub const STACK: usize = T::MEASURES.stack(size_of::<T>());
-    pub const EXTENT: Extent = if T::FRAMED { Extent::Framed } else { Extent::Unknown };
+impl<T: Packet + Put<Own<N>>, N: Node> fallback::Fallback<T, Own<N>> for Declared {
+    const INFO: Info = T::FACTS.info(&N::ATTRS);
+    const SIZE: Size = T::FACTS.size(T::MEASURES.size, &N::ATTRS);
+    const FAULT: Fault = T::FACTS.fault(&N::ATTRS, &N::Format::DEFAULTS, T::IS_ORDERED);
+    const STACK: usize = T::MEASURES.stack(size_of::<T>());
+    const EXTENT: Extent = if T::FRAMED { Extent::Framed } else { Extent::Unknown };
+
+    fn shape(types: &mut Builder) -> Shape {
+        // A negative `none` makes a varint tag signed in this field alone.
+        let is_signed_here = matches!((T::FACTS.tags, N::ATTRS.reserved), (Some(Tags { replaceable: true, int, .. }), Some(..0)) if !int.is_fixed());
+        let is_replaced = is_signed_here || T::FACTS.replaced_tag(&N::ATTRS).is_some();
+        let (tag, args) = (is_replaced.then(|| T::FACTS.tag(&N::ATTRS)), N::ATTRS.arg_range());
+        Shape::Derived { of: describe::mention::<T>(types), tag, repr: None, args }
+    }
 }
 
 /// Fails to evaluate at the first step of a type that is at fault. Each step is checked in turn, by

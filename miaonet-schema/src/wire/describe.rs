@@ -46,13 +46,6 @@ impl Details {
     }
 }
 
-impl<T: Packet, N: Node> Declared<T, N> {
-    pub fn shape(types: &mut Builder) -> Shape {
-        let (tag, args) = (T::FACTS.replaced_tag(&N::ATTRS), N::ATTRS.arg_range());
-        Shape::Derived { of: mention::<T>(types), tag, repr: None, args }
-    }
-}
-
 pub(super) fn mention<T: Packet>(types: &mut Builder) -> TypeRef {
     types.mention::<T>(define::<T>)
 }
@@ -172,7 +165,7 @@ impl Describer<'_> {
                 self.claim(Use::Let(index), variant, at);
                 Step::Let { index, formula: Formula::PENDING }
             }
-            PartKind::Tag => Step::Tag(self.facts.tags().int),
+            PartKind::Tag => Step::Tag(self.facts.tags().int.allowing(self.facts.tags().signed)),
             PartKind::Variants => return None,
         })
     }

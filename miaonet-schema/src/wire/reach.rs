@@ -6,9 +6,10 @@
 use super::packet::Packet;
 use super::parts::PartKind;
 use super::size::End;
+use super::trace::Role;
 use super::wrappers::{Effect, Point};
-use super::{Attrs, Cell, Done, Info, Measures, Mode, Part, Parts, Reader, Size};
-use crate::layout::{Origin, Presence, Scale, Source};
+use super::{Attrs, Cell, Done, Fast, Info, Measures, Mode, Part, Parts, Reader, Size};
+use crate::layout::{IntForm, Origin, Presence, Scale, Source};
 
 /// What gives the length of a field, if that is not fixed.
 #[derive(Clone, Copy)]
@@ -16,6 +17,8 @@ pub enum Extent {
     Unknown,
     /// A header of its own.
     Framed,
+    /// This prefix, with which it starts.
+    Prefix(Source),
     /// The slot in this cell.
     Slot(usize, Scale),
     /// A bit of a slot: it has this many bytes, or none.
@@ -26,10 +29,13 @@ impl Extent {
     /// That of a value whose length is its `len`.
     pub const fn of(attrs: &Attrs, info: &Info) -> Self {
         match attrs.len {
-            _ if info.is_optional || attrs.magic.is_some() || attrs.align.is_some() => {
-                Self::Unknown
-            }
+            _ if info.is_optional => Self::Unknown,
             Some(Source { origin: Origin::Slot(cell, _), scale, .. }) => Self::Slot(cell, scale),
+            Some(len @ Source { origin: Origin::Prefix(int), .. })
+                if int.is_aligned() && !matches!(int.form, IntForm::Custom(_)) =>
+            {
+                Self::Prefix(len)
+            }
             Some(Source { origin: Origin::Prefix(_), .. }) => Self::Framed,
             _ => Self::Unknown,
         }
@@ -56,6 +62,8 @@ pub struct Reach {
     /// Whether the distance is back from the base.
     is_backwards: bool,
     bits: usize,
+    /// The length of the field that comes after this many bits, and before any term.
+    prefix: Option<(usize, Source)>,
     terms: [Extent; MAX_TERMS],
     term_count: usize,
 }
@@ -155,6 +163,10 @@ impl Route {
         }
         let PartKind::Field(stored, label) = kind else { return None };
         match stored.extent {
+            Extent::Prefix(len) if label.defaulted.is_none() && reach.is_a_fixed_distance() => {
+                reach.prefix = Some((reach.bits, len));
+                Some(reach)
+            }
             Extent::Slot(slot, _) | Extent::Flagged(Presence::Bit { slot, .. }, _)
                 if label.defaulted.is_none()
                     && reach.term_count < MAX_TERMS
@@ -221,7 +233,9 @@ impl Route {
         if header + 1 == len
             && let PartKind::Field(stored, label) = self.part(header).kind
         {
-            if matches!(stored.extent, Extent::Framed) && label.defaulted.is_none() {
+            if matches!(stored.extent, Extent::Framed | Extent::Prefix(_))
+                && label.defaulted.is_none()
+            {
                 return true;
             }
         }
@@ -244,15 +258,56 @@ pub(super) const fn is_framed<T: Packet>() -> bool {
     variant > 0 && variant == T::PARTS.variants.len()
 }
 
+/// If a `frame` or a `length` measures a `T` to its end, the least offset of a fault that leaves
+/// that length to be trusted. For a frame it is zero, since its header is in no field.
+pub(crate) const fn measured_from<T: Packet>() -> Option<usize> {
+    let route = Route::of::<T>(if T::PARTS.tail.is_empty() && !T::PARTS.variants.is_empty() {
+        0
+    } else {
+        ANY_VARIANT
+    });
+    if !T::FRAMED || route.len() == 0 {
+        return None;
+    }
+    let PartKind::Hidden { id, point: Point::End, effect: Effect::Range { is_frame, .. }, .. } =
+        route.part(route.len() - 1).kind
+    else {
+        return None;
+    };
+    let (Some(place), false) = (route.find(id, Point::Place), *is_frame) else { return Some(0) };
+    let (mut bits, mut index) = (0, 0);
+    while index <= place {
+        (bits, index) = (bits + route.part(index).size.min_bits, index + 1);
+    }
+    Some(bits.div_ceil(8))
+}
+
 impl Reach {
     const fn from(base: Base) -> Self {
         Self {
             base,
             is_backwards: false,
             bits: 0,
+            prefix: None,
             terms: [Extent::Unknown; MAX_TERMS],
             term_count: 0,
         }
+    }
+
+    const fn is_a_fixed_distance(&self) -> bool {
+        matches!(
+            self,
+            Self { base: Base::Here, is_backwards: false, prefix: None, term_count: 0, .. }
+        )
+    }
+
+    /// The length of the prefixed field, with its prefix, from a look ahead.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn prefixed_len<M: Mode>(&self, r: &Reader<'_, M>) -> Option<usize> {
+        let Some((bits, len)) = &self.prefix else { return Some(0) };
+        let mut ahead =
+            Reader::<Fast>::new(r.input().get(r.offset() + (r.bit() as usize + bits) / 8..)?);
+        len.get_len(&mut ahead, &[], Role::Len).ok()?.checked_add(ahead.offset())
     }
 
     /// The offset, unless a slot has a value that its user will refuse.
@@ -272,6 +327,7 @@ impl Reach {
         let distance =
             ((bit + self.bits) / 8).checked_add(a.len(r, cells)?)?.checked_add(b.len(r, cells)?)?;
         let distance = distance.checked_add(c.len(r, cells)?)?.checked_add(d.len(r, cells)?)?;
+        let distance = distance.checked_add(self.prefixed_len(r)?)?;
         if self.is_backwards { base.checked_sub(distance) } else { base.checked_add(distance) }
     }
 }
@@ -282,7 +338,7 @@ impl Extent {
         match self {
             Self::Slot(cell, scale) => scale.apply(cells[*cell].value())?.try_into().ok(),
             Self::Flagged(presence, len) => Some(usize::from(presence.holds(r, cells)) * len),
-            Self::Unknown | Self::Framed => Some(0),
+            Self::Unknown | Self::Framed | Self::Prefix(_) => Some(0),
         }
     }
 }

@@ -50,23 +50,38 @@ impl Row {
 }
 
 impl Tags {
-    /// The ID that is these `bytes` under `tag`.
     #[track_caller]
-    pub const fn spell(mut bytes: &[u8], tag: Int) -> i128 {
+    pub const fn check_spelling(&self, bytes: &[u8]) {
         assert!(
-            tag.is_fixed() && tag.bits as usize == 8 * bytes.len(),
+            self.int.is_fixed() && self.int.bits as usize == 8 * bytes.len(),
             "an ID of bytes needs a tag of just that width, such as `tag = u32` for four"
         );
+    }
+
+    /// The ID that is these `bytes` under `tag`.
+    pub const fn spell(mut bytes: &[u8], tag: Int) -> i128 {
         let (mut raw, mut shift) = (0, 0);
         while let [byte, rest @ ..] = bytes {
             raw = if tag.endian.is_big() {
                 raw << 8 | *byte as u128
             } else {
-                raw | (*byte as u128) << shift
+                raw | (*byte as u128).unbounded_shl(shift)
             };
             (bytes, shift) = (rest, shift + 8);
         }
         tag.wrap(raw)
+    }
+
+    /// The name of the variant that has just this ID.
+    pub const fn name_of(&self, id: i128) -> &'static str {
+        let mut rows = self.rows;
+        while let [row, rest @ ..] = rows {
+            if matches!(row.ids, Some(ids) if ids.first == id) {
+                return row.name;
+            }
+            rows = rest;
+        }
+        ""
     }
 
     pub(super) const fn fit(&self, int: Int) -> bool {

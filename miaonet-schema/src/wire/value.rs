@@ -4,7 +4,6 @@ use super::*;
 use crate::error::{Error, ErrorKind};
 use crate::layout::{Builder, Repr, Shape, Source};
 use crate::raw::Pod;
-use crate::stack;
 use crate::wire::format::Format;
 use alloc::boxed::Box;
 use alloc::format;
@@ -107,18 +106,20 @@ pub type NoArgs = Option<()>;
 pub trait Put<N: Node>: Sized {
     /// What `args(…)` hands it. It gets `None` only if it takes none.
     type Args<'x>: Copy;
-    const INFO: Info;
-    const SIZE: Size;
-    const FAULT: Fault = None;
+    /// What gives the constants that the type does not.
+    type Fallback: fallback::Fallback<Self, N>;
+    const INFO: Info = <Self::Fallback as fallback::Fallback<Self, N>>::INFO;
+    const SIZE: Size = <Self::Fallback as fallback::Fallback<Self, N>>::SIZE;
+    const FAULT: Fault = <Self::Fallback as fallback::Fallback<Self, N>>::FAULT;
     /// How it is stored, if it is just an integer. It then has `put_int` and `get_int`. A newtype's
     /// holders ask for this before its `INFO`, so it must not depend on any `INFO`.
     const INTEGER: Option<Repr> = None;
     const BULK: Option<Bulk<Self>> = None;
     /// About how much stack decoding it takes, down to the next heap container.
-    const STACK: usize = stack::for_value(size_of::<Self>());
+    const STACK: usize = <Self::Fallback as fallback::Fallback<Self, N>>::STACK;
     /// The same, for decoding it straight into a `Box`.
     const BOXED_STACK: usize = Self::STACK;
-    const EXTENT: Extent = Extent::of(&N::ATTRS, &Self::INFO);
+    const EXTENT: Extent = <Self::Fallback as fallback::Fallback<Self, N>>::EXTENT;
 
     /// It is always inlined. For a whole message that keeps the cursor in registers; holders call
     /// [`put_nested`](Self::put_nested).
@@ -144,7 +145,9 @@ pub trait Put<N: Node>: Sized {
         Ok(false)
     }
 
-    fn shape(types: &mut Builder) -> Shape;
+    fn shape(types: &mut Builder) -> Shape {
+        <Self::Fallback as fallback::Fallback<Self, N>>::shape(types)
+    }
 
     // No type overrides what follows.
 

@@ -98,7 +98,8 @@ impl<'de> Input<'de> {
         Ok(bytes)
     }
 
-    /// The `S` that all codecs share for the length of this message. It starts as its default.
+    /// The `S` that all codecs share for the length of this message. It starts as its default,
+    /// and does so anew inside a `via` or [`read_from`](Self::read_from), as positions do.
     pub fn state<S: Default + 'static>(&mut self) -> &mut S {
         super::state(&mut self.reader.notes().state)
     }

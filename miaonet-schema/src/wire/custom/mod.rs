@@ -149,6 +149,10 @@ pub trait EncodeWithArgs<C = ()> {
 }
 
 /// The decoding half of a codec that takes args. See [`EncodeWithArgs`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a codec that takes `args`, for the context `{C}`",
+    note = "beside `args`, `with` takes a type that implements `EncodeWithArgs<{C}>` and `DecodeWithArgs<'_, {C}>`"
+)]
 pub trait DecodeWithArgs<'de, C = ()>: EncodeWithArgs<C> {
     /// Reads a value.
     ///

@@ -62,6 +62,7 @@ fn own_args<'x, X: EncodeWithArgs<C>, C, S>(args: Option<(S, Option<X::Args<'x>>
 
 impl<X: EncodeWithArgs<Context<N>, Value = V>, N: Node, V> Put<Coded<X, N, V>> for V {
     type Args<'x> = (Show<V>, Option<X::Args<'x>>);
+    type Fallback = ();
     const INFO: Info = Info::taking(Takes::ARGS);
     const SIZE: Size = Size::UNKNOWN;
 

@@ -95,15 +95,8 @@ impl Output<'_> {
         value: &T,
         context: &mut C,
     ) -> Result<Vec<u8>, Error> {
-        let (level, mut state) = (level::<T>(self.max_memory), Vec::new());
-        self.writer.swap_state(&mut state);
-        let outcome = self.writer.aside(|w| {
-            w.swap_state(&mut state);
-            let outcome = w.nested(&level, |w| T::put_packet(value, w, context));
-            w.swap_state(&mut state);
-            outcome
-        });
-        self.writer.swap_state(&mut state);
+        let level = level::<T>(self.max_memory);
+        let outcome = self.writer.aside(|w| w.nested(&level, |w| T::put_packet(value, w, context)));
         let (bytes, budget) = outcome.map_err(Error::unplaced)?;
         self.writer.budget.settle(&budget);
         Ok(bytes)

@@ -65,8 +65,13 @@ impl<'de, M: Mode> Reader<'de, M> {
         self.record(|recorder| outer_spans = mem::take(&mut recorder.spans));
         let mut child = Reader::over(bytes, budget);
         *child.notes = self.notes.take();
+        // Positions start anew in these bytes, so what codecs have noted of others does not hold.
+        let outer_state = child.notes.as_mut().map(|notes| mem::take(&mut notes.state));
         let outcome = read(&mut child);
         *self.notes = child.take_notes();
+        if let Some(notes) = &mut *self.notes {
+            notes.state = outer_state.unwrap_or_default();
+        }
         self.budget.settle(&child.budget);
         self.record(|recorder| recorder.close_inner(outer_spans, bytes));
         outcome.map_err(|error| M::amend(error, |error| error.at(offset)))

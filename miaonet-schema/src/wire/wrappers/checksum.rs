@@ -19,6 +19,8 @@ pub struct Checksum {
     pub ends: Ends,
     pub is_trailer: bool,
     pub none: Option<i128>,
+    /// The width that its sum needs, as far as that is known.
+    pub least_bits: u32,
 }
 
 /// Where a checksum and its range are.
@@ -116,9 +118,15 @@ impl Checksum {
 
 impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
     const PLACED: Size = checksum::<N>().int.size();
-    const FAULT: Fault = fault_if(
-        matches!(checksum::<N>(), Self { int, none: Some(none), .. } if !int.holds(none)),
-        "this `none` value does not fit the integer that would hold it",
+    const FAULT: Fault = or(
+        fault_if(
+            matches!(checksum::<N>(), Self { int, none: Some(none), .. } if !int.holds(none)),
+            "this `none` value does not fit the integer that would hold it",
+        ),
+        fault_if(
+            checksum::<N>().int.bits < checksum::<N>().least_bits,
+            "this sum has more bits than its `repr`: use a wider one",
+        ),
     );
     const EFFECT: Effect = if checksum::<N>().is_trailer { Effect::Trailer } else { Effect::None };
 

@@ -40,7 +40,7 @@ const fn length<N: Node>() -> Length {
 
 impl<N: Node, C: Contents> Wrapper<N, C> for Length {
     const PLACED: Size = length::<N>().len.size();
-    const FAULT: Fault = N::ATTRS.length.expect("the node has `length`").len.fault();
+    const FAULT: Fault = N::ATTRS.fault(Takes::ANYTHING, length::<N>().len.fault());
     const EFFECT: Effect = {
         let Self { len, ends, end } = length::<N>();
         Effect::Range { len, is_frame: ends.is_none(), end: end.0 }

@@ -26,7 +26,7 @@ pub use wrapped::{Rebased, Wrapped};
 
 use super::packet::Packet;
 use super::reach::Route;
-use super::{Done, Fault, Info, Locals, Mode, Node, Reader, Size, Takes, Writer};
+use super::{Done, Extent, Fault, Info, Locals, Mode, Node, Reader, Size, Takes, Writer};
 use crate::layout::{Shape, Source, Step};
 use core::marker::PhantomData;
 
@@ -69,6 +69,8 @@ pub trait Wrapper<N: Node, C: Contents> {
     const SIZE: Size = Self::PLACED.then(C::SIZE);
     const INFO: Info = C::INFO;
     const FAULT: Fault = None;
+    /// What gives its length around a value, if that is not fixed.
+    const EXTENT: Extent = Extent::Unknown;
     /// What it does to the size of a range of steps.
     const EFFECT: Effect = Effect::None;
     /// The integer to store the value as, in place of the value's own way.

@@ -131,6 +131,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Region {
     const SIZE: Size = region::<N>().size(C::SIZE);
     const INFO: Info = region::<N>().info(C::INFO);
     const FAULT: Fault = region::<N>().fault(C::SIZE);
+    const EXTENT: Extent = Extent::of(&N::ATTRS, &C::INFO);
 
     type Writing = Writing;
     type Reading<'de> = Outside<'de>;

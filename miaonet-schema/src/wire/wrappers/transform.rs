@@ -28,6 +28,8 @@ pub struct Writing {
     outer: Tail,
     outer_bytes: Bytes,
     outer_positioned: Option<usize>,
+    /// What codecs have noted, which does not hold where positions start anew.
+    outer_state: Vec<Box<dyn core::any::Any>>,
 }
 
 /// The most zeros that `TrimZeros` leaves out of a value whose size has no bound below `MAX_KNOWN`.
@@ -193,11 +195,16 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Via {
                     outer: w.open_region(),
                     outer_bytes,
                     outer_positioned,
+                    outer_state: Vec::new(),
                 };
+                w.swap_state(&mut state.outer_state);
                 w.budget.enter(w.position(), provenance);
                 Ok(())
             }
-            Point::End => Self::finish::<N, C, M>(state, w, locals),
+            Point::End => {
+                w.swap_state(&mut state.outer_state);
+                Self::finish::<N, C, M>(state, w, locals)
+            }
             _ => Ok(()),
         }
     }

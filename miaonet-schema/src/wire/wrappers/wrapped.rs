@@ -42,6 +42,7 @@ macro_rules! put {
             W: Wrapper<N, Value<T, I>>,
         {
             type Args<'x> = <T as Put<I>>::Args<'x>;
+            type Fallback = ();
             const INFO: Info = if W::APPLIES {
                 Info { is_derived: false, max_depth: None, ..W::INFO }
             } else {
@@ -52,10 +53,7 @@ macro_rules! put {
             const INTEGER: Option<Repr> = if W::IS_TRANSPARENT { or(W::REPR, <T as Put<I>>::INTEGER) } else { None };
             const BULK: Option<Bulk<T>> = if W::IS_TRANSPARENT { <T as Put<I>>::BULK } else { None };
             const STACK: usize = <T as Put<I>>::STACK.saturating_add(crate::stack::for_value(size_of::<T>()) / 2);
-            const EXTENT: Extent = match W::APPLIES {
-                true => Extent::of(&N::ATTRS, &<T as Put<I>>::INFO),
-                false => <T as Put<I>>::EXTENT,
-            };
+            const EXTENT: Extent = if W::APPLIES { W::EXTENT } else { <T as Put<I>>::EXTENT };
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn put<M: Mode>(

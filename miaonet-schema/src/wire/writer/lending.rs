@@ -79,6 +79,14 @@ impl<'w, M: Mode> Writer<'w, M> {
         Ok((bytes, budget))
     }
 
+    /// Exchanges the state of the codecs with that of `other`. Only a traced run has any.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn swap_state(&mut self, other: &mut Vec<alloc::boxed::Box<dyn core::any::Any>>) {
+        if let Some(extras) = self.extras.as_mut().filter(|_| M::TRACED) {
+            mem::swap(&mut extras.state, other);
+        }
+    }
+
     /// Exchanges the mark at which a codec last asked for its position.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn replace_positioned(&mut self, mark: Option<usize>) -> Option<usize> {
@@ -90,12 +98,5 @@ impl<'w, M: Mode> Writer<'w, M> {
 impl Writer<'_, Traced> {
     pub(crate) fn extras(&mut self) -> &mut Extras {
         self.extras.get_or_insert_default()
-    }
-
-    /// Exchanges the state of the codecs with that of `other`.
-    pub(crate) fn swap_state(&mut self, other: &mut Vec<alloc::boxed::Box<dyn core::any::Any>>) {
-        if self.extras.is_some() || !other.is_empty() {
-            mem::swap(&mut self.extras().state, other);
-        }
     }
 }
