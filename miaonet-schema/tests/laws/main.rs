@@ -3,11 +3,17 @@
 mod compile_errors;
 mod declarations;
 mod failures;
+mod hostile;
+mod imports;
+mod layout;
 mod limits;
+mod meaning;
+mod messages;
 mod oracle;
 mod properties;
 mod regressions;
 mod sample;
 mod specimens;
+mod stacks;
 #[path = "../language/support.rs"]
 mod support;

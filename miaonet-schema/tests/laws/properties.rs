@@ -6,11 +6,25 @@ use crate::specimens::{self, Specimen};
 use fastrand::Rng;
 use miaonet_schema::prelude::*;
 use std::borrow::Cow;
-use std::panic::catch_unwind;
+use std::collections::BTreeSet;
+use std::panic::{catch_unwind, resume_unwind};
+use std::thread;
 
+/// How many values of each type must encode, and how many changes to their bytes are tried.
 const ROUNDS: usize = 200;
+/// How many values may be drawn to find those.
+const MAX_DRAWS: usize = 200 * ROUNDS;
+/// The least stack on which nothing may abort.
+pub const SMALL_STACK: usize = 256 << 10;
 
-fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
+pub fn on_stack<T: Send>(size: usize, run: impl FnOnce() -> T + Send) -> T {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(size).spawn_scoped(scope, run);
+        thread.unwrap().join().unwrap_or_else(|panic| resume_unwind(panic))
+    })
+}
+
+pub fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     let at = rng.usize(..=bytes.len());
     let byte = [0, 1, 2, 0x7f, 0x80, 0xff, rng.u8(..)][rng.usize(..7)];
     match (rng.u8(..6), bytes.get_mut(at)) {
@@ -26,8 +40,9 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
 fn check(specimen: &Specimen) {
     let mut rng = Rng::with_seed(1);
     let sample = |_| (specimen.check_sample)(&mut Dice::new(&mut |sides| rng.usize(..sides)));
-    let mut accepted: Vec<_> = (0..ROUNDS).filter_map(sample).collect();
-    assert!(accepted.len() >= 3, "too few values encode for this to prove much");
+    let mut accepted: Vec<_> = (0..MAX_DRAWS).filter_map(sample).take(ROUNDS).collect();
+    assert_eq!(accepted.len(), ROUNDS, "too few values encode for this to prove much");
+    assert!(BTreeSet::from_iter(&accepted).len() >= 3, "the values that encode are all alike");
     let mut refused = 0;
     for _ in 0..ROUNDS {
         let mut bytes = accepted[rng.usize(..accepted.len())].clone();
@@ -40,7 +55,7 @@ fn check(specimen: &Specimen) {
 #[test]
 fn what_encodes_decodes_the_same_and_any_bytes_give_a_value_or_an_error() {
     let broken = specimens::all().filter(|specimen| {
-        catch_unwind(|| check(specimen))
+        catch_unwind(|| on_stack(SMALL_STACK, || check(specimen)))
             .inspect_err(|_| println!("in {}", (specimen.name)()))
             .is_err()
     });
