@@ -8,54 +8,22 @@
     reason = "odd on purpose"
 )]
 
-use super::oracle::{Context, Subject, check_bytes, check_value};
+#[path = "specimen.rs"]
+pub mod specimen;
+
+pub use specimen::Specimen;
+
+use super::oracle::Context;
 use super::sample::{Dice, Sample, Unseeded, derive_sample};
 use miaonet_schema::prelude::*;
 use miaonet_schema::{CustomInt, DecodeAs, EncodeAs, Error, Input, Output};
+use specimen::specimens;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::marker::PhantomData;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::num::NonZero;
 use std::rc::Rc;
 use std::sync::Arc;
-
-/// The laws, for one type.
-pub struct Specimen {
-    pub name: fn() -> &'static str,
-    /// Checks a random value, and returns its bytes if it has any.
-    pub check_sample: fn(&mut Dice<'_>) -> Option<Vec<u8>>,
-    /// Checks some bytes, and returns whether they decode.
-    pub check_bytes: fn(&[u8]) -> bool,
-}
-
-impl Specimen {
-    const fn of<T: Subject<C> + Sample, C: Context>() -> Self {
-        Self {
-            name: std::any::type_name::<T>,
-            check_sample: |dice| check_value(&T::sample(dice)).ok(),
-            check_bytes: |bytes| check_bytes::<T, C>(bytes).is_some(),
-        }
-    }
-}
-
-/// Declares types in a format, and lists them in a constant.
-macro_rules! specimens {
-    ($list:ident in $format:ty, $context:ty:
-        $($(#[$($attr:tt)*])* $kind:ident $name:ident $body:tt $(;)?)*
-    ) => {
-        $(
-            specimens!(@declare [#[packet(format = $format)] $(#[$($attr)*])* $kind $name] $body);
-            derive_sample!($kind $name $body);
-        )*
-        pub const $list: &[Specimen] = &[$(Specimen::of::<$name, $context>()),*];
-    };
-    (@declare [$($head:tt)*] ($($fields:tt)*)) => {
-        #[derive(Packet, Debug, PartialEq)] $($head)* ($($fields)*);
-    };
-    (@declare [$($head:tt)*] $body:tt) => {
-        #[derive(Packet, Debug, PartialEq)] $($head)* $body
-    };
-}
 
 #[derive(Format)]
 #[format(endian = big, text(len = u8), list(count = u8), max_depth = 12)]

@@ -1,0 +1,25 @@
+//! Ranges, transforms, codecs, bit streams and the smaller attributes: their bytes, their errors,
+//! what `explain` shows of them, and the laws.
+
+mod bit_streams;
+mod checksums;
+mod codecs;
+mod framing;
+mod hostile;
+mod lengths;
+mod scaled;
+mod smaller;
+mod specimens;
+mod tools;
+mod transforms;
+
+#[path = "../laws/oracle.rs"]
+mod oracle;
+#[path = "../laws/properties.rs"]
+mod properties;
+#[path = "../laws/sample.rs"]
+mod sample;
+#[path = "../laws/specimen.rs"]
+mod specimen;
+#[path = "../language/support.rs"]
+mod support;

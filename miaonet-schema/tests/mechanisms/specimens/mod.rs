@@ -1,0 +1,45 @@
+//! Types that use ranges, transforms, codecs, bit streams and the smaller attributes, alone and mixed
+//! with the rest. The fuzz targets include these files too.
+
+#![allow(clippy::type_complexity, reason = "odd on purpose")]
+
+mod bit_streams;
+pub mod codecs;
+mod ranges;
+mod smaller;
+mod transforms;
+
+pub use crate::specimen::Specimen;
+
+use crate::oracle::Subject;
+use crate::sample::{Dice, Sample, derive_sample};
+use crate::specimen::specimens;
+use miaonet_schema::Error;
+use miaonet_schema::checksum::{INTERNET, SUM, XOR};
+use miaonet_schema::prelude::*;
+use miaonet_schema::transform::{Cobs, Slip, TrimZeros, Xor};
+
+pub fn all() -> impl Iterator<Item = &'static Specimen> {
+    let groups: &[&[Specimen]] = &[
+        ranges::LENGTHS,
+        ranges::CHECKSUMS,
+        #[cfg(feature = "crc")]
+        ranges::CRCS,
+        transforms::ALL,
+        transforms::INFLATING,
+        codecs::ALL,
+        bit_streams::big::ALL,
+        bit_streams::little::ALL,
+        smaller::ALL,
+        smaller::LOSSY,
+    ];
+    groups.iter().copied().flatten()
+}
+
+#[derive(Format)]
+#[format(endian = big, text(len = u8), list(count = u8), max_depth = 12, max_memory = 65536)]
+struct Be;
+
+#[derive(Format)]
+#[format(endian = little, tag = varint)]
+struct Le;
