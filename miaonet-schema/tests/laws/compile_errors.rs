@@ -9,3 +9,14 @@ fn each_mistake_is_reported_on_its_token() {
         cases.compile_fail("tests/ui/without_legacy/*.rs");
     }
 }
+
+#[test]
+fn no_mistake_ends_in_a_failed_cast() {
+    const CAST_ERRORS: [&str; 5] = ["E0054", "E0604", "E0605", "E0606", "E0620"];
+
+    let paths = std::fs::read_dir("tests/ui").unwrap().map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| path.extension().is_some_and(|it| it == "stderr")) {
+        let output = std::fs::read_to_string(&path).unwrap();
+        assert!(!CAST_ERRORS.iter().any(|code| output.contains(code)), "in {}", path.display());
+    }
+}

@@ -132,6 +132,18 @@ fn fixed_fields_may_follow_all_but_the_last_bytes() {
 }
 
 #[test]
+fn the_last_bytes_may_be_a_holders_but_must_all_be_there() {
+    #[derive(Packet, Debug, PartialEq)]
+    struct Body(#[packet(len = rest - 2)] Vec<u8>, u8);
+
+    #[derive(Packet, Debug, PartialEq)]
+    struct Whole(Body, u8);
+
+    wire(Whole(Body(vec![1], 2), 3), "01 02 03");
+    assert!(Body(vec![1], 2).to_bytes().is_err());
+}
+
+#[test]
 fn a_list_ends_with_the_first_item_that_its_closure_picks() {
     #[derive(Packet, Debug, PartialEq, Clone, Copy)]
     struct Part {

@@ -32,7 +32,7 @@ struct Names {
     b: String,
     #[packet(len = self.a, count = *a)]
     c: String,
-    #[packet(count = later, len = rest - 4)]
+    #[packet(count = later, len = rest * 4)]
     d: String,
     #[packet(slot(later = u8, a = u8), when = a > 0 && remaining)]
     e: Option<u8>,

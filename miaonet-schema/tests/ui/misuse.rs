@@ -34,7 +34,7 @@ struct Presence(#[packet(when = remaining)] u8);
 struct Endian(#[packet(endian = big)] Inner);
 
 #[derive(Packet)]
-struct Repr(#[packet(repr = u8)] f32);
+struct Repr(#[packet(repr = u8)] Inner);
 
 #[derive(Packet)]
 struct Tag(#[packet(tag = u16)] Framed);
