@@ -1,5 +1,7 @@
 //! Changes that the lock fails.
 
+#![allow(clippy::vec_box, reason = "a needless pointer is one of the changes")]
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 

@@ -1,6 +1,11 @@
 //! Declarations whose version 1 records and references are kept in `data/version-1`. They must not change.
 
-#![allow(dead_code, reason = "only their layouts are used")]
+#![allow(
+    dead_code,
+    clippy::large_enum_variant,
+    clippy::vec_box,
+    reason = "only their layouts are used"
+)]
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, Ipv6Addr};

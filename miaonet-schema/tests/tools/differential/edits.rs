@@ -1,5 +1,7 @@
 //! The first member of a family is a declaration, and the others are edits of it.
 
+#![allow(clippy::redundant_allocation, reason = "a second pointer is one of the edits")]
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 

@@ -28,9 +28,11 @@ struct Measured<T>(#[packet(len = u8)] T, u8);
 struct Declared {
     source: &'static str,
     record: WireRecord,
-    /// What `Debug` prints of the value in some bytes, and the bytes that it is written as.
-    read: fn(&[u8]) -> Option<(String, Vec<u8>)>,
+    read: fn(&[u8]) -> Option<Reading>,
 }
+
+/// What `Debug` prints of a value, and the bytes that it is written as.
+type Reading = (String, Vec<u8>);
 
 impl Declared {
     fn new<T: Encode + for<'de> Decode<'de> + Debug>(source: &'static str) -> Self {
