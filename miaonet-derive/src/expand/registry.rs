@@ -124,7 +124,6 @@ impl Expander<'_> {
             let ((params, _, clause), steps) = (generics.split_for_impl(), self.put_alone(variant));
             code! {
                 #[automatically_derived]
-                #[diagnostic::do_not_recommend]
                 impl #params __p::Carries<#member, __C> for #ty #clause {
                     #[cfg_attr(not(debug_assertions), inline(always))]
                     fn put_packet<__M: __p::Mode>(#value: &#member, __io: &mut __p::Writer<'_, __M>, __outer: &mut __C) -> __p::Done<__M> {
