@@ -96,7 +96,7 @@ data! {
         Transformed {
             /// Which transform it is.
             kind: TransformKind,
-            /// The index of the [`Step::Let`] that gives the transform, such as `Xor(key)`.
+            /// The index of the [`Step::Let`] that gives the transform or, for `Xor(key)`, its key.
             by: usize,
             /// The value.
             inner: Box<Shape>,

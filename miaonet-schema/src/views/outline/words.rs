@@ -477,7 +477,7 @@ fn transform(kind: TransformKind, by: usize, holder: Holder<'_>) -> Statement {
     match kind {
         TransformKind::Cobs => "Cobs".into(),
         TransformKind::Slip => "Slip".into(),
-        TransformKind::Xor => holder.cell(by),
+        TransformKind::Xor => say!["Xor(", holder.cell(by), ")"],
         TransformKind::TrimZeros => "TrimZeros".into(),
         TransformKind::Deflate => "Deflate".into(),
         TransformKind::Zlib => "Zlib".into(),
