@@ -283,7 +283,7 @@ fn decode<'de, T: DecodeWith<'de, C>, C>(
 }
 
 /// Runs what takes about `need` bytes of stack before it comes to any container.
-pub(super) fn on_enough_stack<T>(need: usize, run: impl FnOnce() -> T) -> T {
+pub(crate) fn on_enough_stack<T>(need: usize, run: impl FnOnce() -> T) -> T {
     let (mut run, mut outcome) = (Some(run), None);
     let once: &mut dyn FnMut(usize) = &mut |_| {
         if let Some(run) = run.take() {

@@ -229,14 +229,18 @@ impl<'t> Reader<'t> {
     }
 
     fn verify(&mut self, found: &(&Step, usize, i128), progress: &Progress<'_>) -> Outcome<()> {
-        let &(&Step::Checksum { int, ref sum, over, is_trailer, none }, place, stored) = found
-        else {
+        let &(&Step::Checksum { int, ref sum, over, none, .. }, place, stored) = found else {
             unreachable!()
         };
         if none == Some(stored) {
             return Ok(());
         }
-        let own_end = if is_trailer { place } else { self.cursor.position };
+        // An open end stops before the type's own checksum.
+        let trailer = progress
+            .sums
+            .iter()
+            .find(|sum| matches!(sum.0, Step::Checksum { is_trailer: true, .. }));
+        let own_end = trailer.map_or(self.cursor.position, |trailer| trailer.1);
         let start = over.start.map_or(progress.start, |mark| progress.marks[&mark]);
         let end = over.end.map_or(own_end, |mark| progress.marks[&mark]);
         let own = place..place + int.bits as usize;
