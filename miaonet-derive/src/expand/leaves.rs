@@ -1,6 +1,6 @@
 //! The leaves of an expression: the fields, args, context and constants that it mentions.
 
-use super::details::is_named_as_a_constant;
+use super::details::{is_named_as_a_constant, referent};
 use super::{Branch, Expander, local};
 use crate::model::{Binding, Node};
 use crate::syntax::{bare, is_untyped, literal, text, word};
@@ -98,7 +98,7 @@ impl<'a> Leaves<'a> {
                 Some(Binding::Arg(index)) => {
                     let arg = &expander.packet.args[index];
                     let name = arg.name.unraw().to_string();
-                    (code!(Arg(#index, #name)), expander.probed(&arg.ty))
+                    (code!(Arg(#index, #name)), expander.probed(referent(&arg.ty)))
                 }
                 Some(Binding::Context) => {
                     let base = &expander.base;
@@ -146,6 +146,17 @@ impl<'a> Leaves<'a> {
             };
             let plain = leaves.expander.node_type(&Node::default());
             Some(code!(__p::constant_leaf!(#name, #value, #plain, __types)))
+        })
+    }
+
+    /// `Op::Write as u8`, which has a value even where `Op` gives a probe nothing.
+    pub fn cast_constant(&mut self, cast: &syn::ExprCast) -> Option<usize> {
+        let is_constant =
+            matches!(bare(&cast.expr), Expr::Path(path) if is_named_as_a_constant(path));
+        (is_constant && matches!(*cast.ty, Type::Path(_) | Type::Group(_))).then_some(())?;
+        let (name, plain) = (text(cast), self.expander.node_type(&Node::default()));
+        self.intern(format!("value of {name}"), |_| {
+            Some(code!(__p::constant_leaf!(#name, (#cast), #plain, __types)))
         })
     }
 
