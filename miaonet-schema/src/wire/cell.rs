@@ -3,7 +3,7 @@
 use super::{Context, Wide};
 use crate::checksum::Summer;
 use crate::error::ErrorKind;
-use crate::transform::AnyTransform;
+use crate::transform::{AnyTransform, Transform};
 use crate::wire::format::Uses;
 use core::cell;
 
@@ -29,6 +29,13 @@ pub enum Callback<'s> {
     Unused,
     Transform(&'s dyn AnyTransform),
     Sum(&'s dyn Summer),
+}
+
+impl<'s> Callback<'s> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn transform(transform: &'s Option<impl Transform>) -> Self {
+        transform.as_ref().map_or(Self::Unused, |transform| Self::Transform(transform))
+    }
 }
 
 impl<'s, C> Scope<'s, C> {
@@ -72,6 +79,11 @@ impl Cell {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn several<const COUNT: usize>() -> [Self; COUNT] {
+        [const { Self::new() }; COUNT]
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set(&self, value: Wide) {
         self.value.set(value.0.unwrap_or(OVERFLOWED));
         self.claimed.set(!0);
@@ -109,7 +121,8 @@ impl Cell {
     pub(super) fn claim(&self, number: i128, slack: u32) -> bool {
         let (mut low, mut high) = (number.saturating_sub(slack.into()), number);
         if let Some(earlier) = self.number() {
-            (low, high) = (low.max(earlier.saturating_sub(self.slack.get().into())), high.min(earlier));
+            (low, high) =
+                (low.max(earlier.saturating_sub(self.slack.get().into())), high.min(earlier));
         }
         if low <= high {
             self.set(Wide(Some(high)));

@@ -6,6 +6,7 @@
 use super::format::Root;
 use super::packet::EncodeWith;
 use super::{Identified, Node, Operand, Own, Plain, Put};
+use crate::error::ErrorKind;
 use crate::layout::{Builder, Constant, Literal, Probed, ValueType};
 use alloc::format;
 use alloc::string::String;
@@ -73,8 +74,16 @@ questions! {
     [T: Hash] fn hashed(value: &T) -> Option<Vec<u8>> = Some(hashed(value));
 }
 
+/// The type of a field with the node `N`.
+pub fn probed_field<T: Put<N>, N: Node>(types: &mut Builder) -> Probed {
+    Probed::new::<T>(Some(T::describe(types).value_type()))
+}
+
 fn integer(number: impl Operand) -> Literal {
-    number.wide().0.map_or_else(|| Literal::Encoded(number.bits().to_be_bytes().into()), Literal::Int)
+    number
+        .wide()
+        .0
+        .map_or_else(|| Literal::Encoded(number.bits().to_be_bytes().into()), Literal::Int)
 }
 
 fn named_flags<T: Flags<Bits: Operand>>() -> Vec<(&'static str, u128)> {
@@ -113,7 +122,12 @@ fn hashed(value: &impl Hash) -> Vec<u8> {
 
 #[doc(hidden)]
 impl Constant {
-    pub fn new(text: &'static str, value: Option<Literal>, debug: Option<String>, hashed: Option<Vec<u8>>) -> Self {
+    pub fn new(
+        text: &'static str,
+        value: Option<Literal>,
+        debug: Option<String>,
+        hashed: Option<Vec<u8>>,
+    ) -> Self {
         let hashed = hashed.filter(|_| debug.is_none()).map(Literal::Hashed);
         let value = value.or(hashed).unwrap_or(Literal::Unknown);
         Self { text, debug: debug.filter(|_| !matches!(value, Literal::Int(_))), value }
@@ -173,6 +187,11 @@ impl<T: ?Sized> Default for Witness<T> {
 impl<T> Witness<T> {
     pub fn of(&self, value: T) -> T {
         value
+    }
+
+    /// Stands for the closure of an `until`, whose item is a `T`.
+    pub fn picker(&self) -> fn(&T) -> Result<bool, ErrorKind> {
+        |_| Ok(true)
     }
 }
 
