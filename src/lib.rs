@@ -29,6 +29,20 @@ mod manual {
     mod guide {}
     #[doc = include_str!("../miaonet-schema/manual/attributes.md")]
     mod attributes {}
+    #[doc = include_str!("../miaonet-schema/manual/numbers.md")]
+    mod numbers {}
+    #[doc = include_str!("../miaonet-schema/manual/fields.md")]
+    mod fields {}
+    #[doc = include_str!("../miaonet-schema/manual/enums.md")]
+    mod enums {}
+    #[doc = include_str!("../miaonet-schema/manual/framing.md")]
+    mod framing {}
+    #[doc = include_str!("../miaonet-schema/manual/transforms.md")]
+    mod transforms {}
+    #[doc = include_str!("../miaonet-schema/manual/custom.md")]
+    mod custom {}
+    #[doc = include_str!("../miaonet-schema/manual/evolving.md")]
+    mod evolving {}
     #[doc = include_str!("../docs/migrating.md")]
     mod migrating {}
     #[doc = include_str!("../docs/runtime.md")]

@@ -18,6 +18,8 @@ macro_rules! code {
 
 mod attr;
 mod check;
+#[cfg(test)]
+mod docs_test;
 mod errors;
 mod expand;
 mod model;

@@ -37,6 +37,7 @@
 //! |---|---|
 //! | go from one struct to a connection | the [`guide`] |
 //! | look an attribute or a built-in type up | [`attributes`] |
+//! | change a protocol that has peers | [`evolving`] |
 //! | encode and decode | [`Encode`] and [`Decode`]; with a context, [`EncodeWith`] and [`DecodeWith`] |
 //! | list a protocol's packets | [`Registry`] |
 //! | write a codec or an integer of your own | [`EncodeAs`], [`DecodeAs`] and [`CustomInt`] |
@@ -71,6 +72,8 @@ mod budget;
 pub mod checksum;
 mod error;
 pub mod layout;
+#[cfg(all(doc, not(doctest)))]
+mod manual;
 mod number;
 pub mod protocols;
 #[allow(unsafe_code)]
@@ -84,6 +87,8 @@ mod wire;
 
 pub use error::{Error, ErrorKind, Unit};
 pub use layout::Direction;
+#[cfg(all(doc, not(doctest)))]
+pub use manual::{attributes, evolving, guide};
 pub use miaonet_derive::{Format, Packet};
 pub use raw::Buffer;
 pub use transform::Transform;
@@ -99,18 +104,6 @@ pub use wire::format::Format;
 pub use wire::packet::{Carries, Decode, DecodeWith, Encode, EncodeWith, Packet};
 pub use wire::registry::{Holds, PacketInfo, Registry};
 pub use wire::trace::{Datum, InnerBytes, Role, Span, Trace};
-
-// Two pages of the manual, whose code the `miaonet` package tests. The first definition of a link
-// wins, so these replace the pages' own, which point at files.
-#[cfg(all(doc, not(doctest)))]
-#[doc = "From one struct to a connection.\n\n[attribute reference]: attributes\n"]
-#[doc = include_str!("../manual/guide.md")]
-pub mod guide {}
-
-#[cfg(all(doc, not(doctest)))]
-#[doc = "Every attribute and built-in type, with its bytes.\n\n[guide]: guide\n"]
-#[doc = include_str!("../manual/attributes.md")]
-pub mod attributes {}
 
 /// The derives, and the traits whose methods encode and decode.
 pub mod prelude {
