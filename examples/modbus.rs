@@ -10,26 +10,19 @@ use miaonet_schema::prelude::*;
 #[format(endian = big, list(len = u8))]
 struct Modbus;
 
-/// The MBAP header, around a query or an answer. A `frame` cannot hold the transaction ID, so the
-/// length is on a field.
+/// The MBAP header, and a query or an answer. The length is in a header of fixed size, so the type
+/// is framed: a connection knows where a message ends before it decodes it.
 #[derive(Packet, Debug, PartialEq)]
 #[packet(format = Modbus)]
 struct Message<Pdu> {
     transaction: u16,
-    /// The magic is the protocol ID, and the length counts the unit too.
-    #[packet(magic = u16(0), len = u16)]
-    body: Body<Pdu>,
-}
-
-#[derive(Packet, Debug, PartialEq)]
-#[packet(format = Modbus)]
-struct Body<Pdu> {
+    /// The protocol ID. It has a field of its own, to stand before the length.
+    #[packet(magic = u16(0))]
+    protocol: (),
+    #[packet(length(repr = u16, over = unit.., max = 254))]
     unit: u8,
     pdu: Pdu,
 }
-
-/// A `Message` is at most this long.
-const MAX_MESSAGE: usize = 260;
 
 #[derive(Packet, Debug, PartialEq)]
 #[packet(format = Modbus)]
@@ -97,10 +90,9 @@ fn answer(query: &Query) -> Answer {
     data.map_or_else(|exception| Answer::Failed(query.id() & 0x7f, exception), Answer::Done)
 }
 
-async fn serve(client: Connection<Message<Query>, Message<Answer>>) -> Result<(), Error> {
-    let mut client = client.with_frame_limit(MAX_MESSAGE);
-    while let Some(Message { transaction, body: Body { unit, pdu } }) = client.recv().await? {
-        client.send(&Message { transaction, body: Body { unit, pdu: answer(&pdu) } }).await?;
+async fn serve(mut client: Connection<Message<Query>, Message<Answer>>) -> Result<(), Error> {
+    while let Some(Message { transaction, protocol, unit, pdu }) = client.recv().await? {
+        client.send(&Message { transaction, protocol, unit, pdu: answer(&pdu) }).await?;
     }
     Ok(())
 }
@@ -111,7 +103,7 @@ impl Request<Message<Answer>, Message<Query>> for Query {
     const MAX_ID: u32 = u16::MAX as u32;
 
     fn into_packet(self, id: u32) -> Message<Query> {
-        Message { transaction: id as u16, body: Body { unit: 1, pdu: self } }
+        Message { transaction: id as u16, protocol: (), unit: 1, pdu: self }
     }
 
     fn response_id(packet: &Message<Answer>) -> Option<u32> {
@@ -119,7 +111,7 @@ impl Request<Message<Answer>, Message<Query>> for Query {
     }
 
     fn into_response(packet: Message<Answer>) -> Option<Self::Response> {
-        Some(match packet.body.pdu {
+        Some(match packet.pdu {
             Answer::Done(data) => Ok(data),
             Answer::Failed(_, exception) => Err(exception),
         })
@@ -127,7 +119,6 @@ impl Request<Message<Answer>, Message<Query>> for Query {
 }
 
 async fn client(server: Connection<Message<Answer>, Message<Query>>) -> Result<(), Error> {
-    let server = server.with_frame_limit(MAX_MESSAGE);
     let (inbox, outbox) = server.split_with_outbox(OutboxConfig::default());
     let (caller, unsolicited) = Caller::spawn(inbox, outbox);
 
@@ -152,8 +143,8 @@ fn answers_have_the_bytes_of_the_specification() {
     use hex_literal::hex;
 
     let answer_to = |query: &[u8]| {
-        let Message { transaction, body: Body { unit, pdu } } = Message::decode(query).unwrap();
-        Message { transaction, body: Body { unit, pdu: answer(&pdu) } }.to_bytes().unwrap()
+        let Message { transaction, protocol, unit, pdu } = Message::decode(query).unwrap();
+        Message { transaction, protocol, unit, pdu: answer(&pdu) }.to_bytes().unwrap()
     };
     assert_eq!(
         answer_to(&hex!("0007 0000 0006 11 01 0000 0003")),
@@ -166,4 +157,20 @@ fn answers_have_the_bytes_of_the_specification() {
     assert_eq!(answer_to(&hex!("0007 0000 0006 11 03 0002 0001")), hex!("0007 0000 0003 11 83 02"));
     assert_eq!(answer_to(&hex!("0007 0000 0006 11 01 0000 0000")), hex!("0007 0000 0003 11 81 03"));
     assert_eq!(answer_to(&hex!("0007 0000 0002 11 07")), hex!("0007 0000 0003 11 87 01"));
+}
+
+#[test]
+fn the_header_frames_a_message() {
+    use hex_literal::hex;
+    use miaonet_schema::stream;
+
+    // A query that is too short for its function, and then a good one.
+    let mut frames = stream::Deframer::new().skipping_malformed();
+    frames.push(&hex!("0007 0000 0003 11 03 00  0008 0000 0006 11 03 0001 0001"));
+    let skipped = frames.next::<Message<Query>>().unwrap_err();
+    assert!(matches!(skipped, stream::Error::Skipped { frame, .. } if frame.len() == 9));
+    assert_eq!(frames.next::<Message<Query>>().unwrap().unwrap().transaction, 8);
+
+    let too_long = Message::<Query>::decode(&hex!("0007 0000 00ff")).unwrap_err();
+    assert_eq!(too_long.needed(), None);
 }

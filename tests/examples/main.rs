@@ -31,6 +31,8 @@ mod postgres;
 mod quickstart;
 #[path = "../../examples/requests.rs"]
 mod requests;
+#[path = "../../examples/snapshot.rs"]
+mod snapshot;
 #[path = "../../examples/tls.rs"]
 mod tls;
 #[path = "../../examples/udp.rs"]
@@ -86,6 +88,14 @@ fn requests_get_their_own_answers() {
         "3² = 9, 12² = 144",
     ];
     assert_eq!(printed_by("requests"), expected);
+}
+
+#[test]
+fn a_snapshot_rounds_positions_and_wraps_angles() {
+    snapshot::main().unwrap();
+    let expected =
+        ["20 bytes", "#1 is at (12.5, -3.296875), facing 270°", "#700 is at (0, 100), facing 45°"];
+    assert_eq!(printed_by("snapshot")[..3], expected);
 }
 
 #[test]
