@@ -1,8 +1,10 @@
-//! Every attribute. The first byte picks a type, and the second whether the rest are its bytes or
+//! Every attribute. The input starts by picking a type, and whether the rest are its bytes or
 //! the dice that make a value of it.
 
 #![no_main]
 
+#[path = "../../miaonet-schema/tests/mechanisms/specimens/mod.rs"]
+mod mechanisms;
 #[path = "../../miaonet-schema/tests/laws/sample.rs"]
 mod sample;
 #[path = "../../miaonet-schema/tests/laws/specimens.rs"]
@@ -10,10 +12,12 @@ mod sample;
 mod specimens;
 
 use miaonet_fuzz::{oracle, roll};
+use specimens::specimen;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let input = &mut { input };
-    let specimen = specimens::all().nth(roll(input, specimens::all().count())).unwrap();
+    let all = || specimens::all().chain(mechanisms::all());
+    let specimen = all().nth(roll(input, all().count())).unwrap();
     if roll(input, 2) == 0 {
         (specimen.check_bytes)(input);
     } else {

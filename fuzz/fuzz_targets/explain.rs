@@ -2,10 +2,12 @@
 
 #![no_main]
 
+use miaonet_schema::checksum::SUM;
 use miaonet_schema::explain;
 use miaonet_schema::prelude::*;
 use miaonet_schema::protocols::blockoffensive::{BlockOffensivePacket, nbt};
 use miaonet_schema::protocols::miaonet::MiaoPacket;
+use miaonet_schema::transform::{Cobs, TrimZeros, Xor};
 
 /// Bit runs in both orders, which the bundled protocols lack.
 #[derive(Packet)]
@@ -18,6 +20,24 @@ enum Bits {
         #[packet(len = 6, pad = 0, encoding = utf16be)] String,
     ),
 }
+
+/// Ranges, transforms and bit streams, which they lack too.
+#[derive(Packet)]
+#[packet(endian = big)]
+enum Layers {
+    Stream(Stream),
+    Stuffed(#[packet(until = 0, via = Cobs)] Box<Self>),
+    Masked([u8; 1], #[packet(len = u8, via = Xor(_0))] Vec<Self>),
+    Trimmed(#[packet(len = u8, via = TrimZeros)] Stream),
+    Ranged(
+        #[packet(length(repr = u8, over = ..))] Box<Self>,
+        #[packet(checksum(repr = u8, with = SUM, over = .., none = 0), until(0, or_end))] String,
+    ),
+}
+
+#[derive(Packet)]
+#[packet(endian = big, bits)]
+struct Stream(#[packet(repr = i5 / 4)] Option<f32>, #[packet(count = u3)] String);
 
 fn check<T: for<'de> Decode<'de>>(bytes: &[u8]) {
     let explanation = explain::<T>(bytes);
@@ -38,5 +58,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     check::<BlockOffensivePacket>(input);
     check::<nbt::Compound>(input);
     check::<Bits>(input);
+    check::<Layers>(input);
     check::<MiaoPacket>(&miaonet_fuzz::miaonet_frame(input));
 });

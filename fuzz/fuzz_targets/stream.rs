@@ -6,10 +6,12 @@ use bytes::BytesMut;
 use miaonet_fuzz::oracle::{Subject, memory_allowed, with_peak_memory};
 use miaonet_fuzz::roll;
 use miaonet_runtime::{Codec, Error};
+use miaonet_schema::checksum::SUM;
 use miaonet_schema::prelude::*;
 use miaonet_schema::protocols::blockoffensive::nbt;
 use miaonet_schema::protocols::miaonet::MiaoPacket;
 use miaonet_schema::stream::Deframer;
+use miaonet_schema::transform::Cobs;
 use tokio_util::codec::Decoder;
 
 /// The room that the codec may keep for its next read.
@@ -25,6 +27,14 @@ enum Framed {
 
 #[derive(Packet, Debug, PartialEq)]
 struct Unframed(#[packet(until = b"\r\n")] String, Vec<Option<u16>>);
+
+/// Framed, with no `frame`.
+#[derive(Packet, Debug, PartialEq)]
+#[packet(magic = b"\xfe", checksum(repr = u8, with = SUM, none = 0))]
+struct Ranged(#[packet(length(repr = u8, over = _1..=_1))] bool, #[packet(len = rest)] String);
+
+#[derive(Packet, Debug, PartialEq)]
+struct Stuffed(#[packet(until = 0, via = Cobs)] Vec<Option<u16>>);
 
 /// Each packet's bytes, and whether the stream ended cleanly.
 type Outcome = (Vec<Vec<u8>>, bool);
@@ -103,8 +113,15 @@ fn check<T: Subject<()>>(stream: &[u8], limit: usize, splits: &[u8]) {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let input = &mut { input };
-    let checks = [check::<MiaoPacket>, check::<Framed>, check::<Unframed>, check::<nbt::Root>];
-    let (check, limit) = (checks[roll(input, 4)], [8, 100, 1 << 20][roll(input, 3)]);
+    let checks = [
+        check::<MiaoPacket>,
+        check::<Framed>,
+        check::<Unframed>,
+        check::<Ranged>,
+        check::<Stuffed>,
+        check::<nbt::Root>,
+    ];
+    let (check, limit) = (checks[roll(input, checks.len())], [8, 100, 1 << 20][roll(input, 3)]);
     if let Some((splits, stream)) = input.split_at_checked(4) {
         check(stream, limit, splits);
     }
