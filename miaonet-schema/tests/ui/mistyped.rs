@@ -1,7 +1,7 @@
 //! Sums, transforms, defaults and closures of the wrong type.
 
 use miaonet_schema::prelude::*;
-use miaonet_schema::transform::{Cobs, Xor};
+use miaonet_schema::transform::Xor;
 use miaonet_schema::{DecodeAs, EncodeAs, Error, Input, Output};
 
 struct Plain;
