@@ -17,6 +17,23 @@ pub const fn for_field(size: usize) -> usize {
     if cfg!(debug_assertions) { size.saturating_mul(5).saturating_add(256) } else { 0 }
 }
 
+/// Runs what takes about `need` bytes of stack before it comes to any container.
+pub fn with_room_for<T>(need: usize, run: impl FnOnce() -> T) -> T {
+    let (mut run, mut outcome) = (Some(run), None);
+    let once: &mut dyn FnMut(usize) = &mut |_| {
+        if let Some(run) = run.take() {
+            outcome = Some(run());
+        }
+    };
+    // If it were inlined, its frame would be on this stack whatever came of it.
+    let once = core::hint::black_box(once);
+    if need > UNCHECKED {
+        on_new_segment(need, once);
+    }
+    once(0);
+    outcome.expect("it has run by now")
+}
+
 /// An address in the caller's frame. Stacks grow downwards on all of Rust's targets.
 #[inline(always)]
 pub fn position() -> usize {

@@ -88,7 +88,8 @@ data! {
         pub fixed: bool,
     }
 
-    /// A range between two [`Step::Mark`]s. A missing end is the type's own.
+    /// A range between two [`Step::Mark`]s. A missing end is the type's own, though a checksum's
+    /// range stops before the type's own checksum.
     #[derive(Copy, PartialEq, Eq)]
     pub struct Over {
         /// The mark where it starts.

@@ -3,13 +3,14 @@
 use super::Transform;
 use crate::error::{Error, ErrorKind};
 use crate::layout::TransformKind;
-use crate::wire::packet::on_enough_stack;
+use crate::stack;
 use alloc::vec::Vec;
 use flate2::{Compression, bufread, write};
 use std::io::{self, Read, Write};
 
-/// The library builds its tables on the stack before it boxes them, several times over if unoptimized.
-const STACK: usize = 512 << 10;
+/// The library builds its tables on the stack before it boxes them. Unoptimized, it does so
+/// several times over.
+const ENCODER_STACK: usize = if cfg!(debug_assertions) { 512 << 10 } else { 0 };
 
 macro_rules! formats {
     ($($(#[$doc:meta])* $name:ident, $words:literal, $encoder:ident, $decoder:ident;)*) => {$(
@@ -21,7 +22,7 @@ macro_rules! formats {
             const KIND: TransformKind = TransformKind::$name;
 
             fn encode(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
-                on_enough_stack(STACK, || {
+                stack::with_room_for(ENCODER_STACK, || {
                     let mut encoder = write::$encoder::new(out, Compression::default());
                     encoder.write_all(plain).and_then(|()| encoder.try_finish()).map_err(Error::custom)
                 })
@@ -29,8 +30,7 @@ macro_rules! formats {
 
             fn decode(&self, mut stored: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<(), Error> {
                 let guess = stored.len().saturating_mul(4);
-                let run = || inflate(&mut bufread::$decoder::new(&mut stored), out, guess, limit);
-                match on_enough_stack(STACK, run) {
+                match inflate(&mut bufread::$decoder::new(&mut stored), out, guess, limit) {
                     Ok(()) if out.len() > limit => Err(ErrorKind::TooMuchMemory(limit).into()),
                     Ok(()) if stored.is_empty() => Ok(()),
                     _ => Err(ErrorKind::BadTransform($words).into()),

@@ -276,27 +276,10 @@ fn decode<'de, T: DecodeWith<'de, C>, C>(
     rest: &mut &'de [u8],
 ) -> Result<T, Error> {
     if const { T::OUTERMOST_STACK > stack::UNCHECKED } {
-        on_enough_stack(T::OUTERMOST_STACK, || decode_here(bytes, context, whole, rest))
+        stack::with_room_for(T::OUTERMOST_STACK, || decode_here(bytes, context, whole, rest))
     } else {
         decode_here(bytes, context, whole, rest)
     }
-}
-
-/// Runs what takes about `need` bytes of stack before it comes to any container.
-pub(crate) fn on_enough_stack<T>(need: usize, run: impl FnOnce() -> T) -> T {
-    let (mut run, mut outcome) = (Some(run), None);
-    let once: &mut dyn FnMut(usize) = &mut |_| {
-        if let Some(run) = run.take() {
-            outcome = Some(run());
-        }
-    };
-    // If it were inlined, its frame would be on this stack whatever came of it.
-    let once = core::hint::black_box(once);
-    if need > stack::UNCHECKED {
-        stack::on_new_segment(need, once);
-    }
-    once(0);
-    outcome.expect("it has run by now")
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -39,7 +39,7 @@ impl Trace {
         context: &mut C,
         whole: bool,
     ) -> Self {
-        super::packet::on_enough_stack(T::OUTERMOST_STACK, || {
+        crate::stack::with_room_for(T::OUTERMOST_STACK, || {
             let mut reader = Reader::recording(bytes);
             let error = decode_traced::<T, C>(&mut reader, context, whole).err();
             let recorder = reader.take_notes().and_then(|notes| notes.recorder);
