@@ -18,7 +18,7 @@ pub use miaonet_schema::protocols::miaonet as protocol;
 
 pub use self::address::resolve;
 pub use self::command::{Command, CommandError, Target};
-pub use self::text::{Place, Plain};
+pub use self::text::{Plain, Whereabouts};
 
 // Runs the code in the manual. This package has all the crates and features that it uses.
 #[cfg(doctest)]

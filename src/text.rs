@@ -23,9 +23,9 @@ impl<T: fmt::Display> fmt::Display for Plain<T> {
 
 /// Displays a location in words, such as `at Celeste/2-OldSite (B side), room 3`.
 #[derive(Clone, Copy, Debug)]
-pub struct Place<'a>(pub &'a PlayerLocation);
+pub struct Whereabouts<'a>(pub &'a PlayerLocation);
 
-impl fmt::Display for Place<'_> {
+impl fmt::Display for Whereabouts<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let PlayerLocation { map_sid, map_side, map_room } = self.0;
         if map_sid.is_empty() {

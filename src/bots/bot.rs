@@ -8,7 +8,7 @@ use miaonet_runtime::Connection;
 use miaonet_schema::protocols::miaonet::*;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::{FRAMES_PER_SECOND, Run};
+use super::{FRAMES_PER_SECOND, Swarm};
 use crate::client::handshake::{self, Joined, expected};
 use crate::client::{Error, Event, Roster};
 
@@ -20,7 +20,7 @@ const TIMER_SLACK: Duration = Duration::from_millis(2);
 const GRACE: Duration = Duration::from_secs(2);
 
 pub(super) struct Bot {
-    run: Arc<Run>,
+    run: Arc<Swarm>,
     connection: Connection<ToClient, ToServer>,
     roster: Roster,
     /// The other bots on its map.
@@ -34,7 +34,7 @@ pub(super) struct Bot {
 
 impl Bot {
     /// Joins, plays, and returns still connected. `None` if it could not join, which it reports.
-    pub async fn run(run: Arc<Run>, index: u32) -> Option<Self> {
+    pub async fn run(run: Arc<Swarm>, index: u32) -> Option<Self> {
         let mut bot = match Self::join(Arc::clone(&run), index).await {
             Ok(bot) => bot,
             Err(error) => return run.ready.send(Err(error)).ok().and(None),
@@ -54,7 +54,7 @@ impl Bot {
         u64::from(self.run.plan.seconds.get()) * u64::from(FRAMES_PER_SECOND)
     }
 
-    async fn join(run: Arc<Run>, index: u32) -> Result<Self, Error> {
+    async fn join(run: Arc<Swarm>, index: u32) -> Result<Self, Error> {
         let turn = run.joining.acquire().await;
         let Joined { connection, roster, .. } =
             handshake::join(run.server, &format!("bot{index}")).await?;

@@ -48,7 +48,7 @@ pub enum Progress {
 }
 
 /// What the bots of a run share.
-struct Run {
+struct Swarm {
     server: SocketAddr,
     plan: Plan,
     /// Keeps this run's maps apart from any other's.
@@ -67,7 +67,7 @@ pub async fn run(
 ) -> Result<Report, Error> {
     let (ready, mut readiness) = mpsc::unbounded_channel();
     let unique = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
-    let run = Arc::new(Run {
+    let run = Arc::new(Swarm {
         server,
         plan,
         map_set: format!("bots-{:08x}", unique as u32),

@@ -9,7 +9,7 @@ use miaonet_schema::{Decode, explain};
 use super::json_writer::Message;
 use super::lines::Lines;
 use super::pump::pump;
-use super::{Error, HexError, HexFault, HexReader, Place, Protocol, Side};
+use super::{Error, HexError, HexFault, HexReader, Position, Protocol, Side};
 use crate::protocol::{ClientHello, HandshakeAck, MiaoPacket};
 
 /// How the bytes are written down.
@@ -64,10 +64,10 @@ pub fn decode(
     pump(reader, writer, move |chunk, out| {
         if input == Input::Binary {
             let at = chunk.map_or(Break::Input, |_| Break::None);
-            return decoder.take(chunk.unwrap_or_default(), Place::Message(1, 0), at, out);
+            return decoder.take(chunk.unwrap_or_default(), Position::Message(1, 0), at, out);
         }
         let mut take = |read: &mut dyn FnMut(&mut HexReader, &mut _) -> Result<_, HexError>| {
-            let place = Place::Line(text_reader.line());
+            let place = Position::Line(text_reader.line());
             bytes.clear();
             let at = read(&mut text_reader, &mut bytes);
             // What was read of another notation means nothing.
@@ -113,7 +113,7 @@ impl Decoder {
     fn take(
         &mut self,
         bytes: &[u8],
-        place: Place,
+        place: Position,
         at: Break,
         out: &mut impl Write,
     ) -> Result<(), Error> {
@@ -149,7 +149,7 @@ impl Decoder {
     }
 
     fn frame<T: Message>(&mut self, out: &mut impl Write) -> Result<bool, Error> {
-        let place = Place::Message(self.printer.messages + 1, self.frames.bytes_received());
+        let place = Position::Message(self.printer.messages + 1, self.frames.bytes_received());
         let (bytes, decoded) = match self.frames.next_with_bytes::<T>() {
             Ok(None) => return Ok(false),
             Ok(Some((message, bytes))) => (bytes, Ok(message)),
@@ -169,7 +169,7 @@ impl Printer {
     /// Prints a message, or as much of a bad one as the output can show.
     fn print<T: Message>(
         &mut self,
-        place: Place,
+        place: Position,
         bytes: &[u8],
         decoded: Result<T, miaonet_schema::Error>,
         out: &mut impl Write,

@@ -3,7 +3,7 @@
 use miaonet_schema::protocols::blockoffensive::nbt;
 use serde::Deserialize;
 
-use super::{Error, Place};
+use super::{Error, Position};
 use crate::text::clip;
 
 /// The most JSON for one message. A megabyte of the smallest NBT tags takes half of it.
@@ -115,13 +115,16 @@ impl JsonReader {
     }
 
     fn refuse(&self, cause: &str) -> Error {
-        Error::Json { place: Place::Column(self.lines + 1, self.column + 1), cause: cause.into() }
+        Error::Json {
+            place: Position::Column(self.lines + 1, self.column + 1),
+            cause: cause.into(),
+        }
     }
 }
 
 impl Object {
-    pub fn place(&self) -> Place {
-        Place::Line(self.line)
+    pub fn place(&self) -> Position {
+        Position::Line(self.line)
     }
 
     pub fn parse<'de, T: Deserialize<'de>>(&'de self) -> Result<T, Error> {
@@ -132,8 +135,8 @@ impl Object {
                 (error.line() as u64, error.column() as u64, error.to_string());
             let place = match line {
                 0 => self.place(),
-                1 => Place::Column(self.line, self.indent + column),
-                _ => Place::Column(self.line + line - 1, column),
+                1 => Position::Column(self.line, self.indent + column),
+                _ => Position::Column(self.line + line - 1, column),
             };
             let cause = message
                 .strip_suffix(&format!(" at line {line} column {column}"))

@@ -43,24 +43,26 @@ messages! {
 
 /// A registry serializes its name and its value. The ID goes between them.
 fn packet(packet: &(impl Registry + Serialize), line: &mut Vec<u8>) -> io::Result<()> {
-    let after_name = line.len() + r#"{"packet":"""#.len() + packet.name().len();
-    packet.serialize(&mut Serializer::with_formatter(&mut *line, Exact))?;
-    let end = line.len();
-    write!(line, r#","id":{}"#, packet.id())?;
-    line[after_name..].rotate_left(end - after_name);
-    Ok(())
+    Ok(packet.serialize(&mut Serializer::with_formatter(line, Exact { id: Some(packet.id()) }))?)
 }
 
 fn handshake(value: &impl Serialize, side: Side, line: &mut Vec<u8>) -> io::Result<()> {
     write!(line, r#"{{"packet":"{}","id":null,"value":"#, side.packet_name())?;
-    value.serialize(&mut Serializer::with_formatter(&mut *line, Exact))?;
+    value.serialize(&mut Serializer::with_formatter(&mut *line, Exact { id: None }))?;
     line.write_all(b"}")
 }
 
 /// Compact JSON that means the same to any reader, a terminal included.
-struct Exact;
+struct Exact {
+    /// An `id` to add after the first member.
+    id: Option<u32>,
+}
 
 impl Formatter for Exact {
+    fn end_object_value<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.id.take().map_or(Ok(()), |id| write!(writer, r#","id":{id}"#))
+    }
+
     /// Most readers parse every number as an `f64`, to which `0.1` is not `0.1f32`.
     fn write_f32<W: Write + ?Sized>(&mut self, writer: &mut W, value: f32) -> io::Result<()> {
         CompactFormatter.write_f64(writer, value.into())

@@ -4,7 +4,7 @@ use miaonet_schema::Decode;
 use miaonet_schema::protocols::blockoffensive::{BlockOffensivePacket, MAX_TO_CLIENT};
 
 use super::decode::Break;
-use super::{Error, Place};
+use super::{Error, Position};
 
 /// Up to this length, each line is checked for being its message's last. Longer messages are
 /// checked less often, or the time would grow with the square of their length.
@@ -16,9 +16,9 @@ pub(super) struct Lines {
     wrapped: &'static [usize],
     bytes: Vec<u8>,
     /// The lines that have ended in `bytes`: each one's place, and where it ends.
-    ends: Vec<(Place, usize)>,
+    ends: Vec<(Position, usize)>,
     /// Where the line after those starts.
-    start: Option<Place>,
+    start: Option<Position>,
     check_at: usize,
 }
 
@@ -31,9 +31,9 @@ impl Lines {
     pub fn take(
         &mut self,
         bytes: &[u8],
-        place: Place,
+        place: Position,
         at: Break,
-        mut print: impl FnMut(Place, &[u8]) -> Result<(), Error>,
+        mut print: impl FnMut(Position, &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         self.bytes.extend_from_slice(bytes);
         self.start = self.start.or((!bytes.is_empty()).then_some(place));
@@ -62,7 +62,7 @@ impl Lines {
     fn print_whole(
         &mut self,
         is_last: bool,
-        mut print: impl FnMut(Place, &[u8]) -> Result<(), Error>,
+        mut print: impl FnMut(Position, &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (mut lines, mut from) = (&self.ends[..], 0);
         while let Some(&(place, _)) = lines.first() {
@@ -88,6 +88,6 @@ fn needs_more(bytes: &[u8]) -> bool {
     BlockOffensivePacket::decode(bytes).is_err_and(|error| error.needed().is_some())
 }
 
-fn too_long(place: Place) -> Error {
+fn too_long(place: Position) -> Error {
     Error::TooLong { place, limit: MAX_TO_CLIENT }
 }

@@ -100,7 +100,7 @@ pub enum Error {
     #[error("{place}")]
     Packet {
         /// Where the message is.
-        place: Place,
+        place: Position,
         /// What is wrong with it.
         source: miaonet_schema::Error,
     },
@@ -108,7 +108,7 @@ pub enum Error {
     #[error("{place}: {cause}")]
     Json {
         /// Where it goes wrong.
-        place: Place,
+        place: Position,
         /// How.
         cause: String,
     },
@@ -116,7 +116,7 @@ pub enum Error {
     #[error("{place}: the message is longer than the limit of {limit} bytes")]
     TooLong {
         /// Where the message starts.
-        place: Place,
+        place: Position,
         /// The limit.
         limit: usize,
     },
@@ -127,7 +127,7 @@ pub enum Error {
 
 /// A place in the input. Lines, columns and messages count from 1, and bytes from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Place {
+pub enum Position {
     /// A line.
     #[error("line {0}")]
     Line(u64),

@@ -36,7 +36,7 @@ pub struct Config {
     /// The threads that serve players. Without it, one for each core.
     pub threads: Option<NonZeroUsize>,
     /// How many, and how big.
-    pub limits: Limits,
+    pub limits: Caps,
     /// How often.
     pub rates: Rates,
     /// How long.
@@ -46,7 +46,7 @@ pub struct Config {
 /// Limits on numbers and sizes. Text is measured in bytes of UTF-8.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Limits {
+pub struct Caps {
     /// Players online.
     pub players: usize,
     /// Connections that have not finished their handshake.
@@ -128,14 +128,14 @@ impl Default for Config {
             metrics: None,
             channels: vec!["main".into()],
             threads: None,
-            limits: Limits::default(),
+            limits: Caps::default(),
             rates: Rates::default(),
             times: Times::default(),
         }
     }
 }
 
-impl Default for Limits {
+impl Default for Caps {
     fn default() -> Self {
         Self {
             players: 2000,
@@ -189,7 +189,7 @@ impl Rate {
     }
 }
 
-impl Limits {
+impl Caps {
     /// The unsent bytes past which a player is kicked.
     pub fn backlog(&self) -> usize {
         self.backlog_bytes.unwrap_or_else(|| sizes::backlog(self))

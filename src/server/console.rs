@@ -4,7 +4,7 @@ use miaonet_schema::protocols::miaonet::KickReason;
 
 use super::{Outlet, Server};
 use crate::command::{Target, split_word};
-use crate::text::{Place, Plain};
+use crate::text::{Plain, Whereabouts};
 
 const HELP: [&str; 4] = [
     "who                   list the players",
@@ -42,7 +42,7 @@ pub fn run<O: Outlet>(server: &mut Server<O>, line: &str) -> Outcome {
 fn who<O: Outlet>(server: &Server<O>) -> Vec<String> {
     let rows = server.players().map(|player| {
         let channel = &server.channels()[player.channel as usize].name;
-        format!("{player} in {channel}, {}", Place(&player.location))
+        format!("{player} in {channel}, {}", Whereabouts(&player.location))
     });
     [format!("{} online", rows.len())].into_iter().chain(rows).collect()
 }

@@ -25,7 +25,7 @@ mod metrics;
 mod rules;
 mod sizes;
 
-pub use self::config::{Config, ConfigError, DEFAULT_METRICS_PORT, Limits, Rate, Rates, Times};
+pub use self::config::{Caps, Config, ConfigError, DEFAULT_METRICS_PORT, Rate, Rates, Times};
 pub use self::executor::executor;
 pub use self::host::Host;
 pub use self::rules::{Admitted, Denial, FLOOD_WARNING, Outlet, Player, Server};

@@ -6,7 +6,7 @@ use std::iter::Peekable;
 use miaonet_schema::prelude::*;
 use miaonet_schema::protocols::miaonet::*;
 
-use super::Limits;
+use super::Caps;
 
 /// The longest frame that is ever sent, with its header.
 pub(super) const MAX_FRAME: usize = HEADER_LEN + MAX_STOCK_PAYLOAD;
@@ -40,14 +40,14 @@ pub(super) fn take_fitting<T: Encode>(
 }
 
 /// The most that a newcomer is sent about a full server, up to entering a map that all are on.
-pub(super) fn roster(limits: &Limits) -> usize {
+pub(super) fn roster(limits: &Caps) -> usize {
     let joined = PlayerJoined { channel_id: 0, player_info: longest_named(limits) };
     let moved = MAX_STOCK_PAYLOAD - MAX_SID_AND_ROOM + limits.sid_bytes + limits.room_bytes;
     MAX_FRAME * 2 + limits.players * (len(&joined) + moved + 3 * HEADER_LEN)
 }
 
 /// The backlog that a reader of 500 kB/s stays within, while senders are paced.
-pub(super) fn backlog(limits: &Limits) -> usize {
+pub(super) fn backlog(limits: &Caps) -> usize {
     /// Two crowded times (one that lets the reader's own request through, and one after it), the
     /// longest announcement, and a part of a write.
     const BURSTS: usize = 384 << 10;
@@ -65,14 +65,14 @@ pub(super) fn backlog(limits: &Limits) -> usize {
 }
 
 /// By how many bytes the first packet is too long with these channels and no other player.
-pub(super) fn channel_list_excess(names: &[String], limits: &Limits) -> usize {
+pub(super) fn channel_list_excess(names: &[String], limits: &Caps) -> usize {
     let (channels, players) = (Vec::new(), Vec::new());
     let bare = ClientInitial { self_player_info: longest_named(limits), channels, players };
     let each = len(&ChannelInfo { id: 0, name: String::new() });
     names.iter().map(|name| each + name.len()).sum::<usize>().saturating_sub(room_in(&bare))
 }
 
-fn longest_named(limits: &Limits) -> PlayerInfo {
+fn longest_named(limits: &Caps) -> PlayerInfo {
     PlayerInfo { id: 0, name: "n".repeat(limits.name_bytes) }
 }
 

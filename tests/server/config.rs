@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use miaonet::server::{Config, Limits, Rate, Rates, Times};
+use miaonet::server::{Caps, Config, Rate, Rates, Times};
 
 const EXAMPLE: &str = include_str!("../../miaonet.example.toml");
 
@@ -25,7 +25,7 @@ fn files_of_the_first_release_keep_their_meaning() {
         metrics: "10.0.0.1:4001".parse().ok(),
         channels: vec!["主".into(), "race".into()],
         threads: 3.try_into().ok(),
-        limits: Limits {
+        limits: Caps {
             players: 50,
             pending_handshakes: 20,
             connections_per_address: 4,

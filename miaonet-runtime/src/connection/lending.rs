@@ -14,7 +14,7 @@ use crate::codec::buffer;
 #[derive(Debug, Default)]
 pub(super) struct Lending {
     first: Link,
-    place: Place,
+    place: Bookmark,
 }
 
 #[derive(Debug, Default)]
@@ -25,7 +25,7 @@ struct Link {
 
 /// Where the unread bytes start.
 #[derive(Debug, Default)]
-struct Place {
+struct Bookmark {
     link: usize,
     used: usize,
 }
@@ -88,7 +88,7 @@ impl Lending {
 /// The buffer with the unread bytes, which can still be filled.
 pub(super) struct Lender<'a> {
     link: &'a mut Link,
-    place: &'a mut Place,
+    place: &'a mut Bookmark,
 }
 
 impl<'a> Lender<'a> {
@@ -108,7 +108,7 @@ impl<'a> Lender<'a> {
 pub(super) struct Loan<'a> {
     bytes: &'a BytesMut,
     next: &'a mut Option<Box<Link>>,
-    place: &'a mut Place,
+    place: &'a mut Bookmark,
 }
 
 impl<'a> Loan<'a> {
@@ -127,7 +127,7 @@ impl<'a> Loan<'a> {
     pub(super) fn carry_over(self, wanted: usize) -> Lender<'a> {
         let link = self.next.get_or_insert_default();
         buffer::carry_over(self.bytes, self.place.used, &mut link.bytes, wanted);
-        *self.place = Place { link: self.place.link + 1, used: 0 };
+        *self.place = Bookmark { link: self.place.link + 1, used: 0 };
         Lender { link, place: self.place }
     }
 }

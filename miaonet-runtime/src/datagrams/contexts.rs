@@ -11,14 +11,14 @@ use crate::Error;
 use crate::codec::encode_within;
 
 pub(super) struct Contexts<InContext, OutContext> {
-    scope: Scope<InContext, OutContext>,
+    sharing: Sharing<InContext, OutContext>,
     pub(super) limits: PeerLimits,
     /// How to copy each, so that a failure can be undone.
     copy_incoming: Option<fn(&InContext) -> InContext>,
     copy_outgoing: Option<fn(&OutContext) -> OutContext>,
 }
 
-enum Scope<InContext, OutContext> {
+enum Sharing<InContext, OutContext> {
     /// With no contexts there is no table, and so no limit on peers.
     Shared(Pair<InContext, OutContext>),
     PerPeer(Peers<Pair<InContext, OutContext>>),
@@ -28,19 +28,19 @@ type Pair<InContext, OutContext> = (Scanner<InContext>, OutContext);
 
 impl Contexts<(), ()> {
     pub(super) fn none() -> Self {
-        Self::new(Scope::Shared((Scanner::new(), ())))
+        Self::new(Sharing::Shared((Scanner::new(), ())))
     }
 }
 
 impl<InContext, OutContext> Contexts<InContext, OutContext> {
-    fn new(scope: Scope<InContext, OutContext>) -> Self {
-        Self { scope, limits: PeerLimits::default(), copy_incoming: None, copy_outgoing: None }
+    fn new(sharing: Sharing<InContext, OutContext>) -> Self {
+        Self { sharing, limits: PeerLimits::default(), copy_incoming: None, copy_outgoing: None }
     }
 
     pub(super) fn per_peer(
         mut start: impl FnMut(SocketAddr) -> (InContext, OutContext) + Send + Sync + 'static,
     ) -> Self {
-        Self::new(Scope::PerPeer(Peers::new(move |peer| {
+        Self::new(Sharing::PerPeer(Peers::new(move |peer| {
             let (incoming, outgoing) = start(peer);
             (Scanner::with_context(incoming), outgoing)
         })))
@@ -101,15 +101,15 @@ impl<InContext, OutContext> Contexts<InContext, OutContext> {
         &mut self,
         peer: SocketAddr,
     ) -> Option<(&mut InContext, &mut OutContext)> {
-        let (scanner, outgoing) = match &mut self.scope {
-            Scope::Shared(pair) => pair,
-            Scope::PerPeer(peers) => peers.get_mut(peer, self.limits.idle)?,
+        let (scanner, outgoing) = match &mut self.sharing {
+            Sharing::Shared(pair) => pair,
+            Sharing::PerPeer(peers) => peers.get_mut(peer, self.limits.idle)?,
         };
         Some((scanner.context_mut(), outgoing))
     }
 
     pub(super) fn forget(&mut self, peer: SocketAddr) {
-        if let Scope::PerPeer(peers) = &mut self.scope {
+        if let Sharing::PerPeer(peers) = &mut self.sharing {
             peers.forget(peer);
         }
     }
@@ -119,9 +119,9 @@ impl<InContext, OutContext> Contexts<InContext, OutContext> {
         peer: SocketAddr,
         work: impl FnOnce(&mut Pair<InContext, OutContext>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        match &mut self.scope {
-            Scope::Shared(pair) => work(pair),
-            Scope::PerPeer(peers) => peers.with(peer, self.limits, work),
+        match &mut self.sharing {
+            Sharing::Shared(pair) => work(pair),
+            Sharing::PerPeer(peers) => peers.with(peer, self.limits, work),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use miaonet::Place;
+use miaonet::Whereabouts;
 use miaonet::client::{Event, Roster};
 use miaonet::protocol::{ChannelId, ChatMessage, ChatMessageType, CommandSegment, PlayerId};
 
@@ -28,7 +28,7 @@ pub fn event(event: &Event, roster: &Roster) -> Option<String> {
         Event::Left(player) => format!("{player} left {}", channel(roster, player.channel)),
         &Event::MapChanged(id) | &Event::RoomChanged(id) => {
             let player = roster.player(id)?;
-            format!("{player} is {}", Place(&player.location))
+            format!("{player} is {}", Whereabouts(&player.location))
         }
         &Event::ChannelChanged(id) => format!("You are now in {}", channel(roster, id)),
         Event::Emote(id, emote) => format!("{} shows {}", player(roster, *id), emote.prefix),
@@ -57,7 +57,11 @@ pub fn who(roster: &Roster) -> Vec<String> {
     let mut players: Vec<_> = roster.others().chain([roster.me()]).collect();
     players.sort_by_key(|player| player.info.id);
     let rows = players.iter().map(|player| {
-        format!("{player} in {}, {}", channel(roster, player.channel), Place(&player.location))
+        format!(
+            "{player} in {}, {}",
+            channel(roster, player.channel),
+            Whereabouts(&player.location)
+        )
     });
     [format!("{} online", players.len())].into_iter().chain(rows).map(notice).collect()
 }

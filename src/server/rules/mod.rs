@@ -93,7 +93,7 @@ impl<O: Outlet> Server<O> {
     ///
     /// Players who each keep to their rates can together send more than a reader takes. If this and
     /// [`wait_for_room`](Self::wait_for_room) are heeded, no reader of 500 kB/s falls as far behind
-    /// as the default [backlog](super::Limits::backlog). Those who sent most wait first, and a frame
+    /// as the default [backlog](super::Caps::backlog). Those who sent most wait first, and a frame
     /// that can be skipped never waits.
     pub fn wait_to_receive(&mut self, from: PlayerId, packet: &ToServer, now: Instant) -> Duration {
         let Some(Player { budget, .. }) = self.world.get_mut(from) else { return Duration::ZERO };

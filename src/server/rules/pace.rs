@@ -7,7 +7,7 @@
 use std::time::{Duration, Instant};
 
 use super::flood::Bucket;
-use crate::server::{Limits, sizes};
+use crate::server::{Caps, sizes};
 
 /// The time for a byte at 480 kB/s, the rate for all that a player is sent.
 const PER_BYTE: Duration = Duration::from_nanos(2083);
@@ -56,7 +56,7 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub fn new(limits: &Limits) -> Self {
+    pub fn new(limits: &Caps) -> Self {
         let allowance = sizes::roster(limits) as u32 + CROWDED + (16 << 10);
         Self { now: None, worst: None, caused: 0, own_allowance: PER_BYTE * allowance }
     }

@@ -8,7 +8,7 @@ use miaonet_schema::Carries;
 use miaonet_schema::protocols::miaonet::*;
 
 use super::pace::{Load, Pace};
-use crate::server::{Limits, sizes};
+use crate::server::{Caps, sizes};
 use crate::text::wrap;
 
 /// Where a [`Server`](super::Server) puts one player's packets. Neither method may wait.
@@ -48,7 +48,7 @@ pub(super) struct Post<O> {
 }
 
 impl<O: Outlet> Post<O> {
-    pub fn new(limits: &Limits) -> Self {
+    pub fn new(limits: &Caps) -> Self {
         Self { links: HashMap::default(), pace: Pace::new(limits), sender: None }
     }
 
