@@ -42,13 +42,15 @@ texts! {
         |buf| utf8(&buf[..buf.iter().position(|byte| *byte == 0).ok_or(Error::Truncated)?])?;
     Padded: "padded", [len = 192, pad = 0], CHINESE,
         |text, out| {
-            require(text.len() <= 192 && !text.ends_with('\0'))?;
+            require(text.len() <= 192 && !text.contains('\0'))?;
             out.put_slice(text.as_bytes());
             out.put_bytes(0, 192 - text.len())
         },
         |buf| {
             let bytes = take(buf, 192)?;
-            utf8(&bytes[..bytes.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1)])?
+            let text = &bytes[..bytes.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1)];
+            require(!text.contains(&0))?;
+            utf8(text)?
         };
     Utf16Le: "utf16le", [encoding = utf16le], CHINESE,
         |text, out| put_utf16(text, out, u16::to_le_bytes)?,
