@@ -18,6 +18,7 @@ const LAYERS: &[&str] = &[
     "stream",
     "views",
     "protocols",
+    "manual",
 ];
 
 fn files(path: PathBuf) -> Vec<PathBuf> {
