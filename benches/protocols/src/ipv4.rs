@@ -62,11 +62,13 @@ fn sum(src: Ipv4Addr, dst: Ipv4Addr, segment: Covered) -> u16 {
 fn through_etherparse(
     bytes: &[u8],
     is_sound: impl Fn(&Ipv4HeaderSlice, &UdpSlice) -> bool,
-) -> Option<Datagram<'_>> {
-    let ip =
-        Ipv4Slice::from_slice(bytes).ok().filter(|ip| ip.payload_ip_number() == IpNumber::UDP)?;
-    let (header, udp) = (ip.header(), UdpSlice::from_slice(ip.payload().payload).ok()?);
-    is_sound(&header, &udp).then(|| Datagram {
+) -> Result<Datagram<'_>, ()> {
+    let ip = Ipv4Slice::from_slice(bytes).map_err(drop)?;
+    let (header, udp) = (ip.header(), UdpSlice::from_slice(ip.payload().payload).map_err(drop)?);
+    if ip.payload_ip_number() != IpNumber::UDP || !is_sound(&header, &udp) {
+        return Err(());
+    }
+    Ok(Datagram {
         dscp: header.dcp().value(),
         ecn: header.ecn().value(),
         id: header.identification(),
@@ -107,19 +109,19 @@ fn by_slices(ip: &Ipv4HeaderSlice, udp: &UdpSlice) -> bool {
 }
 
 /// Times `parse`, once it has read each datagram as we do and refused a corrupt copy of it.
-fn add(
+fn add<E>(
     cases: &mut Cases,
     name: &'static str,
     wire: &'static [Vec<u8>],
-    parse: impl Fn(&[u8]) -> Option<Datagram<'_>> + 'static,
+    parse: impl Fn(&[u8]) -> Result<Datagram<'_>, E> + 'static,
 ) {
     let mut rng = Rng::new(1);
     for bytes in wire {
-        assert_eq!(parse(bytes), Some(Datagram::decode(bytes).unwrap()), "{name}");
+        assert_eq!(parse(bytes).ok(), Some(Datagram::decode(bytes).unwrap()), "{name}");
         let mut corrupt = bytes.clone();
         corrupt[rng.range(8, bytes.len() - 1)] ^= 1;
         let has_lost_its_sum = corrupt[26..28] == [0, 0];
-        assert!(has_lost_its_sum || parse(&corrupt).is_none(), "{name}: {corrupt:02x?}");
+        assert!(has_lost_its_sum || parse(&corrupt).is_err(), "{name}: {corrupt:02x?}");
     }
     cases.add("decode", name, wire.len(), move || {
         for bytes in wire {
@@ -142,7 +144,7 @@ fn row(name: &str, batch: usize, min: usize, max: usize) {
     };
     let wire = Vec::from_iter((0..batch * setting("SCALE", 1)).map(datagram)).leak();
     let mut cases = Cases::default();
-    add(&mut cases, "miaonet", wire, |bytes| Datagram::decode(bytes).ok());
+    add(&mut cases, "miaonet", wire, |bytes| Datagram::decode(bytes));
     add(&mut cases, "headers", wire, |bytes| through_etherparse(bytes, by_headers));
     add(&mut cases, "slices", wire, |bytes| through_etherparse(bytes, by_slices));
     let times = cases.run(200);
