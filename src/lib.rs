@@ -18,7 +18,7 @@ pub use miaonet_schema::protocols::miaonet as protocol;
 
 pub use self::address::resolve;
 pub use self::command::{Command, CommandError, Target};
-pub use self::text::{Place, Plain};
+pub use self::text::{Plain, Whereabouts};
 
 // Runs the code in the manual. This package has all the crates and features that it uses.
 #[cfg(doctest)]
@@ -29,6 +29,20 @@ mod manual {
     mod guide {}
     #[doc = include_str!("../miaonet-schema/manual/attributes.md")]
     mod attributes {}
+    #[doc = include_str!("../miaonet-schema/manual/numbers.md")]
+    mod numbers {}
+    #[doc = include_str!("../miaonet-schema/manual/fields.md")]
+    mod fields {}
+    #[doc = include_str!("../miaonet-schema/manual/enums.md")]
+    mod enums {}
+    #[doc = include_str!("../miaonet-schema/manual/framing.md")]
+    mod framing {}
+    #[doc = include_str!("../miaonet-schema/manual/transforms.md")]
+    mod transforms {}
+    #[doc = include_str!("../miaonet-schema/manual/custom.md")]
+    mod custom {}
+    #[doc = include_str!("../miaonet-schema/manual/evolving.md")]
+    mod evolving {}
     #[doc = include_str!("../docs/migrating.md")]
     mod migrating {}
     #[doc = include_str!("../docs/runtime.md")]

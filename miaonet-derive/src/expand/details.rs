@@ -12,7 +12,7 @@ use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, GenericParam, Pat};
+use syn::{Expr, GenericParam, Pat, Type};
 
 /// What an expression is for, as the library's type of this name has it.
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ impl Expander<'_> {
             details.extend(code!(__details.arguments.push(#argument);));
         }
         for arg in &self.packet.args {
-            let (name, probed) = (arg.name.unraw().to_string(), self.probed(&arg.ty));
+            let (name, probed) = (arg.name.unraw().to_string(), self.probed(referent(&arg.ty)));
             details.extend(code!(__details.args.push((#name, #probed));));
         }
         details
@@ -157,7 +157,7 @@ impl Expander<'_> {
                 };
                 let (witness, value) = (local("via", *cell), Checker::unreached().value(expr));
                 let (typed, probed) = (
-                    self.never_called(branch, expr, code!(#witness.place(&#value))),
+                    self.never_called(branch, expr, code!(#witness.place(&(#value)))),
                     self.witnessed(&witness),
                 );
                 let formula = self.formula(branch, used, expr, code!(Value(#probed)), None);
@@ -254,11 +254,22 @@ impl Expander<'_> {
         } else {
             Checker::unreached().value(&seen)
         };
-        let typed = self.never_called(branch, expr, code!(_ = &#value;));
+        let typed = self.never_called(branch, expr, code!(_ = &(#value);));
         (
             code!(#(let #witnesses = &__p::Witness::new();)* _ = #typed;),
             witnesses.iter().map(|witness| code!(#witness.name())).collect(),
         )
+    }
+}
+
+/// `ty` less any references. Text and slices keep their last, without which they are no field's type.
+pub fn referent(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => referent(&group.elem),
+        Type::Reference(to) if !matches!(*to.elem, Type::Slice(_)) && text(&to.elem) != "str" => {
+            referent(&to.elem)
+        }
+        _ => ty,
     }
 }
 
