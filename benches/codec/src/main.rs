@@ -18,9 +18,12 @@ fn main() -> ExitCode {
         None | Some("peers") => peers::run(),
         Some("features") => features::run(),
         Some("interfaces") => interfaces::run(),
-        Some("compile") => compile::run(),
+        Some("compile") => compile::structs(),
+        Some("compile-registry") => compile::registry(),
         Some(other) => {
-            eprintln!("there is no table {other:?}: try peers, features, interfaces or compile");
+            eprintln!(
+                "there is no table {other:?}: try peers, features, interfaces, compile or compile-registry"
+            );
             return ExitCode::FAILURE;
         }
     }
