@@ -1,6 +1,6 @@
 //! How the plain sums are computed.
 
-use super::{Operand, Sum};
+use super::{Covered, Operand, Sum};
 
 pub trait Algorithm: 'static {
     type Output: Operand;
@@ -9,6 +9,16 @@ pub trait Algorithm: 'static {
 
     fn sum<'b>(parts: impl Iterator<Item = &'b [u8]>) -> Self::Output;
     fn layout() -> Sum;
+
+    #[inline(always)]
+    fn after(first: &[u8], range: Covered<'_>) -> Self::Output {
+        by_parts::<Self>(first, range)
+    }
+}
+
+#[inline]
+fn by_parts<A: Algorithm + ?Sized>(first: &[u8], range: Covered<'_>) -> A::Output {
+    A::sum([first].into_iter().chain(range.parts()))
 }
 
 pub struct Internet;
@@ -28,14 +38,46 @@ impl Algorithm for Internet {
             total = add_with_carry(total, if is_odd { sum.rotate_left(8) } else { sum });
             is_odd ^= part.len() % 2 == 1;
         }
-        let halves = total.wrapping_add(total.rotate_left(32)) >> 32;
-        let halves = halves as u32;
-        !((halves.wrapping_add(halves.rotate_left(16)) >> 16) as u16).swap_bytes()
+        folded(total)
+    }
+
+    /// Sums the range in one pass, and takes the stored checksum out again.
+    #[inline(always)]
+    fn after(first: &[u8], range: Covered<'_>) -> u16 {
+        // It takes the parts one by one, so that they need not be put in memory beforehand.
+        #[cold]
+        #[inline(never)]
+        fn apart(first: &[u8], whole: &[u8], place: usize, zeros: usize) -> u16 {
+            by_parts::<Internet>(first, Covered { whole, place, zeros })
+        }
+
+        let slowly = || apart(first, range.whole, range.place, range.zeros);
+        let stored = match range.whole[range.place..].first_chunk() {
+            _ if first.len() % 2 == 1 || range.place % 2 == 1 => return slowly(),
+            Some(stored) if range.zeros == 2 => u16::from_le_bytes(*stored),
+            _ if range.zeros == 0 => 0,
+            _ => return slowly(),
+        };
+        // `first` has just been written piece by piece, and a wider load would have to wait for that.
+        let pairs = first.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair));
+        let rest = pairs.map(u64::from).sum::<u64>() + u64::from(!stored);
+        match folded(add_with_carry(rest, little_endian_words(range.whole))) {
+            // Taking out cannot tell the two zeros of ones' complement apart.
+            0 => slowly(),
+            sum => sum,
+        }
     }
 
     fn layout() -> Sum {
         Sum::Internet
     }
+}
+
+/// The checksum of words whose little-endian sum is `total`.
+#[inline(always)]
+fn folded(total: u64) -> u16 {
+    let halves = (total.wrapping_add(total.rotate_left(32)) >> 32) as u32;
+    !((halves.wrapping_add(halves.rotate_left(16)) >> 16) as u16).swap_bytes()
 }
 
 #[inline(always)]
@@ -47,18 +89,30 @@ fn add_with_carry(left: u64, right: u64) -> u64 {
 /// The ones' complement sum of `bytes`, as little-endian words. Any width gives the same in the end.
 #[inline(always)]
 fn little_endian_words(bytes: &[u8]) -> u64 {
-    let (blocks, rest) = bytes.as_chunks::<64>();
-    let mut sum = if blocks.is_empty() { 0 } else { long_sum(blocks) };
-    let (words, rest) = rest.as_chunks();
-    for word in words {
-        sum = add_with_carry(sum, u64::from_le_bytes(*word));
+    /// From `n` on, this keeps the last `n` bytes of 16.
+    const MASKS: [[u8; 16]; 2] = [[0; 16], [0xff; 16]];
+
+    let halves = |wide: u128| add_with_carry(wide as u64, (wide >> 64) as u64);
+    // The last bytes are read with an overlap, so that no branch depends on how many are left over.
+    let Some(last) = bytes.last_chunk() else {
+        let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) else {
+            return bytes.iter().rev().fold(0, |word, byte| word << 8 | u64::from(*byte));
+        };
+        let last = u64::from_le_bytes(*last).unbounded_shr(8 * (16 - bytes.len() as u32));
+        return add_with_carry(u64::from_le_bytes(*first), last);
+    };
+    let mask = MASKS.as_flattened()[bytes.len() % 16..].first_chunk().expect("16 of 32 bytes");
+    let last = halves(u128::from_le_bytes(*last) & u128::from_le_bytes(*mask));
+    let (mut sum, mut rest) = (last.rotate_left(8 * (bytes.len() as u32 % 2)), bytes);
+    if rest.len() >= 128 {
+        let blocks;
+        (blocks, rest) = rest.as_chunks();
+        sum = add_with_carry(sum, long_sum(blocks));
     }
-    let (halves, rest) = rest.as_chunks();
-    let (pairs, rest) = rest.as_chunks();
-    let last = halves.first().map_or(0, |half| u64::from(u32::from_le_bytes(*half)))
-        + pairs.first().map_or(0, |pair| u64::from(u16::from_le_bytes(*pair)))
-        + rest.first().map_or(0, |byte| u64::from(*byte));
-    add_with_carry(sum, last)
+    for wide in rest.as_chunks().0 {
+        sum = add_with_carry(sum, halves(u128::from_le_bytes(*wide)));
+    }
+    sum
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]

@@ -46,8 +46,7 @@ impl<A: Algorithm> BuiltIn<A> {
     /// The sum of `first`, such as a pseudo-header, and then of a checksum's range.
     #[inline]
     pub fn after(&self, first: &[u8], range: Covered<'_>) -> A::Output {
-        let [before, zeros, after] = range.parts();
-        self.of([first, before, zeros, after])
+        A::after(first, range)
     }
 }
 
@@ -65,24 +64,31 @@ impl<A: Algorithm> Deref for BuiltIn<A> {
 /// A closure that asks for this, as in `|bytes: Covered|`, is spared the copy that a `&[u8]` needs
 /// when the checksum lies inside its range.
 #[derive(Clone, Copy, Debug)]
-pub struct Covered<'b>([&'b [u8]; 3]);
+pub struct Covered<'b> {
+    whole: &'b [u8],
+    /// Where the checksum is in `whole`, and how many bytes count as zeros there.
+    place: usize,
+    zeros: usize,
+}
 
 impl<'b> Covered<'b> {
+    /// All of `whole` with `zeros` at `place`, if they fit.
     #[inline]
-    pub(crate) fn around(before: &'b [u8], zeros: usize, after: &'b [u8]) -> Self {
-        Self([before, &[0; 16][..zeros], after])
+    pub(crate) fn around(whole: &'b [u8], place: usize, zeros: usize) -> Option<Self> {
+        (whole.get(place..)?.len() >= zeros).then_some(Self { whole, place, zeros })
     }
 
     /// The bytes, in order. Any part may be empty.
     #[inline]
     pub fn parts(self) -> [&'b [u8]; 3] {
-        self.0
+        let (before, rest) = self.whole.split_at(self.place);
+        [before, &[0; 16][..self.zeros], &rest[self.zeros..]]
     }
 
     /// How many bytes there are.
     #[inline]
     pub fn len(self) -> usize {
-        self.0.iter().map(|part| part.len()).sum()
+        self.whole.len()
     }
 
     /// Whether there are none.
@@ -93,14 +99,14 @@ impl<'b> Covered<'b> {
 
     #[inline]
     fn joined(self) -> Cow<'b, [u8]> {
-        if let [whole, [], []] = self.0 { whole.into() } else { self.0.concat().into() }
+        if self.zeros == 0 { self.whole.into() } else { self.parts().concat().into() }
     }
 }
 
 impl<'b> From<&'b [u8]> for Covered<'b> {
     #[inline]
     fn from(bytes: &'b [u8]) -> Self {
-        Self([bytes, &[], &[]])
+        Self { whole: bytes, place: bytes.len(), zeros: 0 }
     }
 }
 
@@ -133,7 +139,7 @@ impl<F: Fn(&[u8]) -> T, T: Operand> Summer for F {
 impl<A: Algorithm> Summer for BuiltIn<A> {
     #[inline(always)]
     fn sum(&self, bytes: Covered<'_>) -> i128 {
-        self.of(bytes.parts()).bits()
+        A::after(&[], bytes).bits()
     }
 
     #[inline]

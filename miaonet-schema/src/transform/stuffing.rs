@@ -16,7 +16,9 @@ impl Transform for Cobs {
 
     #[inline]
     fn encode(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
-        out.resize(cobs::max_encoding_length(plain.len()), 0);
+        let most = cobs::max_encoding_length(plain.len());
+        *out = Vec::with_capacity(most);
+        out.resize(most, 0);
         let len = cobs::encode(plain, out);
         out.truncate(len);
         Ok(())
@@ -24,7 +26,7 @@ impl Transform for Cobs {
 
     #[inline]
     fn decode(&self, stored: &[u8], out: &mut Vec<u8>, _: usize) -> Result<(), Error> {
-        out.extend_from_slice(stored);
+        *out = stored.to_vec();
         // The library would stop at a zero, and take what came before it for the whole.
         let report =
             cobs::decode_in_place_report(out).ok().filter(|it| it.parsed_size() == stored.len());

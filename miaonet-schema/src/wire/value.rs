@@ -253,7 +253,11 @@ pub trait Get<'de, N: Node>: Put<N> {
         scope: &mut ScopeOf<'_, N>,
         args: Option<Self::Args<'_>>,
     ) -> Got<Self, M> {
-        if const { Self::INFO.is_derived } {
+        // A call would put the position in a stream of bits, or the args, in memory.
+        let is_entwined = const { N::ATTRS.in_bits || size_of::<Self::Args<'_>>() > 0 };
+        if const { Self::INFO.is_derived && !M::TRACED } && is_entwined {
+            get_derived(r, scope, args)
+        } else if const { Self::INFO.is_derived } {
             get_called(r, scope, args)
         } else {
             Self::get(r, scope, args)
@@ -276,6 +280,15 @@ pub trait Get<'de, N: Node>: Put<N> {
 
 #[inline]
 fn get_called<'de, T: Get<'de, N>, N: Node, M: Mode>(
+    r: &mut Reader<'de, M>,
+    scope: &mut ScopeOf<'_, N>,
+    args: Option<T::Args<'_>>,
+) -> Got<T, M> {
+    get_derived(r, scope, args)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn get_derived<'de, T: Get<'de, N>, N: Node, M: Mode>(
     r: &mut Reader<'de, M>,
     scope: &mut ScopeOf<'_, N>,
     args: Option<T::Args<'_>>,

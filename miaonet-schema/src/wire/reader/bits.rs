@@ -47,6 +47,7 @@ impl<M: Mode> Reader<'_, M> {
         if let Some(word) = self.rest.first_chunk() {
             return Ok(self.take_from(*word, width, endian));
         }
+        core::hint::cold_path();
         let len = (self.bit + width).div_ceil(8) as usize;
         if len > self.rest.len() {
             return Err(self.short_of(len));
@@ -96,7 +97,7 @@ impl<M: Mode> Reader<'_, M> {
 }
 
 /// Fewer than eight bytes, and then zeros.
-#[inline]
+#[inline(never)]
 fn last_bytes(bytes: &[u8]) -> [u8; 8] {
     let word = match (bytes.first_chunk(), bytes.last_chunk()) {
         (Some(first), Some(last)) => {

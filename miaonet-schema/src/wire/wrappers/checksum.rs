@@ -65,6 +65,14 @@ const fn reach<N: Node, C: Contents>(point: Point) -> Option<Option<Reach>> {
     }
 }
 
+/// Whether the checksum lies in its own range.
+const fn is_inside<N: Node, C: Contents>() -> bool {
+    let (route, id) = (C::ROUTE.0, checksum::<N>().id);
+    let points =
+        (route.find(id, Point::Start), route.find(id, Point::Place), route.find(id, Point::End));
+    matches!(points, (Some(start), Some(place), Some(end)) if start < place && place < end)
+}
+
 /// Whether the fields run to the end, so that the checksum is kept out of their reach.
 const fn holds_back<N: Node, C: Contents>() -> bool {
     checksum::<N>().is_trailer && C::ROUTE.0.holds_back()
@@ -93,6 +101,7 @@ impl Checksum {
         &self,
         r: &Reader<'_, M>,
         Offsets { place, start, end }: Offsets,
+        is_inside: bool,
         locals: Locals<'_>,
     ) -> Got<bool, M> {
         let stored = r.input().get(place..).and_then(|bytes| bytes.get(..self.len()));
@@ -103,12 +112,12 @@ impl Checksum {
         if Some(stored) == self.none {
             return Ok(true);
         }
-        let around = place
-            .checked_sub(start)
-            .and_then(|at| Some((range.get(..at)?, range.get(at + self.len()..)?)));
-        let covered = around.map_or(Covered::from(range), |(before, after)| {
-            Covered::around(before, self.len(), after)
-        });
+        let covered = match is_inside {
+            true => Covered::around(range, place - start, self.len()),
+            false => Some(range.into()),
+        };
+        // A range too short for its own checksum is refused when that is read.
+        let Some(covered) = covered else { return Ok(false) };
         match self.compute(covered, locals) {
             computed if computed == stored => Ok(true),
             computed => Err(r.fail_at(place, ErrorKind::BadChecksum { stored, computed })),
@@ -215,8 +224,12 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
                     None => Some(end),
                 };
                 if let (Some(place), Some(end)) = (place, end) {
-                    state.is_verified =
-                        checksum.verify(r, Offsets { place, start, end }, locals)?;
+                    state.is_verified = checksum.verify(
+                        r,
+                        Offsets { place, start, end },
+                        const { is_inside::<N, C>() },
+                        locals,
+                    )?;
                 }
             }
             _ => {}

@@ -99,7 +99,10 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Until {
             Point::End => {
                 w.close_region(state.1)?;
                 let terminator = w.check(until.bytes(BYTE, buffer))?;
-                if search::holds(w.since(state.0)?, terminator, 1) {
+                let is_kept_out = const {
+                    matches!(N::ATTRS.via, Some(via) if via.keeps_out(self::until::<N>().terminator))
+                };
+                if !is_kept_out && search::holds(w.since(state.0)?, terminator, 1) {
                     return Err(w.fail(ErrorKind::HoldsTerminator));
                 }
                 until.put(w, terminator)?;

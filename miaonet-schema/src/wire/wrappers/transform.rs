@@ -3,7 +3,7 @@
 use super::{Contents, Point, Wrapper};
 use crate::budget::{Bytes, Provenance};
 use crate::error::{Error, ErrorKind};
-use crate::layout::{Shape, TransformKind};
+use crate::layout::{Shape, Terminator, TransformKind};
 use crate::transform::{AnyTransform, Transform};
 use crate::wire::format::Format;
 use crate::wire::trace::{Datum, Role};
@@ -44,6 +44,15 @@ impl Via {
         by: usize,
     ) -> Self {
         Self { kind: T::KIND, inflates: T::INFLATES, callback, by }
+    }
+
+    /// Whether what it writes never holds `terminator`.
+    pub(super) const fn keeps_out(&self, terminator: Terminator) -> bool {
+        matches!(
+            (self.kind, terminator),
+            (TransformKind::Cobs, Terminator::Unit(0))
+                | (TransformKind::Slip, Terminator::Unit(0xc0))
+        )
     }
 
     const fn trims(&self) -> bool {

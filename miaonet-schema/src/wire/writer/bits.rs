@@ -63,7 +63,7 @@ impl<M: Mode> Writer<'_, M> {
             Endian::Big => ((bits << (64 - held)).to_be_bytes(), bits),
             Endian::Little => (bits.to_le_bytes(), bits.unbounded_shr(held / 8 * 8)),
         };
-        self.partial = (if held.is_multiple_of(8) { 0 } else { left }, held % 8);
+        self.partial = (left, held % 8);
         self.put_part(bytes, held as usize / 8)
     }
 
