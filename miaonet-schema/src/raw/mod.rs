@@ -27,7 +27,14 @@ fn copy(from: &[u8], to: &mut [MaybeUninit<u8>]) {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn pieces<const N: usize>(from: &[u8], to: &mut [MaybeUninit<u8>]) {
         for at in piece_offsets::<N>(from.len()) {
-            to[at..][..N].write_copy_of_slice(&from[at..][..N]);
+            // SAFETY: `at + N` is at most `from.len()`, which is also `to.len()`. A shared and a
+            // mutable slice cannot overlap.
+            unsafe {
+                to.as_mut_ptr()
+                    .add(at)
+                    .cast::<u8>()
+                    .copy_from_nonoverlapping(from.as_ptr().add(at), N)
+            }
         }
     }
 

@@ -54,9 +54,13 @@ pub fn into_string(bytes: Vec<u8>) -> Option<String> {
 fn is_short_ascii(bytes: &[u8]) -> bool {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn pieces<const N: usize>(bytes: &[u8]) -> [[u8; N]; 4] {
-        let piece = |at: usize| bytes[at..][..N].as_chunks().0[0];
         let [a, b, c, d] = piece_offsets::<N>(bytes.len());
-        [piece(a), piece(b), piece(c), piece(d)]
+        [piece(bytes, a), piece(bytes, b), piece(bytes, c), piece(bytes, d)]
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn piece<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+        bytes[at..][..N].as_chunks().0[0]
     }
 
     // The pieces would leave gaps in anything longer, and callers trust the answer for soundness.

@@ -174,8 +174,13 @@ impl<C, T: Packet<Kind: Standalone> + Put<Outermost<C>>> Carries<T, C> for T {
 /// The length of `value`, unless only a traced run can tell.
 #[inline]
 pub fn measure<T: Encode>(value: &T) -> Option<usize> {
+    measure_as::<T, T, ()>(value, &mut ())
+}
+
+#[inline]
+fn measure_as<T: Carries<P, C>, P, C>(packet: &P, context: &mut C) -> Option<usize> {
     let mut writer = Writer::<Measure>::default();
-    T::put_packet(value, &mut writer, &mut ()).ok()?;
+    T::put_packet(packet, &mut writer, context).ok()?;
     writer.close_region(writer::Tail::default()).ok()?;
     Some(writer.position())
 }
@@ -198,6 +203,13 @@ fn encode_traced<T: Carries<P, C>, P, C>(
     out: &mut impl Buffer,
     context: &mut C,
 ) -> Result<(), Error> {
+    // Growing the buffer in steps would copy what has been written at each.
+    if !T::HAS_CONTEXT
+        && let Some(len) = if_optimized!(measure_as::<T, P, C>(packet, context), else None)
+        && out.spare().len() < len
+    {
+        out.grow(0, len + size_of::<u64>());
+    }
     let mut writer = Writer::<Traced>::appending_to(out);
     let outcome = T::put_packet(packet, &mut writer, context);
     writer.finish(outcome).map_err(|error| finished::<T>(error, &[]))
@@ -294,9 +306,20 @@ fn decode_here<'de, T: DecodeWith<'de, C>, C>(
         if let Some(value) = decode_fast(bytes, context, whole, rest) {
             return Ok(value);
         }
-        core::hint::cold_path();
+        let (value, left) = decode_again(bytes, context, whole)?;
+        *rest = left;
+        return Ok(*value);
     }
     decode_slowly(bytes, context, whole, rest)
+}
+
+/// Sharing a place in memory with this value would keep that of the fast run out of registers.
+#[cfg(any(not(debug_assertions), fuzzing))]
+#[cold]
+#[inline(never)]
+fn decode_again<'de, T: DecodeWith<'de, C>, C>(bytes: &'de [u8], context: &mut C, whole: bool) -> Result<(alloc::boxed::Box<T>, &'de [u8]), Error> {
+    let mut rest = bytes;
+    decode_slowly(bytes, context, whole, &mut rest).map(|value| (alloc::boxed::Box::new(value), rest))
 }
 
 /// Decodes a `T`, unless only a traced run can, or can say why not.
