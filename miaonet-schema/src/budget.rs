@@ -77,7 +77,8 @@ pub struct Budget {
     pub depth: Depth,
     /// The nominal stack of the open levels.
     nominal: usize,
-    /// The lowest address that the current stack may reach, or 0 before the first container.
+    /// The lowest address that the current stack may reach, or 0 before the first container. It is
+    /// `usize::MAX` once an untraced run has run out.
     pub stack_floor: usize,
     spent: usize,
     pub bytes: Bytes,

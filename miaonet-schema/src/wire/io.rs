@@ -34,6 +34,7 @@ pub(crate) trait Io<M: Mode>: Sized {
             body(self)
         } else {
             // Changing stacks here would cost every message its registers.
+            self.budget().stack_floor = usize::MAX;
             Err(M::retry())
         };
         self.budget().ascend(level);

@@ -13,6 +13,9 @@ use crate::raw::Buffer;
 use crate::stack;
 use alloc::vec::Vec;
 
+/// How far past the end of a message a whole-word write may reach.
+const WORD: usize = size_of::<u64>();
+
 /// `$fast` in an optimized or a fuzzing build, and otherwise `$plain`.
 macro_rules! if_optimized {
     ($fast:expr, else $plain:expr) => {{
@@ -92,9 +95,8 @@ pub trait Encode: EncodeWith<()> {
     /// As for [`encode`](Self::encode).
     #[inline]
     fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        // Whole-word writes may reach a little past the end.
         let mut out = Vec::with_capacity(
-            if_optimized!(measure(self), else None).map_or(0, |len: usize| len + size_of::<u64>()),
+            if_optimized!(measure(self), else None).map_or(0, |len: usize| len + WORD),
         );
         self.encode(&mut out)?;
         Ok(out)
@@ -143,10 +145,16 @@ pub trait Carries<P, C = ()>: Packet {
     /// As for [`Encode::encode`].
     #[inline]
     fn encode_packet(packet: &P, out: &mut impl Buffer, context: &mut C) -> Result<(), Error> {
-        if !Self::HAS_CONTEXT
-            && if_optimized!(encode_fast::<Self, P, C>(packet, out, context), else false)
-        {
-            return Ok(());
+        #[cfg(any(not(debug_assertions), fuzzing))]
+        if !Self::HAS_CONTEXT {
+            loop {
+                if encode_fast::<Self, P, C>(packet, out, context) {
+                    return Ok(());
+                }
+                if !make_room::<Self, P, C>(packet, out, context) {
+                    break;
+                }
+            }
         }
         encode_traced::<Self, P, C>(packet, out, context)
     }
@@ -174,15 +182,31 @@ impl<C, T: Packet<Kind: Standalone> + Put<Outermost<C>>> Carries<T, C> for T {
 /// The length of `value`, unless only a traced run can tell.
 #[inline]
 pub fn measure<T: Encode>(value: &T) -> Option<usize> {
-    measure_as::<T, T, ()>(value, &mut ())
+    match measure_as::<T, T, ()>(value, &mut (), 0) {
+        Err(true) => measure_deep(value),
+        len => len.ok(),
+    }
 }
 
+#[cold]
+fn measure_deep<T: Encode>(value: &T) -> Option<usize> {
+    let mut len = None;
+    stack::on_new_segment(0, &mut |floor| len = measure_as::<T, T, ()>(value, &mut (), floor).ok());
+    len
+}
+
+/// The length of `packet`, or else whether it was the stack that ran out, above `stack_floor`.
 #[inline]
-fn measure_as<T: Carries<P, C>, P, C>(packet: &P, context: &mut C) -> Option<usize> {
+fn measure_as<T: Carries<P, C>, P, C>(
+    packet: &P,
+    context: &mut C,
+    stack_floor: usize,
+) -> Result<usize, bool> {
     let mut writer = Writer::<Measure>::default();
-    T::put_packet(packet, &mut writer, context).ok()?;
-    writer.close_region(writer::Tail::default()).ok()?;
-    Some(writer.position())
+    writer.budget.stack_floor = stack_floor;
+    let outcome = T::put_packet(packet, &mut writer, context)
+        .and_then(|()| writer.close_region(writer::Tail::default()));
+    outcome.map(|()| writer.position()).map_err(|Failed| writer.budget.stack_floor == usize::MAX)
 }
 
 /// Appends `packet`, unless only a traced run can.
@@ -197,19 +221,26 @@ pub fn encode_fast<T: Carries<P, C>, P, C>(
     writer.finish(outcome).is_ok()
 }
 
+/// Grows `out` to fit `packet`, since growing it in steps would copy what has been written at each.
+/// Returns whether it did.
+#[cfg(any(not(debug_assertions), fuzzing))]
+#[cold]
+#[inline(never)]
+fn make_room<T: Carries<P, C>, P, C>(packet: &P, out: &mut impl Buffer, context: &mut C) -> bool {
+    /// With this much room, there would be few steps, and more likely something else went wrong.
+    const AMPLE: usize = 4096;
+
+    let room = out.spare().len();
+    let len = (room < AMPLE).then(|| measure_as::<T, P, C>(packet, context, 0).ok()).flatten();
+    len.filter(|len| room < *len).map(|len| out.grow(0, len + WORD)).is_some()
+}
+
 #[inline(never)]
 fn encode_traced<T: Carries<P, C>, P, C>(
     packet: &P,
     out: &mut impl Buffer,
     context: &mut C,
 ) -> Result<(), Error> {
-    // Growing the buffer in steps would copy what has been written at each.
-    if !T::HAS_CONTEXT
-        && let Some(len) = if_optimized!(measure_as::<T, P, C>(packet, context), else None)
-        && out.spare().len() < len
-    {
-        out.grow(0, len + size_of::<u64>());
-    }
     let mut writer = Writer::<Traced>::appending_to(out);
     let outcome = T::put_packet(packet, &mut writer, context);
     writer.finish(outcome).map_err(|error| finished::<T>(error, &[]))
@@ -317,9 +348,14 @@ fn decode_here<'de, T: DecodeWith<'de, C>, C>(
 #[cfg(any(not(debug_assertions), fuzzing))]
 #[cold]
 #[inline(never)]
-fn decode_again<'de, T: DecodeWith<'de, C>, C>(bytes: &'de [u8], context: &mut C, whole: bool) -> Result<(alloc::boxed::Box<T>, &'de [u8]), Error> {
+fn decode_again<'de, T: DecodeWith<'de, C>, C>(
+    bytes: &'de [u8],
+    context: &mut C,
+    whole: bool,
+) -> Result<(alloc::boxed::Box<T>, &'de [u8]), Error> {
     let mut rest = bytes;
-    decode_slowly(bytes, context, whole, &mut rest).map(|value| (alloc::boxed::Box::new(value), rest))
+    decode_slowly(bytes, context, whole, &mut rest)
+        .map(|value| (alloc::boxed::Box::new(value), rest))
 }
 
 /// Decodes a `T`, unless only a traced run can, or can say why not.
