@@ -163,7 +163,7 @@ fn a_closure_sees_args_and_the_fields_before_the_range() {
 #[test]
 fn a_functions_sum_must_fit() {
     #[derive(Packet, Debug, PartialEq)]
-    #[packet(checksum(repr = u8, with = |bytes| SUM(bytes)))]
+    #[packet(checksum(repr = u8, with = *SUM))]
     struct Narrow([u8; 2]);
 
     wire(Narrow([200, 55]), "c837 ff");

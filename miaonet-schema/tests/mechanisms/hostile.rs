@@ -182,7 +182,7 @@ fn trimmed_zeros_do_not_multiply_without_limit() {
 
     #[derive(Packet)]
     #[packet(format = Tight)]
-    struct Pages(#[packet(len = rest, item(len = u8, via = TrimZeros))] Vec<Box<[u8; 4000]>>);
+    struct Pages(#[packet(len = rest, item(len = u8, via = TrimZeros))] Vec<[u8; 4000]>);
 
     refused::<Endless>(&[1, 0xff], ErrorKind::Overrun);
     refused::<Pages>(&[1, 0].repeat(5000), TOO_MUCH);

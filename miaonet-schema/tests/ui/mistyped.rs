@@ -54,4 +54,16 @@ struct PicksInText(#[packet(until = |item| *item == 0)] String);
 #[derive(Packet)]
 struct PicksInNumber(#[packet(until = |item| *item == 0)] u8);
 
+// The crowd also keeps the transforms of the feature `flate` out of the compiler's list.
+macro_rules! transforms {
+    ($($name:ident)*) => {$(
+        impl miaonet_schema::Transform for $name {
+            fn encode(&self, _: &[u8], _: &mut Vec<u8>) -> Result<(), Error> { Ok(()) }
+            fn decode(&self, _: &[u8], _: &mut Vec<u8>, _: usize) -> Result<(), Error> { Ok(()) }
+        }
+    )*};
+}
+
+transforms!(A0 A1 A2 A3 A4 A5 A6 A7 A8 A9);
+
 fn main() {}

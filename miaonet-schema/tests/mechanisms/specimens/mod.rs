@@ -1,7 +1,7 @@
 //! Types that use ranges, transforms, codecs, bit streams and the smaller attributes, alone and mixed
 //! with the rest. The fuzz targets include these files too.
 
-#![allow(clippy::type_complexity, reason = "odd on purpose")]
+#![allow(clippy::box_collection, clippy::type_complexity, reason = "odd on purpose")]
 
 mod bit_streams;
 pub mod codecs;
