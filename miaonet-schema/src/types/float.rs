@@ -55,12 +55,8 @@ impl Scaled {
         let exact = (value * div as f64 - add as f64) / mul as f64;
         // In this sum's low bits is the nearest integer, if that is small. Any other gives a large one.
         let near = (exact + 1.5 * ROUNDER).to_bits().wrapping_sub((1.5 * ROUNDER).to_bits()) as i64;
-        if int.bits <= 50 && !self.wrapping {
-            return if int.holds(near.into()) {
-                Ok(near.into())
-            } else {
-                Err(ErrorKind::FloatOutOfBounds)
-            };
+        if int.bits <= 50 && !self.wrapping && int.holds(near.into()) {
+            return Ok(near.into());
         }
         if self.wrapping && near.unsigned_abs() < 1 << 50 {
             return Ok(int.wrap(near as u128));
