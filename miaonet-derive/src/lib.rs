@@ -4,6 +4,7 @@
 //! the model becomes code (`expand`). The code only says what to call; how is in `miaonet-schema`.
 
 #![forbid(unsafe_code)]
+#![allow(clippy::large_enum_variant, reason = "they hold syntax trees, and there are few of them")]
 
 /// `quote!` with hygienic locals, optionally at a place in the user's code for errors to point at.
 macro_rules! code {

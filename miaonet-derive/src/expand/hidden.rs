@@ -146,7 +146,9 @@ impl Expander<'_> {
         parts: usize,
     ) -> TokenStream {
         let hidden = &self.packet.hidden[&number];
-        let label = branch.label(hidden.label.as_deref().unwrap_or(""));
+        // What goes wrong with a range is no fault of the field that its integer stands before.
+        let is_own = point == "Place" || matches!(hidden.wraps, Wraps::Slot(_));
+        let label = branch.label(hidden.label.as_deref().filter(|_| is_own).unwrap_or(""));
         let mut checker = Checker::in_field(&label);
         let (mut locals, mut contents) = (code!(__scope.locals), code!(__p::Unmeasured));
         if let Wraps::Checksum(Checksum { function, .. }) = &hidden.wraps {

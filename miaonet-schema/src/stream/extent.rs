@@ -36,10 +36,12 @@ pub(super) fn is_in_body<T: Packet>(fault: &Error) -> bool {
     );
     match const { measured_from::<T>() } {
         Some(0) => !(could_be_the_header && fault.path() == T::NAME),
-        Some(header) => {
-            fault.offset() >= header
-                && !matches!(fault.kind(), ErrorKind::BadChecksum { .. } | ErrorKind::Overrun)
-        }
+        Some(header) => match fault.kind() {
+            ErrorKind::BadChecksum { .. } => false,
+            // Where the header ends, it is the length that is too short for the header.
+            ErrorKind::Overrun => fault.offset() > header,
+            _ => fault.offset() >= header,
+        },
         None => false,
     }
 }

@@ -34,13 +34,15 @@ pub enum Use {
     Sum(usize),
 }
 
+type SumFn = fn(&[u8]) -> i128;
+
 impl Details {
     pub fn validate(&mut self, path: &'static str, text: &'static str) {
         self.validate = Some(Hook { path, text });
     }
 
     /// Says how the checksum `id` is computed. `summer` is missing if it sees fields or args.
-    pub fn sum(&mut self, id: usize, summer: Option<(&dyn Summer, fn(&[u8]) -> i128)>) {
+    pub fn sum(&mut self, id: usize, summer: Option<(&dyn Summer, SumFn)>) {
         let own = || Sum::Own { formula: Formula::PENDING, call: summer.map(|summer| summer.1) };
         self.sums.push((id, summer.and_then(|summer| summer.0.built_in()).unwrap_or_else(own)));
     }

@@ -18,7 +18,7 @@ use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
 /// Asks about `T`, as a field with the node `N` would have it.
-pub struct Probe<T: ?Sized, N = Own<Plain<Root<()>>>>(PhantomData<(fn(&T), N)>);
+pub struct Probe<T: ?Sized, N = Own<Plain<Root<()>>>>(PhantomData<fn(&T, N)>);
 
 impl<T: ?Sized, N> Probe<T, N> {
     pub const NEW: Self = Self(PhantomData);

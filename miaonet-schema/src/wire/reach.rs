@@ -232,12 +232,10 @@ impl Route {
         let (header, len) = (self.header_len(), self.len());
         if header + 1 == len
             && let PartKind::Field(stored, label) = self.part(header).kind
+            && matches!(stored.extent, Extent::Framed | Extent::Prefix(_))
+            && label.defaulted.is_none()
         {
-            if matches!(stored.extent, Extent::Framed | Extent::Prefix(_))
-                && label.defaulted.is_none()
-            {
-                return true;
-            }
+            return true;
         }
         self.forwards(header, len).is_some()
     }
