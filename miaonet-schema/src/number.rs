@@ -76,7 +76,13 @@ pub trait Shift: Sized {
     fn shr(self, by: impl Operand) -> Option<Self::Output>;
 }
 
-/// Applies `operator`, and tells the compiler that its result has the type of `left`.
+/// Applies `operator`. Given its operands first, the compiler reports wrong ones only once.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn operate<L, R, T>(left: L, right: R, operator: impl FnOnce(L, R) -> Option<T>) -> Option<T> {
+    operator(left, right)
+}
+
+/// The same, but it tells the compiler that its result has the type of `left`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn keeping_type<T, R>(
     left: T,

@@ -69,7 +69,9 @@ fn every_fault_comes_after_what_preceded_it() {
 fn mistakes_in_the_options_are_named() {
     let hello = "06030001044d69616f4e65742b020002 0b000000010000000000000000";
     assert!(refusal("decode -p miaonet", hello).ends_with("`--handshake client`"));
-    assert!(refusal("decode -p miaonet --handshake client", LEFT).ends_with("wrong magic"));
+    assert!(
+        refusal("decode -p miaonet --handshake client", LEFT).contains("wrong magic: expected ")
+    );
     assert!(refusal("decode -p blockoffensive --handshake client", "").contains("no handshake"));
     assert!(
         refusal("encode -p miaonet missing.jsonl", "")

@@ -51,7 +51,7 @@ struct Udp<'a> {
     data: &'a [u8],
 }
 
-#[inline]
+#[inline(always)]
 fn sum(src: Ipv4Addr, dst: Ipv4Addr, segment: Covered) -> u16 {
     let [high, low] = (segment.len() as u16).to_be_bytes();
     INTERNET.after([src.octets(), dst.octets(), [0, UDP, high, low]].as_flattened(), segment)

@@ -233,14 +233,14 @@ impl VisitMut for Checker {
             Expr::Binary(ExprBinary { left, op, right, .. }) => {
                 let Some((name, assigns)) = fallible(*op) else { return };
                 let (operators, name) =
-                    (ident(if name.starts_with("sh") { "Shift" } else { "Checked" }), ident(name));
+                    (if name.starts_with("sh") { "Shift" } else { "Checked" }, name);
+                let [operators, name] =
+                    [operators, name].map(|name| syn::Ident::new(name, op.span()));
                 let (left, right) = (bare(left), bare(right));
-                let outcome = if has_no_type {
-                    // The literal takes its type from the result, as it would have.
-                    code!(at op.span() => __p::keeping_type(#left, #right, __p::#operators::#name))
-                } else {
-                    code!(at op.span() => __p::#operators::#name(#left, #right))
-                };
+                // A literal takes its type from the result, as it would have.
+                let apply = ident(if has_no_type { "keeping_type" } else { "operate" });
+                let outcome =
+                    code!(at op.span() => __p::#apply(#left, #right, __p::#operators::#name));
                 let value = self.unwrap(outcome, false);
                 if assigns { code!((#left = #value)) } else { code!((#value)) }
             }

@@ -26,7 +26,8 @@ macro_rules! address {
                 _: &mut ScopeOf<'_, N>,
                 _: NoArgs,
             ) -> Done<M> {
-                let order @ $order = const { N::ATTRS.order() };
+                let order = const { N::ATTRS.order() };
+                let $order = order;
                 let bytes: [u8; $len] = $to(*self);
                 if const { N::ATTRS.in_bits } {
                     w.put_unaligned(&bytes, order)

@@ -39,7 +39,7 @@ pub(crate) mod varint;
 pub mod wrappers;
 mod writer;
 
-pub use crate::number::{Checked, Faults, Operand, Shift, Wide, keeping_type};
+pub use crate::number::{Checked, Faults, Operand, Shift, Wide, keeping_type, operate};
 pub use attrs::{Attrs, or};
 pub use cell::{Callback, Cell, Locals, Scope, ScopeOf};
 pub use common::{Bare, OnlyCount, OnlyLen, OnlyMax, OnlyRepr};

@@ -221,9 +221,9 @@ fn put_called<T: Put<N>, N: Node, M: Mode>(
 /// Decoding under the attributes `N`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no wire format here",
-    label = "cannot be decoded",
+    note = "add `#[derive(Packet)]` to it, or give the field a codec with `#[packet(with = …)]` whose `Value` is this type",
     note = "a codec needs `DecodeAs` as well as `EncodeAs`",
-    note = "what is inside a `via` cannot borrow from the message"
+    note = "of references, only `&str` and `&[u8]` can be decoded"
 )]
 pub trait Get<'de, N: Node>: Put<N> {
     fn get<M: Mode>(

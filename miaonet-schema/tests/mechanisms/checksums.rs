@@ -79,7 +79,7 @@ fn a_checksum_covers_its_range_and_no_more() {
     reads("f1 06 01 0203 71", Before { kind: 0xf1, flag: true, id: 0x0203, last: 0x71 });
     malformed::<Before>(
         "f0 06 03 0203 70",
-        "Before.flag at byte 1: the checksum is 0x6, but the bytes give 0x8",
+        "Before at byte 1: the checksum is 0x6, but the bytes give 0x8",
     );
     malformed::<Before>("f0 08 03 0203 70", "Before.flag at byte 2: a bool must be 0 or 1, not 3");
 }
@@ -156,7 +156,7 @@ fn a_closure_sees_args_and_the_fields_before_the_range() {
     wire(Datagram(1, Segment { salt: 2, a: 4, b: 8 }), "01 02 07 04 fef7 08");
     malformed::<Datagram>(
         "00 02 07 04 fef7 08",
-        "Datagram.1.a at byte 2: the checksum is 0x7, but the bytes give 0x6",
+        "Datagram.1 at byte 2: the checksum is 0x7, but the bytes give 0x6",
     );
 }
 
@@ -185,7 +185,7 @@ fn none_is_accepted_unchecked_and_never_written() {
     reads("0000 1234", Udp(0x1234));
     malformed::<Udp>(
         "ffff 1234",
-        "Udp.0 at byte 0: the checksum is 0xffff, but the bytes give 0xedcb",
+        "Udp at byte 0: the checksum is 0xffff, but the bytes give 0xedcb",
     );
 }
 
@@ -334,7 +334,7 @@ fn a_sum_whose_end_is_unknown_is_still_checked() {
     wire(Open("a".into(), vec![2], 9), "65 0161 010002 09");
     malformed::<Open>(
         "65 0162 010002 09",
-        "Open.0 at byte 0: the checksum is 0x65, but the bytes give 0x66",
+        "Open at byte 0: the checksum is 0x65, but the bytes give 0x66",
     );
 }
 
@@ -346,6 +346,6 @@ fn a_bad_sum_deep_in_a_message_has_its_path_and_offset() {
 
     malformed::<Log>(
         "02 00 01 f0 07 01 0203 70",
-        "Log[1].flag at byte 4: the checksum is 0x7, but the bytes give 0x6",
+        "Log[1] at byte 4: the checksum is 0x7, but the bytes give 0x6",
     );
 }

@@ -25,7 +25,7 @@ fn a_range_is_a_region() {
     );
     malformed::<Middle>("01 07 02 09", "Middle.flag at byte 2: a bool must be 0 or 1, not 2");
     let value = Middle { kind: 7, flag: true, data: vec![0; 255], last: 9 };
-    unencodable(value, "Middle.kind", "256 does not fit its integer");
+    unencodable(value, "Middle", "256 does not fit its integer");
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn an_open_end_is_the_types_own() {
     // Shorter than what has been read of it already.
     malformed::<Whole>(
         "4d 07 0003",
-        "Whole.1 at byte 4: the value runs past the length declared for it",
+        "Whole at byte 4: the value runs past the length declared for it",
     );
 }
 
@@ -105,11 +105,11 @@ fn a_length_takes_arithmetic_bounds_and_a_byte_order() {
 
     wire(Words(7, vec![1, 2]), "41 07 0102");
     wire(Words(7, vec![1, 2, 3, 4, 5, 6]), "42 07 010203040506");
-    unencodable(Words(7, vec![1]), "Words.0", "a length of 3 leaves a remainder");
-    unencodable(Words(7, vec![0; 62]), "Words.0", "16 does not fit its integer");
+    unencodable(Words(7, vec![1]), "Words", "a length of 3 leaves a remainder");
+    unencodable(Words(7, vec![0; 62]), "Words", "16 does not fit its integer");
 
     wire(Bounded(vec![9, 9]), "0300 0909");
-    unencodable(Bounded(vec![]), "Bounded.0", "a byte length of 0 is below the minimum of 1");
+    unencodable(Bounded(vec![]), "Bounded", "a byte length of 0 is below the minimum of 1");
     malformed::<Bounded>(
         "0400 090909",
         "Bounded.0 at byte 0: a byte length of 3 is above the maximum of 2",
@@ -151,7 +151,7 @@ fn fields_must_fill_their_range() {
     struct Pair(#[packet(length(repr = u8, over = _0..=_1))] u8, String, u8);
 
     wire(Pair(1, "a".into(), 2), "03 01 0161 02");
-    malformed::<Pair>("04 01 0161 ff 02", "Pair.0 at byte 4: 1 byte is left over");
+    malformed::<Pair>("04 01 0161 ff 02", "Pair at byte 4: 1 byte is left over");
     malformed::<Pair>(
         "02 01 0161 02",
         "Pair.1 at byte 3: the value runs past the length declared for it",

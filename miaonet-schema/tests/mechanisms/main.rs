@@ -1,6 +1,7 @@
 //! Ranges, transforms, codecs, bit streams and the smaller attributes: their bytes, their errors,
 //! what `explain` shows of them, and the laws.
 
+mod arithmetic;
 mod bit_streams;
 mod checksums;
 mod codecs;

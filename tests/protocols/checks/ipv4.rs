@@ -20,10 +20,10 @@ fn cases_hold() {
         case.exact = Some(false);
     }
     let refusals = [
-        "Datagram.payload.Udp.data at byte 26: the checksum is 0x7d2f, but the bytes give 0x7d30",
-        "Datagram.payload.Tcp.urgent at byte 36: the checksum is 0x5098, but the bytes give 0x5099",
+        "Datagram.payload.Udp at byte 26: the checksum is 0x7d2f, but the bytes give 0x7d30",
+        "Datagram.payload.Tcp at byte 36: the checksum is 0x5098, but the bytes give 0x5099",
         "Datagram.dst at byte 16: the value runs past the length declared for it",
-        "Datagram.id at byte 4: the input ends at least 1 byte early",
+        "Datagram at byte 4: the input ends at least 1 byte early",
     ];
     all_hold::<Datagram>(&cases, &refusals);
 }

@@ -7,8 +7,8 @@ use crate::mavlink::*;
 fn cases_hold() {
     let cases = cases(include_str!("../../data/mavlink.jsonl"), 13, &["signature"]);
     let refusals = [
-        "Frame.signature at byte 19: the checksum is 0x825c, but the bytes give 0x3e3",
-        "Frame.signature at byte 19: the checksum is 0xc570, but the bytes give 0x825c",
+        "Frame at byte 19: the checksum is 0x825c, but the bytes give 0x3e3",
+        "Frame at byte 19: the checksum is 0xc570, but the bytes give 0x825c",
         "Frame.signature at byte 21: the input ends at least 13 bytes early",
     ];
     all_hold::<Frame>(&cases, &refusals);
