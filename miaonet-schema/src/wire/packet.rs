@@ -147,14 +147,8 @@ pub trait Carries<P, C = ()>: Packet {
     fn encode_packet(packet: &P, out: &mut impl Buffer, context: &mut C) -> Result<(), Error> {
         #[cfg(any(not(debug_assertions), fuzzing))]
         if !Self::HAS_CONTEXT {
-            loop {
-                if encode_fast::<Self, P, C>(packet, out, context) {
-                    return Ok(());
-                }
-                if !make_room::<Self, P, C>(packet, out, context) {
-                    break;
-                }
-            }
+            let is_done = encode_fast::<Self, P, C>(packet, out, context);
+            return if is_done { Ok(()) } else { encode_again::<Self, P, C>(packet, out, context) };
         }
         encode_traced::<Self, P, C>(packet, out, context)
     }
@@ -221,18 +215,26 @@ pub fn encode_fast<T: Carries<P, C>, P, C>(
     writer.finish(outcome).is_ok()
 }
 
-/// Grows `out` to fit `packet`, since growing it in steps would copy what has been written at each.
-/// Returns whether it did.
+/// Grows `out` to fit `packet` if that is what it lacked, since growing it in steps would copy what
+/// has been written at each.
 #[cfg(any(not(debug_assertions), fuzzing))]
 #[cold]
 #[inline(never)]
-fn make_room<T: Carries<P, C>, P, C>(packet: &P, out: &mut impl Buffer, context: &mut C) -> bool {
+fn encode_again<T: Carries<P, C>, P, C>(
+    packet: &P,
+    out: &mut impl Buffer,
+    context: &mut C,
+) -> Result<(), Error> {
     /// With this much room, there would be few steps, and more likely something else went wrong.
     const AMPLE: usize = 4096;
 
     let room = out.spare().len();
     let len = (room < AMPLE).then(|| measure_as::<T, P, C>(packet, context, 0).ok()).flatten();
-    len.filter(|len| room < *len).map(|len| out.grow(0, len + WORD)).is_some()
+    let Some(len) = len.filter(|len| room < *len) else {
+        return encode_traced::<T, P, C>(packet, out, context);
+    };
+    out.grow(0, len + WORD);
+    T::encode_packet(packet, out, context)
 }
 
 #[inline(never)]
