@@ -143,9 +143,9 @@ impl Budget {
     pub fn has_stack_for(&mut self, level: &Level) -> bool {
         let here = stack::position();
         if self.stack_floor == 0 {
-            self.stack_floor = here.saturating_sub(level.max_stack).max(1);
+            self.stack_floor = here.saturating_sub(level.max_stack) | 1;
         }
-        here.saturating_sub(level.stack) >= self.stack_floor
+        here >= self.stack_floor.saturating_add(level.stack)
     }
 
     /// Takes over what `child` spent, and none of what it may have left open.

@@ -48,7 +48,8 @@ macro_rules! address {
                 _: &mut ScopeOf<'_, N>,
                 _: NoArgs,
             ) -> Got<Self, M> {
-                let (order @ $order, mut bytes) = (const { N::ATTRS.order() }, [0; $len]);
+                let (order, mut bytes) = (const { N::ATTRS.order() }, [0; $len]);
+                let $order = order;
                 if const { N::ATTRS.in_bits } {
                     bytes.copy_from_slice(&r.take_unaligned($len, order)?);
                 } else {

@@ -140,7 +140,17 @@ impl Text {
 /// With no early exit, so that it vectorizes. Padded text is short.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn has_zero(text: &str) -> bool {
-    text.bytes().fold(false, |any, byte| any | (byte == 0))
+    let any = |bytes: &[u8]| bytes.iter().fold(false, |any, byte| any | (*byte == 0));
+    // The last block overlaps the others, which spares a loop over what they leave.
+    match text.as_bytes().last_chunk::<16>() {
+        Some(last) => text
+            .as_bytes()
+            .as_chunks::<16>()
+            .0
+            .iter()
+            .fold(any(last), |found, block| found | any(block)),
+        None => any(text.as_bytes()),
+    }
 }
 
 macro_rules! text {
