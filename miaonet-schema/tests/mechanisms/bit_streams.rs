@@ -149,7 +149,8 @@ fn both_orders_match_a_writer_of_single_bits() {
         let stream = numbers.iter().flat_map(|&(number, width)| {
             (0..width).map(move |index| (number >> place(index, width)) as u8 & 1)
         });
-        let byte = |bits: &[u8]| (0..).zip(bits).map(|(index, bit)| bit << place(index, 8)).sum();
+        let byte =
+            |bits: &[u8]| (0..).zip(bits).map(|(index, bit)| bit << place(index, 8)).sum::<u8>();
         stream.collect::<Vec<_>>().chunks(8).map(byte).collect()
     }
 
