@@ -15,6 +15,8 @@ use syn::{
 pub struct Checker {
     /// What to do with the `ErrorKind` `__kind`.
     fail: TokenStream,
+    /// Whether the code ever runs. If not, a closure can fail like the rest, and captures nothing more.
+    runs: bool,
     is_in_closure: bool,
     /// Whether a closure has used `__faults`, since it cannot return an error.
     has_faults: bool,
@@ -52,7 +54,7 @@ pub fn wide_operation(expr: &Expr) -> Option<&'static str> {
 
 impl Checker {
     fn new(fail: TokenStream) -> Self {
-        Self { fail, is_in_closure: false, has_faults: false }
+        Self { fail, runs: true, is_in_closure: false, has_faults: false }
     }
 
     /// A failure is an error of the field `label`.
@@ -67,7 +69,7 @@ impl Checker {
 
     /// For code that is there only for its types.
     pub fn unreached() -> Self {
-        Self::new(code!(::core::unreachable!()))
+        Self { runs: false, ..Self::new(code!(::core::unreachable!())) }
     }
 
     pub fn value(mut self, expr: &Expr) -> TokenStream {
@@ -255,7 +257,7 @@ impl VisitMut for Checker {
     }
 
     fn visit_expr_closure_mut(&mut self, closure: &mut ExprClosure) {
-        let outer = mem::replace(&mut self.is_in_closure, true);
+        let outer = mem::replace(&mut self.is_in_closure, self.runs);
         self.visit_expr_mut(&mut closure.body);
         self.is_in_closure = outer;
     }

@@ -58,12 +58,10 @@ impl Expander<'_> {
     fn own_details(&self) -> TokenStream {
         let mut details = TokenStream::new();
         if let Some(validate) = &self.packet.validate {
-            let (text, mut checker) = (text(validate), Checker::unreached());
-            let function = checker.unguarded(validate);
-            let call = checker.guard(code!(_ = (__hook.of(#function))(__p::never::<&Self>())));
+            let (text, function) = (text(validate), Checker::unreached().value(validate));
             details.extend(code! {
                 let __hook = &__p::Witness::new();
-                _ = || #call;
+                _ = || _ = (__hook.of(#function))(__p::never::<&Self>());
                 __details.validate(__hook.name(), #text);
             });
         }
@@ -118,7 +116,7 @@ impl Expander<'_> {
         let typed = self.never_called(
             branch,
             &node.all_args().iter().map(|arg| code!(#arg)).collect::<TokenStream>(),
-            code!(let _: __p::Option<#put::Args<'_>> = #all;),
+            code!(let __args: __p::Option<#put::Args<'_>> = #all;),
         );
         for (witness, arg) in &args {
             let probed = self.witnessed(witness);
@@ -170,7 +168,7 @@ impl Expander<'_> {
         let Wraps::Checksum(checksum) = &self.packet.hidden[&number].wraps else { return None };
         let is_placed_here = |step: &Step| matches!(step, Step::Hidden(own, crate::model::Point::Place) if *own == number);
         branch.body.steps.iter().any(is_placed_here).then_some(())?;
-        let (function, mut checker) = (&checksum.function, Checker::unreached());
+        let (function, mut checker) = (&checksum.function, Checker::in_function());
         let summer = summer(function, checker.unguarded(function));
         let faults = code!(let __faults = &<__p::Faults as __p::Default>::default(););
         let known = (!Binding::any_in(function)).then(|| {

@@ -193,7 +193,7 @@ impl VisitMut for Resolver<'_, '_> {
                 }
             }
             // A function may share its name with a field.
-            Expr::Call(call) if word(&call.func).is_some() => {
+            Expr::Call(call) if matches!(*call.func, Expr::Path(_) | Expr::Group(_)) => {
                 call.args.iter_mut().for_each(|arg| self.visit_expr_mut(arg));
             }
             Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => {

@@ -160,7 +160,8 @@ macro_rules! __constant_leaf {
 }
 
 /// Finds out a type from an expression in a closure that is never called.
-pub struct Witness<T: ?Sized>(PhantomData<fn(&T)>);
+/// It is covariant, so that the expression may borrow what lives only in that closure.
+pub struct Witness<T: ?Sized>(PhantomData<*const T>);
 
 impl<T: ?Sized> Witness<T> {
     pub const fn new() -> Self {

@@ -3,6 +3,7 @@
 mod bits;
 mod containers;
 mod enums;
+mod expressions;
 mod fields;
 mod frames;
 mod registry;
