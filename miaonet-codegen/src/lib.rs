@@ -1,0 +1,1 @@
+//! Generates the other end of a protocol from its layout.
