@@ -1,1 +1,3 @@
 //! Generates the other end of a protocol from its layout.
+
+pub mod session;
