@@ -45,7 +45,7 @@ pub use expr::{
     Arm, BinaryOp, Constant, Expr, ExprKind, Formula, Hook, Literal, Pattern, Query, UnaryOp,
 };
 pub use int::{Endian, Int, IntForm, OwnInt, Place};
-pub use shape::{Align, Collection, Number, Repr, Shape, TransformKind};
+pub use shape::{Align, Collection, Number, Order, Repr, Shape, TransformKind};
 pub use source::{
     Bound, Bounds, Ending, Magic, Origin, Presence, Scale, Source, Terminator, Until,
 };

@@ -52,6 +52,8 @@ data! {
         List {
             /// Which of those it is.
             kind: Collection,
+            /// The order that it keeps its items in, and so writes them in. Any order decodes.
+            order: Order,
             /// How its end is found.
             ending: Ending,
             /// How a [`Terminator::Unit`] is stored: like an item or key that is just an integer,
@@ -79,7 +81,7 @@ data! {
             /// The value.
             inner: Box<Shape>,
         },
-        /// A value behind a `Box`, an `Rc` or an `Arc`, which counts towards `max_depth`.
+        /// A value behind a `Box`, an `Rc` or an `Arc`.
         Pointer(Box<Shape>),
         /// A value that fills a number of bytes.
         Region {
@@ -98,6 +100,9 @@ data! {
             kind: TransformKind,
             /// The index of the [`Step::Let`] that gives the transform or, for `Xor(key)`, its key.
             by: usize,
+            /// How many zeros a decoder puts after those bytes, which the value need not read. An
+            /// encoder leaves out no more than that. It is 0 but for `TrimZeros`.
+            zeros: usize,
             /// The value.
             inner: Box<Shape>,
         },
@@ -160,6 +165,18 @@ data! {
         Set,
         /// Pairs whose first members all differ.
         Map,
+    }
+
+    /// The order of the items of a [`Shape::List`].
+    #[derive(Copy, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub enum Order {
+        /// That in which they were put in or read.
+        Kept,
+        /// That of their `Ord`, or in a map that of their keys'.
+        Sorted,
+        /// Any, as a hasher has it.
+        Hashed,
     }
 
     /// Padding up to a multiple of some size.
@@ -250,6 +267,27 @@ impl Shape {
             Self::Custom { value, .. } => value.clone(),
             _ => unreachable!("`core` goes through the others"),
         }
+    }
+
+    /// Whether it is a level for `max_depth`: a list, even an empty one, or a pointer that holds
+    /// derived types. A pointer to a newtype whose `repr` is replaced holds just an integer.
+    pub fn nests(&self) -> bool {
+        match self {
+            Self::Pointer(_) if matches!(self.pointee(), Self::Derived { repr: Some(_), .. }) => {
+                false
+            }
+            Self::Pointer(inner) | Self::List { item: inner, .. } => inner.holds_derived(),
+            _ => false,
+        }
+    }
+
+    /// The shape behind any pointers.
+    pub(crate) fn pointee(&self) -> &Self {
+        if let Self::Pointer(inner) = self { inner.pointee() } else { self }
+    }
+
+    fn holds_derived(&self) -> bool {
+        matches!(self, Self::Derived { .. }) || self.children().iter().any(Self::holds_derived)
     }
 
     /// The shapes directly inside it.

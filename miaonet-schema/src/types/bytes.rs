@@ -2,7 +2,9 @@
 
 use super::blob::Blob;
 use crate::error::ErrorKind;
-use crate::layout::{Bounds, Builder, Collection, Encoding, Number, Shape, Terminator, Until};
+use crate::layout::{
+    Bounds, Builder, Collection, Encoding, Number, Order, Shape, Terminator, Until,
+};
 use crate::wire::format::Format;
 use crate::wire::trace::Datum;
 use crate::wire::*;
@@ -32,7 +34,8 @@ macro_rules! bytes {
             fn shape(_: &mut Builder) -> Shape {
                 let blob @ Blob { ending, bounds, unit, .. } = blob::<N>();
                 let item = Box::new(Shape::Int(Number::new(unit, Bounds::NONE)));
-                blob.shape(Shape::List { kind: Collection::Sequence, ending, unit, bounds, item })
+                let (kind, order) = (Collection::Sequence, Order::Kept);
+                blob.shape(Shape::List { kind, order, ending, unit, bounds, item })
             }
         }
 

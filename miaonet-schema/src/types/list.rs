@@ -3,7 +3,7 @@
 use super::blob::Blob;
 use crate::budget::{Level, Provenance, is_bloated, reservation};
 use crate::error::{ErrorKind, Unit};
-use crate::layout::{Bounds, Collection, Ending, Int, Repr, Shape, Terminator, Until};
+use crate::layout::{Bounds, Collection, Ending, Int, Order, Repr, Shape, Terminator, Until};
 use crate::wire::format::Format;
 use crate::wire::reader::Outside;
 use crate::wire::trace::{Datum, Role};
@@ -105,9 +105,9 @@ impl<I: Items> List<I> {
         },
     );
 
-    pub fn shape(kind: Collection, ending: Ending, item: Shape) -> Shape {
+    pub fn shape(kind: Collection, order: Order, ending: Ending, item: Shape) -> Shape {
         let (unit, bounds) = (Self::TERMINATOR, *Self::BOUNDS);
-        Self::BLOB.shape(Shape::List { kind, ending, unit, bounds, item: Box::new(item) })
+        Self::BLOB.shape(Shape::List { kind, order, ending, unit, bounds, item: Box::new(item) })
     }
 
     /// Writes all of a list but its items, which the caller writes between `begin` and `end`.

@@ -2,7 +2,7 @@
 
 use super::list::{Items, List, Storage};
 use crate::error::ErrorKind;
-use crate::layout::{Builder, Collection, Repr, Shape};
+use crate::layout::{Builder, Collection, Order, Repr, Shape};
 use crate::stack;
 use crate::wire::*;
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -129,7 +129,7 @@ type Set<T, N, const IS_TREE: bool> =
 
 /// Implements a map and its set. `$new` makes either, with room for some items if it can.
 macro_rules! keyed {
-    ($($map:ident)::+, $($set:ident)::+, $is_tree:literal, [$($hasher:ident)?], [$($key:tt)+], $new:expr) => {
+    ($($map:ident)::+, $($set:ident)::+, $order:ident, $is_tree:literal, [$($hasher:ident)?], [$($key:tt)+], $new:expr) => {
         impl<K: Put<N::Key>, V: Put<N::Item>, N: Node, $($hasher)?> Put<Own<N>> for $($map)::+<K, V, $($hasher)?> {
             type Args<'x> = Pair<'x, K, N::Key, V, N::Item>;
             type Fallback = ();
@@ -144,7 +144,7 @@ macro_rules! keyed {
 
             fn shape(types: &mut Builder) -> Shape {
                 let pair = Shape::Tuple(vec![K::describe(types), V::describe(types)]);
-                List::<Map<K, V, N, $is_tree>>::shape(Collection::Map, *List::<Map<K, V, N, $is_tree>>::ENDING, pair)
+                List::<Map<K, V, N, $is_tree>>::shape(Collection::Map, Order::$order, *List::<Map<K, V, N, $is_tree>>::ENDING, pair)
             }
         }
 
@@ -171,7 +171,7 @@ macro_rules! keyed {
             }
 
             fn shape(types: &mut Builder) -> Shape {
-                List::<Set<T, N, $is_tree>>::shape(Collection::Set, *List::<Set<T, N, $is_tree>>::ENDING, T::describe(types))
+                List::<Set<T, N, $is_tree>>::shape(Collection::Set, Order::$order, *List::<Set<T, N, $is_tree>>::ENDING, T::describe(types))
             }
         }
 
@@ -186,12 +186,18 @@ macro_rules! keyed {
     };
 }
 
-keyed!(BTreeMap, BTreeSet, true, [], [Ord], |_| Self::new());
+keyed!(BTreeMap, BTreeSet, Sorted, true, [], [Ord], |_| Self::new());
 #[cfg(feature = "std")]
-keyed!(std::collections::HashMap, std::collections::HashSet, false, [S], [Eq + Hash], |capacity| {
-    Self::with_capacity_and_hasher(capacity, S::default())
-});
+keyed!(
+    std::collections::HashMap,
+    std::collections::HashSet,
+    Hashed,
+    false,
+    [S],
+    [Eq + Hash],
+    |capacity| { Self::with_capacity_and_hasher(capacity, S::default()) }
+);
 #[cfg(feature = "indexmap")]
-keyed!(indexmap::IndexMap, indexmap::IndexSet, false, [S], [Eq + Hash], |capacity| {
+keyed!(indexmap::IndexMap, indexmap::IndexSet, Kept, false, [S], [Eq + Hash], |capacity| {
     Self::with_capacity_and_hasher(capacity, S::default())
 });

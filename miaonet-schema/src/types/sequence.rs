@@ -4,7 +4,7 @@ use super::blob::Blob;
 use super::list::{Items, List, Reading, Storage};
 use crate::budget::{Provenance, is_bloated};
 use crate::error::ErrorKind;
-use crate::layout::{Builder, Collection, Ending, Repr, Shape};
+use crate::layout::{Builder, Collection, Ending, Order, Repr, Shape};
 use crate::raw::Pod;
 use crate::wire::format::Format;
 use crate::wire::*;
@@ -54,7 +54,7 @@ impl<T: Put<N::Item>, N: Node> Sequence<T, N> {
 
     fn shape(types: &mut Builder) -> Shape {
         let ending = Self::BYTES.map_or(*List::<Self>::ENDING, |blob| blob.ending);
-        List::<Self>::shape(Collection::Sequence, ending, T::describe(types))
+        List::<Self>::shape(Collection::Sequence, Order::Kept, ending, T::describe(types))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -6,7 +6,7 @@ use crate::properties::mutate;
 use fastrand::Rng;
 use miaonet_schema::Trace;
 use miaonet_schema::checksum::{INTERNET, SUM};
-use miaonet_schema::layout::{Endian, Field, Shape, Step, Table};
+use miaonet_schema::layout::{Endian, Field, Order, Shape, Step, Table};
 use miaonet_schema::prelude::*;
 use miaonet_schema::transform::{Cobs, TrimZeros, Xor};
 use std::collections::BTreeMap;
@@ -292,4 +292,48 @@ fn the_layout_serializes_with_its_version() {
 
     let alone = serde_json::to_string(&Small::layout().table()).unwrap();
     assert_eq!(serde_json::to_string(&Small::layout()).unwrap(), alone);
+}
+
+#[test]
+fn the_layout_says_which_containers_count_towards_the_depth() {
+    #[derive(Packet)]
+    #[packet(endian = little)]
+    struct Byte(u8);
+
+    #[derive(Packet)]
+    #[packet(max_depth = 1)]
+    enum Shallow {
+        Plain(Vec<Vec<Vec<u8>>>),
+        One(Vec<Byte>),
+        Two(Vec<Vec<Byte>>),
+        Boxed(Vec<Box<Byte>>),
+        Integer(#[packet(repr = u8)] Vec<Box<Byte>>),
+    }
+
+    let verdicts = [&[0, 1, 1, 1, 7][..], &[1, 1, 7], &[2, 0], &[2, 1, 0], &[3, 1, 7], &[4, 1, 7]]
+        .map(|bytes| accepted::<Shallow>([bytes.to_vec()].into_iter()));
+    assert_eq!(verdicts, [1, 1, 1, 0, 0, 1]);
+}
+
+#[test]
+fn the_layout_says_how_many_zeros_are_restored() {
+    #[derive(Packet)]
+    struct Trimmed(#[packet(len = u8, via = TrimZeros, count = u16)] Vec<u8>);
+
+    // Only the count is stored, and it asks for as many zeros as there are, or for one more.
+    let claiming = |count: u16| [[&[2][..], &count.to_le_bytes()].concat()].into_iter();
+    assert_eq!([4098, 4099].map(|count| accepted::<Trimmed>(claiming(count))), [1, 0]);
+}
+
+#[test]
+fn the_layout_says_in_what_order_items_are_written() {
+    #[derive(Packet)]
+    struct All(Vec<u8>, BTreeMap<u8, u8>, std::collections::HashSet<u8>);
+
+    let order = |step: &Step| match step {
+        Step::Field(Field { shape: Shape::List { order, .. }, .. }) => *order,
+        other => panic!("no list: {other:?}"),
+    };
+    let orders: Vec<_> = All::layout().table().root().steps.iter().map(order).collect();
+    assert_eq!(orders, [Order::Kept, Order::Sorted, Order::Hashed]);
 }

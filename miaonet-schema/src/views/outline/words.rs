@@ -281,7 +281,7 @@ impl Builder<'_> {
                     inner,
                 );
             }
-            Shape::Transformed { kind, by, ref inner } => {
+            Shape::Transformed { kind, by, ref inner, .. } => {
                 return around(Layer::new(Key::Via, transform(kind, by, holder)), inner);
             }
             Shape::Aligned(align, ref inner) => {
@@ -293,7 +293,7 @@ impl Builder<'_> {
             Shape::Magic(magic, ref inner) => {
                 return around(Layer::new(Key::Magic, terms::magic(magic)), inner);
             }
-            Shape::List { kind, ending, unit, bounds, ref item } => {
+            Shape::List { kind, ending, unit, bounds, ref item, .. } => {
                 let (layer, inner, _) = list(ending, bounds, item, holder);
                 let layer = layer
                     .marked(Key::Unique, kind != Collection::Sequence)
@@ -437,11 +437,7 @@ fn number(Number { repr: repr @ Repr { int, scale }, bounds, .. }: Number) -> La
 }
 
 fn list<'s>(ending: Ending, bounds: Bounds, item: &'s Shape, holder: Holder<'_>) -> Outermost<'s> {
-    let mut bare = item;
-    while let Shape::Pointer(inner) = bare {
-        bare = inner;
-    }
-    let is_byte = matches!(bare, Shape::Int(Number { repr, bounds: Bounds::NONE, .. })
+    let is_byte = matches!(item.pointee(), Shape::Int(Number { repr, bounds: Bounds::NONE, .. })
         if terms::is_byte(repr.int) && repr.scale.is_none());
     let (key, ending) = if is_byte { (Key::Bytes, in_bytes(ending)) } else { (Key::List, ending) };
     let counts = match ending {

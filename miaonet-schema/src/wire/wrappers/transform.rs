@@ -59,12 +59,12 @@ impl Via {
         matches!(self.kind, TransformKind::TrimZeros)
     }
 
-    /// How many zeros a decoder puts after `stored` bytes of a value of `size`.
-    #[inline]
-    const fn zeros(size: Size, stored: usize) -> usize {
-        match size.max_bits / 8 {
-            most @ ..=MAX_KNOWN => most.saturating_sub(stored),
-            _ => size.min_len() + MAX_TRIMMED,
+    /// How many zeros a decoder puts after the bytes of `contents`.
+    const fn zeros(&self, contents: Size) -> usize {
+        match contents.max_bits / 8 {
+            _ if !self.trims() => 0,
+            most @ ..=MAX_KNOWN => most,
+            _ => contents.min_len() + MAX_TRIMMED,
         }
     }
 
@@ -96,9 +96,9 @@ impl Via {
         let is_charged = budget.bytes.provenance >= Provenance::Nested;
         let limit = if is_charged { budget.left(0, max).unwrap_or(0) } else { usize::MAX };
 
-        let mut plain = Vec::new();
+        let (mut plain, zeros) = (Vec::new(), const { self::via::<N>().zeros(C::SIZE) });
         if via.trims() {
-            plain.reserve_exact(stored.len() + Self::zeros(C::SIZE, stored.len()));
+            plain.reserve_exact(stored.len() + zeros);
         }
         let outcome = via.transform(locals).undo(stored, &mut plain, limit);
         outcome
@@ -108,7 +108,7 @@ impl Via {
             r.check(start, budget.charge(len, 0, max))?;
         }
         if via.trims() {
-            plain.resize(len + Self::zeros(C::SIZE, len), 0);
+            plain.resize(len + zeros, 0);
         }
         r.take(stored.len())?;
         r.note(Role::Transformed, || Datum::Bytes);
@@ -129,15 +129,15 @@ impl Via {
         w: &mut Writer<'_, M>,
         locals: Locals<'_>,
     ) -> Done<M> {
-        let via = const { &via::<N>() };
+        let (via, zeros) = const { &(via::<N>(), via::<N>().zeros(C::SIZE)) };
         w.close_region(state.outer)?;
         let (origin, mut stored) = (w.budget.bytes.origin, Vec::new());
         let plain = w.since(state.mark)?;
         let len = plain.len();
         let outcome = via.transform(locals).apply(plain, &mut stored);
         outcome.map_err(|error| M::fail(|| error.adopted(origin, None)))?;
-        if via.trims() && len > stored.len() + Self::zeros(C::SIZE, stored.len()) {
-            stored.resize(len - Self::zeros(C::SIZE, 0), 0);
+        if via.trims() && len > stored.len() + zeros {
+            stored.resize(len - zeros, 0);
         }
         if w.budget.bytes.provenance >= Provenance::Nested {
             w.charge(len, const { N::Format::DEFAULTS.max_memory })?;
@@ -223,6 +223,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Via {
     }
 
     fn shape(inner: Shape) -> Shape {
-        Shape::Transformed { kind: via::<N>().kind, by: via::<N>().by, inner: Box::new(inner) }
+        let via @ Self { kind, by, .. } = via::<N>();
+        Shape::Transformed { kind, by, zeros: via.zeros(C::SIZE), inner: Box::new(inner) }
     }
 }

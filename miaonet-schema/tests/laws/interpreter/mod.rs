@@ -21,7 +21,7 @@ pub enum Agreement {
     Refused,
     /// They agree as far as a hook, which only the real decoder can run.
     UpToHook,
-    /// The real decoder ran into a limit on depth or memory, of which this one keeps no account.
+    /// The real decoder ran into a limit on stack or memory, of which this one keeps no account.
     OverBudget,
 }
 
@@ -30,7 +30,7 @@ pub fn compare(table: &Table, bytes: &[u8], trace: &Trace) -> Agreement {
     use ErrorKind::{StackLimit, TooDeep, TooMuchMemory};
 
     let error = trace.error.as_ref();
-    if matches!(error.map(|error| error.kind()), Some(TooDeep(_) | StackLimit | TooMuchMemory(_))) {
+    if matches!(error.map(|error| error.kind()), Some(StackLimit | TooMuchMemory(_))) {
         return Agreement::OverBudget;
     }
     let (outcome, reader) = match read(table, bytes, 4) {
@@ -41,11 +41,17 @@ pub fn compare(table: &Table, bytes: &[u8], trace: &Trace) -> Agreement {
         }),
         shallow => shallow,
     };
+    let is_too_deep = matches!(error.map(|error| error.kind()), Some(TooDeep(_)));
     let pieces = &reader.cursor.pieces;
     let (agrees, agreement) = match (&outcome, error) {
         (Ok(()), None) => (are_alike(pieces, &trace.spans, true), Agreement::Accepted),
         (Err(Stop::Hook), None) => (are_alike(pieces, &trace.spans, false), Agreement::UpToHook),
         (Err(Stop::Hook), Some(_)) => (true, Agreement::UpToHook),
+        (Err(Stop::OverMaxDepth), _) if is_too_deep => (true, Agreement::Refused),
+        (Err(Stop::OverMaxDepth), _) => {
+            (reader.passed_a_hook && error.is_some(), Agreement::Refused)
+        }
+        _ if is_too_deep => (false, Agreement::Refused),
         (Ok(()), Some(_)) => (reader.passed_a_hook, Agreement::UpToHook),
         (Err(_), error) => (error.is_some(), Agreement::Refused),
     };
@@ -59,7 +65,8 @@ pub fn compare(table: &Table, bytes: &[u8], trace: &Trace) -> Agreement {
 
 fn read<'t>(table: &'t Table, bytes: &[u8], depth_left: usize) -> (Outcome<()>, Reader<'t>) {
     let cursor = Cursor::new(bytes.into());
-    let mut reader = Reader { table, cursor, depth_left, passed_a_hook: false };
+    let levels = Levels { left: 128, is_stated: false };
+    let mut reader = Reader { table, cursor, depth_left, levels, passed_a_hook: false };
     let outcome = reader.derived(table.root(), steps::Holder::default());
     (outcome.and_then(|_| require(reader.cursor.is_empty(), "bytes are left over")), reader)
 }
@@ -67,15 +74,25 @@ fn read<'t>(table: &'t Table, bytes: &[u8], depth_left: usize) -> (Outcome<()>, 
 struct Reader<'t> {
     table: &'t Table,
     cursor: Cursor,
+    /// How many more derived types this thread's stack will hold.
     depth_left: usize,
+    levels: Levels,
     /// Whether it went on past a hook that takes no bytes, but might have refused them.
     passed_a_hook: bool,
+}
+
+/// What is left of `max_depth`, and whether a type has set that.
+#[derive(Clone, Copy)]
+struct Levels {
+    left: u32,
+    is_stated: bool,
 }
 
 #[derive(Debug)]
 enum Stop {
     Refused(#[expect(dead_code, reason = "it is for the failure's message")] &'static str),
     Hook,
+    OverMaxDepth,
     TooDeep,
 }
 

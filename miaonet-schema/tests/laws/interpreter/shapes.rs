@@ -54,8 +54,8 @@ impl Reader<'_> {
             Shape::Text { encoding, ending, bounds, max_utf16 } => {
                 self.text(*encoding, *ending, *bounds, *max_utf16, scope)
             }
-            Shape::List { kind, ending, unit, bounds, item } => {
-                self.list(*kind, *ending, *unit, *bounds, item, scope)
+            Shape::List { kind, ending, unit, bounds, item, .. } => {
+                self.level(shape, |reader| reader.list(*kind, *ending, *unit, *bounds, item, scope))
             }
             Shape::Array(len, item) => self.each(std::iter::repeat_n(&**item, *len), scope),
             Shape::Tuple(members) => self.each(members.iter(), scope),
@@ -67,13 +67,16 @@ impl Reader<'_> {
                 let value = self.optional(*presence, inner, scope)?;
                 value.map_or_else(|| self.unless_hook(scope.formula(*default, None)), Ok)
             }
-            Shape::Pointer(inner) => self.shape(inner, scope, repr),
+            Shape::Pointer(inner) if repr.is_some() => self.shape(inner, scope, repr),
+            Shape::Pointer(inner) => self.level(shape, |reader| reader.shape(inner, scope, None)),
             Shape::Region { len, pad, inner } => {
                 let len = self.len(*len, scope, Role::Len)?;
                 self.region(len, *pad, |reader| reader.shape(inner, scope, repr))
             }
             Shape::Delimited(until, inner) => self.delimited(*until, inner, scope),
-            Shape::Transformed { kind, by, inner } => self.transformed(*kind, *by, inner, scope),
+            Shape::Transformed { kind, by, zeros, inner } => {
+                self.transformed(*kind, *by, *zeros, inner, scope)
+            }
             Shape::Aligned(align, inner) => self.aligned(*align, inner, scope),
             Shape::Magic(magic, inner) => {
                 self.magic(*magic, scope).and_then(|()| self.shape(inner, scope, repr))
@@ -302,21 +305,30 @@ impl Reader<'_> {
         self.cursor.pad(padding, (!align.any).then_some(0)).map(|()| value)
     }
 
+    /// Lets `read` have what a container holds.
+    fn level(
+        &mut self,
+        container: &Shape,
+        read: impl FnOnce(&mut Self) -> Outcome<Value>,
+    ) -> Outcome<Value> {
+        let cost = u32::from(container.nests());
+        self.levels.left = self.levels.left.checked_sub(cost).ok_or(Stop::OverMaxDepth)?;
+        let value = read(self)?;
+        self.levels.left += cost;
+        Ok(value)
+    }
+
     fn transformed(
         &mut self,
         kind: TransformKind,
         by: usize,
+        zeros: usize,
         inner: &Shape,
         scope: &Scope<'_>,
     ) -> Outcome<Value> {
-        /// More than any specimen's value takes.
-        const TRIMMED: usize = 4096;
-
         let mut plain = undo(kind, || scope.formula(by, None), self.cursor.rest())?;
         let len = plain.len();
-        if kind == TransformKind::TrimZeros {
-            plain.resize(len + TRIMMED, 0);
-        }
+        plain.resize(len + zeros, 0);
         self.cursor.position = self.cursor.end;
         self.cursor.note(Role::Transformed, Datum::Bytes);
         let child = Cursor { field: self.cursor.field, ..Cursor::new(plain) };

@@ -71,6 +71,10 @@ impl Progress<'_> {
 impl<'t> Reader<'t> {
     pub(super) fn derived(&mut self, of: &'t Definition, mut holder: Holder<'_>) -> Outcome<Value> {
         self.depth_left = self.depth_left.checked_sub(1).ok_or(Stop::TooDeep)?;
+        let outer = self.levels;
+        if let Some(max) = of.max_depth.filter(|max| !outer.is_stated || *max < outer.left) {
+            self.levels = super::Levels { left: max, is_stated: true };
+        }
         let scope = Scope {
             table: self.table,
             order: of.bits,
@@ -102,7 +106,7 @@ impl<'t> Reader<'t> {
             piece.flags.clone_from(&of.flags);
         }
         self.passed_a_hook |= of.validate.is_some();
-        self.depth_left += 1;
+        (self.depth_left, self.levels) = (self.depth_left + 1, outer);
         Ok(Value::Record(progress.id, progress.scope.fields))
     }
 
