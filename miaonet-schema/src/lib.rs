@@ -57,7 +57,7 @@
 //! | `crc` | the catalogue of CRCs, in [`checksum`] |
 //! | `flate` | `Deflate`, `Zlib` and `Gzip`, in [`transform`]. It needs `std` |
 //! | `insta` | `assert_wire_snapshot!` and `assert_wire_compatible!`, for tests |
-//! | `miaonet`, `blockoffensive` | those protocols |
+//! | `miaonet`, `miaonet_v05`, `blockoffensive` | those protocols |
 //! | `serde` | `Serialize` and `Deserialize` for their packets, and `Serialize` for a [`layout`] |
 
 #![no_std]

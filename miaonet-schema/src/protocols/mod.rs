@@ -6,3 +6,5 @@ pub mod blockoffensive;
 pub mod json;
 #[cfg(feature = "miaonet")]
 pub mod miaonet;
+#[cfg(feature = "miaonet_v05")]
+pub mod miaonet_v05;

@@ -5,3 +5,5 @@ mod blockoffensive;
 mod json;
 #[cfg(feature = "miaonet")]
 mod miaonet;
+#[cfg(feature = "miaonet_v05")]
+mod miaonet_v05;

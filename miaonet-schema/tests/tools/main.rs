@@ -9,6 +9,7 @@ mod explain;
 mod harmless;
 mod idioms;
 mod lock;
+mod miaonet_v05;
 mod protocols;
 mod record;
 mod reference;

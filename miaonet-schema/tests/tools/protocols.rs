@@ -9,7 +9,7 @@ use miaonet_schema::{WireRecord, assert_wire_compatible, assert_wire_snapshot, e
 use serde_json::Value;
 
 /// Each packet's snapshot is of its longest vector up to this, which shows the most fields.
-const MAX_SNAPSHOT_BYTES: usize = 400;
+pub const MAX_SNAPSHOT_BYTES: usize = 400;
 
 const EXTENSIONS: [&str; 7] = [
     "0500 1700 03 0200 6869",
@@ -21,11 +21,11 @@ const EXTENSIONS: [&str; 7] = [
     "0000 1d00",
 ];
 
-fn vectors(lines: &str) -> impl Iterator<Item = Value> {
+pub fn vectors(lines: &str) -> impl Iterator<Item = Value> {
     lines.lines().map(|line| serde_json::from_str(line).unwrap())
 }
 
-fn unhex(text: &str) -> Vec<u8> {
+pub fn unhex(text: &str) -> Vec<u8> {
     hex::decode(text.replace(' ', "")).unwrap()
 }
 
