@@ -1,0 +1,8 @@
+//! Prints a plan as TypeScript.
+
+use crate::plan::Plan;
+use crate::{Error, File, Generator};
+
+pub fn files(_: &Plan, generator: &Generator, _: Option<&str>) -> Result<Vec<File>, Error> {
+    Err(Error::Unsupported { place: generator.name.clone(), what: "TypeScript yet".into() })
+}
