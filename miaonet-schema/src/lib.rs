@@ -57,6 +57,7 @@
 //! | `crc` | the catalogue of CRCs, in [`checksum`] |
 //! | `flate` | `Deflate`, `Zlib` and `Gzip`, in [`transform`]. It needs `std` |
 //! | `insta` | `assert_wire_snapshot!` and `assert_wire_compatible!`, for tests |
+//! | `reflect` | values of any derived type as data, in the module `reflect`. `miaonet-tools` turns it on. It needs `std` |
 //! | `miaonet`, `miaonet_v05`, `blockoffensive` | those protocols |
 //! | `serde` | `Serialize` and `Deserialize` for their packets, and `Serialize` for a [`layout`] |
 
@@ -71,6 +72,7 @@ extern crate std;
 mod budget;
 pub mod checksum;
 mod error;
+pub mod json;
 pub mod layout;
 #[cfg(all(doc, not(doctest)))]
 mod manual;
@@ -78,7 +80,10 @@ mod number;
 pub mod protocols;
 #[allow(unsafe_code)]
 mod raw;
+#[cfg(feature = "reflect")]
+pub mod reflect;
 mod stack;
+mod stand_in;
 pub mod stream;
 pub mod transform;
 mod types;
@@ -112,12 +117,15 @@ pub mod prelude {
 /// What generated code calls. It changes in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::__if_reflect as if_reflect;
     pub use crate::checksum::{Covered, Summer, least_bits, name_of_sum, of_bytes, of_covered};
     pub use crate::layout::{
         BinaryOp, Bound, Builder, Constant, Direction, Encoding, Endian, Int, IntType, Interval,
         KeptId, Literal, Origin, Place, Presence, Probed, Query, Scale, Shape, Source, Terminator,
         UnaryOp, syntax,
     };
+    #[cfg(feature = "reflect")]
+    pub use crate::reflect::generated::*;
     pub use crate::types::Picked;
     #[cfg(feature = "insta")]
     pub use crate::views::lock::assert::assert_compatible;

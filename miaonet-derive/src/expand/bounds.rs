@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{Generics, Ident, Lifetime, PathArguments, PathSegment, TypePath, parse_quote};
 
 /// Types through which another can hold itself.
-const INDIRECT: &[&str] = &[
+pub const INDIRECT: &[&str] = &[
     "Box", "Rc", "Arc", "Vec", "VecDeque", "BTreeMap", "BTreeSet", "HashMap", "HashSet",
     "IndexMap", "IndexSet",
 ];
@@ -64,12 +64,19 @@ impl Expander<'_> {
         generics
     }
 
-    fn is_param(&self, ident: &Ident) -> bool {
+    pub fn is_param(&self, ident: &Ident) -> bool {
         self.packet.generics.type_params().any(|param| param.ident == *ident)
     }
 
     pub fn is_generic(&self, field: &Field) -> bool {
         mentions(&field.ty, &|ident| self.is_param(ident))
+    }
+
+    pub fn type_parts(&self, ty: &syn::Type) -> Parts<'_, '_> {
+        let mut parts =
+            Parts { expander: self, params: Vec::new(), is_indirect: false, may_recurse: false };
+        parts.visit_type(ty);
+        parts
     }
 
     /// Bounding the field's whole type is exact. But the compiler cannot prove a bound that leads
@@ -80,9 +87,7 @@ impl Expander<'_> {
             (Needs::Get, node) => code!(#ty: __p::Get<'__de, #node>),
         };
         let ty = &field.ty;
-        let mut parts =
-            Parts { expander: self, params: Vec::new(), is_indirect: false, may_recurse: false };
-        parts.visit_type(ty);
+        let parts = self.type_parts(ty);
         if node.has_codec() && node.has_args() {
             Vec::new()
         } else if node.with.is_none() && (parts.may_recurse || node.has_args()) {
@@ -92,6 +97,12 @@ impl Expander<'_> {
             vec![bound(code!(#ty), node)]
         }
     }
+}
+
+pub fn holds_static(ty: &syn::Type) -> bool {
+    let mut finder = FindStatic(None);
+    finder.visit_type(ty);
+    finder.0.is_some()
 }
 
 /// Finds a `'static` that a field may borrow for, and that the input must then have too.
@@ -111,12 +122,12 @@ impl Visit<'_> for FindStatic {
     }
 }
 
-struct Parts<'a, 'p> {
+pub struct Parts<'a, 'p> {
     expander: &'a Expander<'p>,
     /// The parameters in a type, and their associated types.
-    params: Vec<TypePath>,
+    pub params: Vec<TypePath>,
     is_indirect: bool,
-    may_recurse: bool,
+    pub may_recurse: bool,
 }
 
 impl Visit<'_> for Parts<'_, '_> {

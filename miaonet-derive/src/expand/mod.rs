@@ -16,6 +16,7 @@ mod meaning;
 mod node;
 mod parts;
 mod put;
+mod reflect;
 mod registry;
 mod stub;
 mod wording;
@@ -92,6 +93,7 @@ impl<'p> Expander<'p> {
             self.get_impl(),
             self.enum_impls(),
             self.registry_impls(),
+            self.reflect_impl(),
         ];
         items.into_iter().collect()
     }

@@ -17,6 +17,9 @@ const LAYERS: &[&str] = &[
     "types",
     "stream",
     "views",
+    "json",
+    "reflect",
+    "stand_in",
     "protocols",
     "manual",
 ];

@@ -17,6 +17,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::no_repeats;
+use crate::json::{Style, Styled, Tagging};
 use crate::{Format, Packet};
 
 /// How many lists and compounds may nest, counting the root.
@@ -43,6 +44,11 @@ pub enum Root {
         /// The tree.
         value: Compound,
     },
+}
+
+/// In JSON it is like any other compound tag, with a `name` if it has one.
+impl Styled for Root {
+    const STYLE: Style = Tag::STYLE.flat().omitting_empty(&["name"]);
 }
 
 impl From<Compound> for Root {
@@ -82,6 +88,11 @@ pub enum Tag {
     IntArray(Vec<i32>),
     /// 64-bit integers.
     LongArray(Vec<i64>),
+}
+
+/// `{"type": "short", "value": 30}`
+impl Styled for Tag {
+    const STYLE: Style = Style::PLAIN.tagged(Tagging::SnakeCase);
 }
 
 /// Values with names that all differ, in wire order.

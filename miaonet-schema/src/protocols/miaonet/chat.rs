@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ChannelId, Miao, PlayerId};
 use crate::Packet;
+use crate::json::{Style, Styled, Tagging};
 
 /// Who a chat line is from, and for whom.
 #[derive(Packet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,7 +66,12 @@ pub enum CommandSegment {
     Channel(ChannelId),
 }
 
-/// Serde tags an enum only by name, and a segment's JSON is `{"type": 2, "value": 7}`.
+/// `{"type": 2, "value": 7}`
+impl Styled for CommandSegment {
+    const STYLE: Style = Style::PLAIN.tagged(Tagging::Id);
+}
+
+/// The same shape for serde, which tags an enum only by name.
 #[cfg(feature = "serde")]
 mod numbered {
     use super::{CommandSegment, Deserialize, Serialize, String};

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Miao;
 use crate::Packet;
+use crate::json::{Style, Styled};
 
 /// The version of the protocol or of a mod.
 #[derive(Packet, Clone, Debug, PartialEq, Copy, Eq, PartialOrd, Ord, Hash)]
@@ -74,6 +75,11 @@ impl HandshakeData {
 pub struct ClientHello {
     /// Who the client is.
     pub data: HandshakeData,
+}
+
+/// In JSON it is its [`HandshakeData`].
+impl Styled for ClientHello {
+    const STYLE: Style = Style::PLAIN.flat();
 }
 
 /// The server's answer to a [`ClientHello`].
