@@ -7,12 +7,12 @@
 mod mechanisms;
 #[path = "../../miaonet-schema/tests/laws/sample.rs"]
 mod sample;
+#[path = "../../miaonet-schema/tests/laws/specimen.rs"]
+mod specimen;
 #[path = "../../miaonet-schema/tests/laws/specimens.rs"]
-#[expect(dead_code, reason = "a crash has a backtrace, and needs no names")]
 mod specimens;
 
 use miaonet_fuzz::{oracle, roll};
-use specimens::specimen;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let input = &mut { input };

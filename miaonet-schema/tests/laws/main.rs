@@ -13,6 +13,7 @@ mod oracle;
 mod properties;
 mod regressions;
 mod sample;
+mod specimen;
 mod specimens;
 mod stacks;
 #[path = "../language/support.rs"]

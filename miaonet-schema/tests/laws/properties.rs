@@ -2,7 +2,8 @@
 
 use crate::oracle::check_value;
 use crate::sample::{Dice, Sample};
-use crate::specimens::{self, Specimen};
+use crate::specimen::Specimen;
+use crate::specimens;
 use fastrand::Rng;
 use miaonet_schema::prelude::*;
 use std::borrow::Cow;

@@ -1,7 +1,12 @@
 //! Turns declarations into subjects of the laws. The fuzz targets include this file too.
 
-use crate::oracle::{Context, Subject, check_bytes, check_value};
-use crate::sample::{Dice, Sample};
+#![allow(dead_code, unused_imports, reason = "each list of specimens needs a part of it")]
+
+pub use crate::oracle::Context;
+pub(crate) use crate::sample::{Dice, Sample, Unseeded, derive_sample};
+
+use crate::oracle::{Subject, check_bytes, check_value, memory_allowed, with_peak_memory};
+use miaonet_schema::prelude::*;
 
 /// The laws, for one type.
 pub struct Specimen {
@@ -18,6 +23,42 @@ impl Specimen {
             name: std::any::type_name::<T>,
             check_sample: |dice| check_value(&T::sample(dice)).ok(),
             check_bytes: |bytes| check_bytes::<T, C>(bytes).is_some(),
+        }
+    }
+
+    /// For a type that may lose something: its bytes decode, and nothing more is lost on a second trip.
+    pub const fn lossy<T: Subject<()> + Sample>() -> Self {
+        Self {
+            check_sample: |dice| {
+                let value = T::sample(dice);
+                let bytes = value.to_bytes().ok()?;
+                let settled =
+                    T::decode(&bytes).unwrap_or_else(|error| panic!("{value:?}: {error}"));
+                assert_eq!(check_value::<T, ()>(&settled).as_ref(), Ok(&bytes));
+                Some(bytes)
+            },
+            ..Self::of::<T, ()>()
+        }
+    }
+
+    /// For a type that may take all of its `max_memory` whatever its length.
+    pub const fn inflating<T: Subject<()> + Sample>() -> Self {
+        /// A `max_memory` of 64 KiB and the state of two inflaters, with room for vectors to double.
+        const SPARE: u64 = 512 << 10;
+
+        Self {
+            check_bytes: |bytes| {
+                let (outcome, peak) = with_peak_memory(|| T::decode(bytes));
+                assert!(
+                    peak <= SPARE + memory_allowed(bytes.len()),
+                    "{bytes:02x?} took {peak} bytes"
+                );
+                let traced = miaonet_schema::Trace::of::<T, ()>(bytes, &mut ()).error;
+                assert_eq!(traced.as_ref(), outcome.as_ref().err(), "{bytes:02x?}");
+                // Fewer bytes earn less memory, so what was near the limit may not encode.
+                outcome.inspect(|value| drop(check_value::<T, ()>(value))).is_ok()
+            },
+            ..Self::of::<T, ()>()
         }
     }
 }

@@ -1,5 +1,5 @@
 //! Types that between them use every attribute, built-in type and encoding, alone and in mixes.
-//! The fuzz targets include this file too.
+//! The fuzz targets and the conformance corpus include this file too, so it may use only `specimen`.
 
 #![allow(
     clippy::box_collection,
@@ -8,16 +8,9 @@
     reason = "odd on purpose"
 )]
 
-#[path = "specimen.rs"]
-pub mod specimen;
-
-pub use specimen::Specimen;
-
-use super::oracle::Context;
-use super::sample::{Dice, Sample, Unseeded, derive_sample};
+use crate::specimen::*;
 use miaonet_schema::prelude::*;
 use miaonet_schema::{CustomInt, DecodeAs, EncodeAs, Error, Input, Output};
-use specimen::specimens;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::marker::PhantomData;
 use std::net::{Ipv4Addr, Ipv6Addr};

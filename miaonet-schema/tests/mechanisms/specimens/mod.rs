@@ -1,5 +1,6 @@
 //! Types that use ranges, transforms, codecs, bit streams and the smaller attributes, alone and mixed
-//! with the rest. The fuzz targets include these files too.
+//! with the rest. The fuzz targets and the conformance corpus include these files too, so they may
+//! use only `specimen`.
 
 #![allow(clippy::box_collection, clippy::type_complexity, reason = "odd on purpose")]
 
@@ -9,11 +10,7 @@ mod ranges;
 mod smaller;
 mod transforms;
 
-pub use crate::specimen::Specimen;
-
-use crate::oracle::Subject;
-use crate::sample::{Dice, Sample, derive_sample};
-use crate::specimen::specimens;
+use crate::specimen::*;
 use miaonet_schema::Error;
 use miaonet_schema::checksum::{INTERNET, SUM, XOR};
 use miaonet_schema::prelude::*;

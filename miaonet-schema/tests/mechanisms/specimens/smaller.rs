@@ -32,29 +32,14 @@ specimens! { ALL in Be, ():
 derive_sample!(SocketAddrV4: |dice| Self::new(Sample::sample(dice), u16::sample(dice)));
 derive_sample!(CString: |dice| Self::new(Vec::<u8>::sample(dice)).unwrap_or_default());
 
-/// As [`Specimen::of`], for a type that may lose something: its bytes decode, and nothing more is
-/// lost on a second trip.
-const fn lossy<T: Subject<()> + Sample>() -> Specimen {
-    Specimen {
-        check_sample: |dice| {
-            let value = T::sample(dice);
-            let bytes = value.to_bytes().ok()?;
-            let settled = T::decode(&bytes).unwrap_or_else(|error| panic!("{value:?}: {error}"));
-            assert_eq!(crate::oracle::check_value::<T, ()>(&settled).as_ref(), Ok(&bytes));
-            Some(bytes)
-        },
-        ..Specimen::of::<T, ()>()
-    }
-}
-
-/// As `specimens!`, for such types.
+/// As `specimens!`, for types that may lose something.
 macro_rules! lossy_specimens {
     ($($(#[$($attr:tt)*])* struct $name:ident $fields:tt;)*) => {
         $(
             specimens!(@declare [#[packet(format = Be)] $(#[$($attr)*])* struct $name] $fields);
             derive_sample!(struct $name $fields);
         )*
-        pub const LOSSY: &[Specimen] = &[$(lossy::<$name>()),*];
+        pub const LOSSY: &[Specimen] = &[$(Specimen::lossy::<$name>()),*];
     };
 }
 

@@ -1,7 +1,6 @@
 //! Transforms.
 
 use super::*;
-use crate::oracle::{check_value, memory_allowed, with_peak_memory};
 
 specimens! { ALL in Be, ():
     struct Stuffed(#[packet(until = 0, via = Cobs)] Vec<u8>, #[packet(until = 0xc0, via = Slip)] (u32, String));
@@ -16,30 +15,12 @@ specimens! { ALL in Be, ():
     enum Onion { Core(bool), Cobs(#[packet(until = 0, via = Cobs)] Box<Onion>), Xor(#[packet(len = varint, via = Xor([3]))] Box<Onion>) }
 }
 
-/// As [`Specimen::of`], for a type that may take all of its `max_memory` whatever its length.
-const fn inflating<T: Subject<()> + Sample>() -> Specimen {
-    /// The `max_memory` of [`Be`] and the state of two inflaters, with room for vectors to double.
-    const SPARE: u64 = 512 << 10;
-
-    Specimen {
-        check_bytes: |bytes| {
-            let (outcome, peak) = with_peak_memory(|| T::decode(bytes));
-            assert!(peak <= SPARE + memory_allowed(bytes.len()), "{bytes:02x?} took {peak} bytes");
-            let traced = miaonet_schema::Trace::of::<T, ()>(bytes, &mut ()).error;
-            assert_eq!(traced.as_ref(), outcome.as_ref().err(), "{bytes:02x?}");
-            // Fewer bytes earn less memory, so what was near the limit may not encode.
-            outcome.inspect(|value| drop(check_value::<T, ()>(value))).is_ok()
-        },
-        ..Specimen::of::<T, ()>()
-    }
-}
-
 pub const INFLATING: &[Specimen] = &[
-    inflating::<TrimmedList>(),
+    Specimen::inflating::<TrimmedList>(),
     #[cfg(feature = "flate")]
-    inflating::<flate::Compressed>(),
+    Specimen::inflating::<flate::Compressed>(),
     #[cfg(feature = "flate")]
-    inflating::<flate::Twice>(),
+    Specimen::inflating::<flate::Twice>(),
 ];
 
 #[derive(Packet, Debug, PartialEq)]
