@@ -1,0 +1,70 @@
+//! Generates code for the corpus, writes cases for it, and judges the answers.
+
+mod answer;
+mod cases;
+mod corrupt;
+mod generate;
+mod judge;
+mod notation;
+mod types;
+mod unfit;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use corpus::Suite;
+use std::path::PathBuf;
+
+#[derive(Parser)]
+enum Command {
+    /// Lists the suites.
+    Suites,
+    /// Writes the code for a suite into a folder, or that for each into a folder of its own.
+    Generate(generate::Options),
+    /// Writes the cases, the answers that Rust gives, and the types.
+    Cases {
+        folder: PathBuf,
+        /// All of them by default.
+        suites: Vec<String>,
+    },
+    /// Compares a driver's answers with Rust's.
+    Judge(judge::Options),
+}
+
+fn all_suites() -> &'static [Suite] {
+    corpus::SUITES
+}
+
+/// The suites with these names, or else all of them.
+fn suites(names: &[String]) -> Result<Vec<&'static Suite>> {
+    if names.is_empty() {
+        return Ok(all_suites().iter().collect());
+    }
+    let named = |name| all_suites().iter().find(|suite| suite.name == name);
+    names
+        .iter()
+        .map(|name| named(name).with_context(|| format!("no suite is called {name}")))
+        .collect()
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Suites => {
+            all_suites().iter().for_each(|suite| println!("{}", suite.name));
+            Ok(())
+        }
+        Command::Generate(options) => generate::run(&options),
+        Command::Cases { folder, suites: names } => {
+            suites(&names)?.into_iter().try_for_each(|suite| cases::write(suite, &folder))
+        }
+        Command::Judge(options) => judge::run(&options),
+    }
+}
+
+fn main() -> Result<()> {
+    /// Values nest a thousand levels deep.
+    const STACK: usize = 256 << 20;
+
+    let command = Command::parse();
+    let thread = std::thread::Builder::new().stack_size(STACK).spawn(|| run(command))?;
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
