@@ -1,0 +1,169 @@
+//! Expressions.
+
+use super::function::Printer;
+use super::number;
+use crate::plan::*;
+use crate::print::curly::{Binds, Curly, Printed, operator};
+use crate::print::quoted;
+
+impl Printer<'_> {
+    /// With its own C# type, except that a `byte` or a `short` may stand for an `int`.
+    pub fn typed(&mut self, expr: &Expr) -> Printed {
+        let ty = &expr.ty;
+        match &expr.kind {
+            ExprKind::Local(id) => Printed::atom(self.local(*id)),
+            ExprKind::Bool(value) => Printed::atom(value.to_string()),
+            ExprKind::Int(value) => self.integer(value, ty),
+            ExprKind::Float(value) => number::float(*value, ty),
+            ExprKind::Text(text) => Printed::atom(quoted(text)),
+            ExprKind::Bytes(bytes) => {
+                let bytes: Vec<_> = bytes.iter().map(|byte| format!("{byte:#04x}")).collect();
+                let value = format!("{{ {} }}", bytes.join(", "));
+                Printed::atom(self.shared.constant("Bytes", "byte[]", value))
+            }
+            ExprKind::Crc(index) => {
+                let crc = &self.naming.plan.crcs[*index];
+                let value = format!(
+                    "new Crc({}, {:#x}, {:#x}, {}, {}, {:#x})",
+                    crc.width, crc.poly, crc.init, crc.reflect_in, crc.reflect_out, crc.xor_out
+                );
+                let hint = crate::print::pascal(&crc.name.to_lowercase());
+                Printed::atom(self.shared.constant(&hint, "Crc", value))
+            }
+            ExprKind::New(parts) => self.new_value(expr, parts),
+            ExprKind::Constant(index) => {
+                let Ty::Named(id) = ty else { unreachable!("only an enum has constants") };
+                Printed::atom(format!("{}.{}", self.ty(ty), self.naming.variants(*id)[*index]))
+            }
+            ExprKind::Member(of, index) => self.member(of, *index, ty),
+            ExprKind::Not(of) => self.not(of),
+            ExprKind::Binary(op, left, right) => self.binary(*op, left, right, ty),
+            ExprKind::Select(parts) => {
+                let [condition, mut then, otherwise] = parts.each_ref().map(|it| self.typed(it));
+                if parts[1].ty != *ty {
+                    then = self.cast(&then, ty);
+                }
+                condition.select(&then, &otherwise)
+            }
+            ExprKind::Convert(_) | ExprKind::Io(Op::Number(_), _) if !ty.is_unit() => {
+                self.converted(expr, false)
+            }
+            ExprKind::Convert(of) => self.typed(of),
+            ExprKind::Wrap(of) => self.wrapped(of, ty),
+            ExprKind::Pure(pure, args) => self.pure(*pure, args, ty),
+            ExprKind::Io(op, args) => self.io(*op, args, ty),
+            ExprKind::Call(id, args) => self.call(&self.naming.functions[id.0], true, args),
+            ExprKind::Hook(id, args) => {
+                let name = format!("Hooks.{}", self.naming.hooks[id.0]);
+                self.call(&name, self.naming.plan[*id].io.is_some(), args)
+            }
+        }
+    }
+
+    /// For a place that has its type already, and so needs no cast that C# makes by itself.
+    pub fn assigned(&mut self, expr: &Expr) -> Printed {
+        match &expr.kind {
+            ExprKind::Pure(Pure::None, _) => Printed::atom("null"),
+            ExprKind::Pure(Pure::Some, args) if !matches!(args[0].ty, Ty::Option(_)) => {
+                self.typed(&args[0])
+            }
+            ExprKind::Int(value) if u64::try_from(value).is_ok() => {
+                Printed::atom(value.to_string())
+            }
+            ExprKind::Convert(_) | ExprKind::Io(Op::Number(_), _) if !expr.ty.is_unit() => {
+                self.converted(expr, true)
+            }
+            _ => self.typed(expr),
+        }
+    }
+
+    pub fn cast(&self, value: &Printed, to: &Ty) -> Printed {
+        value.prefixed(&format!("({})", self.ty(to)))
+    }
+
+    /// The class and the arguments, if `expr` makes a record or a variant.
+    pub fn constructor(&mut self, expr: &Expr) -> Option<(String, Vec<String>)> {
+        let ExprKind::New(parts) = &expr.kind else { return None };
+        match expr.ty {
+            Ty::Named(id) if self.naming.companion(id).is_none() => {}
+            Ty::Variant(..) => {}
+            _ => return None,
+        }
+        Some((self.ty(&expr.ty), parts.iter().map(|part| self.assigned(part).text).collect()))
+    }
+
+    /// `new T[len]`, where the brackets of an item that is an array come last.
+    pub fn new_array(&self, item: &Ty, len: &str) -> String {
+        let item = self.ty(item);
+        let innermost = item.trim_end_matches("[]");
+        format!("new {innermost}[{len}]{}", &item[innermost.len()..])
+    }
+
+    fn new_value(&mut self, expr: &Expr, parts: &[Expr]) -> Printed {
+        if let Some((class, parts)) = self.constructor(expr) {
+            return Printed::atom(format!("new {class}({})", parts.join(", ")));
+        }
+        match &expr.ty {
+            Ty::Named(_) => {
+                let (bits, _) = self.narrowest(&parts[0]);
+                self.cast(&bits, &expr.ty)
+            }
+            Ty::List(item) if parts.is_empty() => {
+                Printed::atom(format!("Wire.Empty<{}>()", self.ty(item)))
+            }
+            Ty::List(item) => {
+                let text = format!("{} {{ {} }}", self.new_array(item, ""), self.arguments(parts));
+                Printed::new(text, Binds::Prefix)
+            }
+            Ty::Tuple(members) if members.len() > 1 => {
+                let parts = parts.iter().zip(members).map(|(part, ty)| {
+                    let printed = self.typed(part);
+                    if part.ty == *ty { printed.text } else { self.cast(&printed, ty).text }
+                });
+                Printed::atom(format!("({})", parts.collect::<Vec<_>>().join(", ")))
+            }
+            ty => Printed::atom(format!("new {}({})", self.ty(ty), self.arguments(parts))),
+        }
+    }
+
+    fn member(&mut self, of: &Expr, index: usize, ty: &Ty) -> Printed {
+        let holder = self.typed(of);
+        match of.ty {
+            Ty::Tuple(_) => holder.then(format!(".Item{}", index + 1)),
+            Ty::Named(id) if self.naming.companion(id).is_some() => self.cast(&holder, ty),
+            Ty::Named(id) if matches!(self.naming.plan[id].kind, Kind::Flags { .. }) => {
+                holder.then(".Value")
+            }
+            _ => holder.then(format!(".{}", self.naming.members(&of.ty)[index])),
+        }
+    }
+
+    fn not(&mut self, of: &Expr) -> Printed {
+        if let ExprKind::Pure(Pure::IsSome, args) = &of.kind {
+            return self.typed(&args[0]).infix("is", &Printed::atom("null"));
+        }
+        match self.typed(of) {
+            never if never.text == "false" => Printed::atom("true"),
+            condition => condition.prefixed("!"),
+        }
+    }
+
+    fn binary(&mut self, op: Binary, left: &Expr, right: &Expr, ty: &Ty) -> Printed {
+        let (left, right) = (self.typed(left), self.typed(right));
+        match (op, left.text.as_str(), right.text.as_str()) {
+            // These are checks that C#'s types have made already.
+            (Binary::Or, "false", _) | (Binary::And, _, "false") => right,
+            (Binary::Or, _, "false") | (Binary::And, "false", _) => left,
+            // A runtime may keep more than 32 bits until it meets a cast.
+            _ if *ty == Ty::Float(32) => self.cast(&left.infix(operator(op), &right), ty),
+            _ => left.infix(operator(op), &right),
+        }
+    }
+
+    fn call(&mut self, name: &str, takes_io: bool, args: &[Expr]) -> Printed {
+        let io = takes_io.then(|| format!("ref {}", self.io));
+        let all: Vec<_> =
+            io.into_iter().chain(args.iter().map(|it| self.assigned(it).text)).collect();
+        Printed::atom(format!("{name}({})", all.join(", ")))
+    }
+}

@@ -1,0 +1,193 @@
+//! How C# spells each operation on values, and each method of the reader and the writer.
+
+use super::function::Printer;
+use super::number;
+use crate::plan::*;
+use crate::print::curly::{Curly, Printed};
+use crate::print::pascal;
+use miaonet_schema::layout::{Address, Endian, IntType};
+use num_bigint::BigInt;
+
+impl Printer<'_> {
+    pub fn io(&mut self, op: Op, args: &[Expr], ty: &Ty) -> Printed {
+        let (io, name) = (self.io, method_name(op));
+        Printed::atom(match op {
+            Op::Position => format!("{io}.Offset"),
+            Op::Bit | Op::Left | Op::IsInflated => format!("{io}.{name}"),
+            Op::Number(Primitive { bits, .. }) => {
+                let place = self.place(&args[0], (bits / 8).cast_signed());
+                let value = args.get(1).map(|value| format!(", {}", self.assigned(value).text));
+                format!("Wire.{name}({place}{})", value.unwrap_or_default())
+            }
+            Op::Numbers(Primitive { bits, endian, .. }) => {
+                let mut first = self.typed(&args[0]).text;
+                if let Ty::List(item) = ty {
+                    let count = self.typed(&args[1]).text;
+                    first = format!("{first}, {}", self.new_array(item, &count));
+                }
+                format!("{io}.Numbers({first}, {}, isBig: {})", bits / 8, endian == Endian::Big)
+            }
+            Op::Trim | Op::InternetSum | Op::AddSum | Op::XorSum | Op::Crc(_) | Op::Covered => {
+                format!("Wire.{name}({io}.Buffer, {})", self.arguments(args))
+            }
+            _ => format!("{io}.{name}({})", self.arguments(args)),
+        })
+    }
+
+    pub fn pure(&mut self, pure: Pure, args: &[Expr], ty: &Ty) -> Printed {
+        let Some((first, rest)) = args.split_first() else {
+            return match pure {
+                Pure::None => self.cast(&Printed::atom("null"), ty),
+                _ => Printed::atom(format!("new {}()", self.ty(ty))),
+            };
+        };
+        let (value, of) = (self.typed(first), &first.ty);
+        let wire = |name: &str| Printed::atom(format!("Wire.{name}({})", value.text));
+        match pure {
+            Pure::None => unreachable!("it takes nothing"),
+            Pure::Some if matches!(of, Ty::Option(_)) => {
+                self.cast(&Printed::atom(format!("new Some<{}>({})", self.ty(of), value.text)), ty)
+            }
+            Pure::Some => self.cast(&value, ty),
+            Pure::IsSome => value.infix("is", &Printed::atom("not null")),
+            Pure::Unwrap if matches!(ty, Ty::Option(_)) => value.then(".GetValueOrDefault().Value"),
+            Pure::Unwrap if self.naming.is_value_type(ty) => value.then(".GetValueOrDefault()"),
+            Pure::Unwrap => value.then("!"),
+            Pure::Len if matches!(of, Ty::List(_)) => value.then(".Length"),
+            Pure::Len => value.then(".Count"),
+            Pure::Item => value.then(format!("[{}]", self.arguments(rest))),
+            Pure::Lookup => self.lookup(&value, &rest[0], ty),
+            Pure::Insert => {
+                let method = if matches!(of, Ty::Set(_)) { "Add" } else { "TryAdd" };
+                value.then(format!(".{method}({})", self.arguments(rest)))
+            }
+            Pure::HasRepeats => match of {
+                Ty::Set(key) | Ty::Map(key, _) if !self.can_change(key) => Printed::atom("false"),
+                _ => value.then(".HasRepeats()"),
+            },
+            Pure::Builder => match ty {
+                Ty::Builder { item, is_sized: true } => {
+                    Printed::atom(self.new_array(item, &value.text))
+                }
+                _ => Printed::atom(format!("new {}()", self.ty(ty))),
+            },
+            Pure::Build if matches!(of, Ty::Builder { is_sized: true, .. }) => value,
+            Pure::Build => value.then(".ToArray()"),
+            Pure::Same => {
+                let other = self.typed(&rest[0]);
+                match of {
+                    Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Num(_) | Ty::Text => {
+                        value.infix("==", &other)
+                    }
+                    Ty::Variant(id, _) => {
+                        let union = self.ty(&Ty::Named(*id));
+                        Printed::atom(format!("Wire.Same<{union}>({}, {})", value.text, other.text))
+                    }
+                    _ => Printed::atom(format!("Wire.Same({}, {})", value.text, other.text)),
+                }
+            }
+            Pure::IsInvalid => self.is_invalid(&value, of),
+            Pure::FromId => {
+                let Ty::Option(inner) = ty else { unreachable!("it gives an option") };
+                let Ty::Named(id) = **inner else { unreachable!("it gives an enum") };
+                Printed::atom(format!("{}({})", self.shared.lookup(self.naming, id), value.text))
+            }
+            Pure::IdOf => match (of, ty) {
+                (Ty::Named(id), Ty::Num(Num::Big)) => {
+                    let (ids, index) =
+                        (self.shared.wide_ids(self.naming, *id), self.cast(&value, &Ty::I32));
+                    Printed::atom(format!("{ids}[{}]", index.text))
+                }
+                _ => self.cast(&value, ty),
+            },
+            Pure::Utf8Len => wire("Utf8Length"),
+            Pure::Utf16Len => value.then(".Length"),
+            Pure::HasZero => value.then(".Contains('\\0')"),
+            Pure::FloatBits => wire("BitsOf"),
+            Pure::FloatOf => wire("FloatOf"),
+            Pure::Round => {
+                Printed::atom(format!("{}.Round({})", self.scope.library("Math"), value.text))
+            }
+            Pure::AddressOf(Address::Uuid) => wire("Uuid"),
+            Pure::AddressOf(Address::SocketV4) => {
+                let (address, port) = (wire("Ip").text, self.arguments(rest));
+                Printed::atom(format!("new {}({address}, {port})", self.ty(ty)))
+            }
+            Pure::AddressOf(_) => wire("Ip"),
+            Pure::Octets(Address::Uuid) => wire("Octets"),
+            Pure::Octets(Address::SocketV4) => value.then(".Address.GetAddressBytes()"),
+            Pure::Octets(_) => value.then(".GetAddressBytes()"),
+            Pure::Port => value.then(".Port"),
+        }
+    }
+
+    fn lookup(&mut self, map: &Printed, key: &Expr, ty: &Ty) -> Printed {
+        let Ty::Option(inner) = ty else { unreachable!("it gives an option") };
+        let key = self.assigned(key).text;
+        let mut found = map.then(format!("[{key}]"));
+        if matches!(**inner, Ty::Option(_)) {
+            found = Printed::atom(format!("new Some<{}>({})", self.ty(inner), found.text));
+        }
+        let none = self.cast(&Printed::atom("null"), ty);
+        map.then(format!(".ContainsKey({key})")).select(&found, &none)
+    }
+
+    /// Whether a key can be changed while it is in a map.
+    fn can_change(&self, key: &Ty) -> bool {
+        match key {
+            Ty::Tuple(members) => members.iter().any(|member| self.can_change(member)),
+            Ty::Option(inner) => self.can_change(inner),
+            _ => *key != Ty::Text && !self.naming.is_value_type(key),
+        }
+    }
+
+    fn is_invalid(&mut self, value: &Printed, ty: &Ty) -> Printed {
+        let is_not = |test: &str, value: &Printed| {
+            Printed::atom(format!("Wire.{test}({})", value.text)).prefixed("!")
+        };
+        match *ty {
+            Ty::Int(int) => self.is_outside(value, int),
+            Ty::Address(Address::Ipv4) => is_not("IsIpv4", value),
+            Ty::Address(Address::Ipv6) => is_not("IsIpv6", value),
+            Ty::Address(Address::SocketV4) => is_not("IsIpv4", &value.then(".Address")),
+            Ty::Named(id) => match &self.naming.plan[id].kind {
+                Kind::Flags { int, .. } if int.bits > 64 => {
+                    self.is_outside(&value.then(".Value"), *int)
+                }
+                Kind::Enum { id: Num::Big, variants } => {
+                    let test = Printed::atom(format!("< 0 or >= {}", variants.len()));
+                    self.cast(value, &Ty::I32).infix("is", &test)
+                }
+                Kind::Enum { .. } => {
+                    let number = self.cast(value, &Ty::Num(number::id_type(self.naming, id)));
+                    let found = format!("{}({})", self.shared.lookup(self.naming, id), number.text);
+                    Printed::atom(found).infix("is", &Printed::atom("null"))
+                }
+                _ => Printed::atom("false"),
+            },
+            _ => Printed::atom("false"),
+        }
+    }
+
+    fn is_outside(&mut self, value: &Printed, int: IntType) -> Printed {
+        if matches!(int.bits, 8 | 16 | 32 | 64) {
+            return Printed::atom("false");
+        }
+        let span = BigInt::from(1) << int.bits;
+        let least = if int.signed { -(&span >> 1u8) } else { BigInt::ZERO };
+        let [least, most] =
+            [least.clone(), least + span - 1].map(|it| self.integer(&it, &Ty::Int(int)));
+        value.infix("<", &least).infix("||", &value.infix(">", &most))
+    }
+}
+
+/// The runtime's name for it, such as `TakeRun` or `U16Le`.
+fn method_name(op: Op) -> String {
+    let name = op.name();
+    match op {
+        Op::Number(_) | Op::Text(Charset::Utf16(_)) => {
+            pascal(&name.replace("le", "_le").replace("be", "_be"))
+        }
+        _ => pascal(&name),
+    }
+}
