@@ -41,6 +41,8 @@ mod manual {
     mod transforms {}
     #[doc = include_str!("../miaonet-schema/manual/custom.md")]
     mod custom {}
+    #[doc = include_str!("../miaonet-schema/manual/embedded.md")]
+    mod embedded {}
     #[doc = include_str!("../miaonet-schema/manual/evolving.md")]
     mod evolving {}
     #[doc = include_str!("../docs/migrating.md")]

@@ -77,11 +77,21 @@ pub struct Budget {
     pub depth: Depth,
     /// The nominal stack of the open levels.
     nominal: usize,
-    /// The lowest address that the current stack may reach, or 0 before the first container. It is
-    /// `usize::MAX` once an untraced run has run out.
+    /// The lowest address that the current stack may reach, or 0 before the first container.
     pub stack_floor: usize,
+    /// What an untraced run gave up for want of.
+    pub lack: Option<Lack>,
     spent: usize,
     pub bytes: Bytes,
+}
+
+/// What can be found more of, for another try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lack {
+    /// Room in the buffer.
+    Room,
+    /// Room on the stack.
+    Stack,
 }
 
 /// The bytes at hand.
@@ -98,7 +108,7 @@ impl Default for Budget {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn default() -> Self {
         let depth = Depth { left: DEFAULT_MAX_DEPTH, stated: 0 };
-        Self { depth, nominal: 0, stack_floor: 0, spent: 0, bytes: Bytes::default() }
+        Self { depth, nominal: 0, stack_floor: 0, lack: None, spent: 0, bytes: Bytes::default() }
     }
 }
 
@@ -191,6 +201,7 @@ pub const fn is_bloated(size: usize, min_bits: usize) -> bool {
 }
 
 /// How many of `count` items of `size` to reserve room for, on the strength of `bytes` of input.
+#[cfg(feature = "alloc")]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn reservation(count: usize, size: usize, bytes: usize) -> usize {
     count.min(bytes.saturating_mul(MEMORY_PER_BYTE) / size.max(1))

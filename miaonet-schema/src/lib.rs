@@ -38,6 +38,7 @@
 //! | go from one struct to a connection | the [`guide`] |
 //! | look an attribute or a built-in type up | [`attributes`] |
 //! | change a protocol that has peers | [`evolving`] |
+//! | run on a microcontroller | [`embedded`] |
 //! | encode and decode | [`Encode`] and [`Decode`]; with a context, [`EncodeWith`] and [`DecodeWith`] |
 //! | list a protocol's packets | [`Registry`] |
 //! | write a codec or an integer of your own | [`EncodeAs`], [`DecodeAs`] and [`CustomInt`] |
@@ -51,7 +52,10 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `std` (default) | `HashMap` and `HashSet`, and more stack for a message that needs it. Without it the crate is `no_std`, and needs `alloc` |
+//! | `std` (default) | `HashMap` and `HashSet`, and more stack for a message that needs it. Without it the crate is `no_std` |
+//! | `alloc`, which `std` implies | `Vec`, `String` and the like, paths in errors, and the views. Without it nothing allocates: see [`embedded`] |
+//! | `bytes` (default) | `Bytes` and `BytesMut`, as fields and as a buffer |
+//! | `heapless` | that crate's `Vec` and `String`, as fields and as a buffer |
 //! | `uuid`, `indexmap`, `compact_str` | the types of those crates |
 //! | `legacy` | GBK, Shift-JIS and the other encodings of encoding_rs |
 //! | `crc` | the catalogue of CRCs, in [`checksum`] |
@@ -62,7 +66,9 @@
 //! | `serde` | `Serialize` and `Deserialize` for their packets, and `Serialize` for a [`layout`] |
 
 #![no_std]
+#![cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "other features use it"))]
 
+#[cfg(feature = "alloc")]
 extern crate alloc;
 // The bundled protocols name this crate as its users do.
 extern crate self as miaonet_schema;
@@ -72,6 +78,7 @@ extern crate std;
 mod budget;
 pub mod checksum;
 mod error;
+mod heap;
 pub mod json;
 pub mod layout;
 #[cfg(all(doc, not(doctest)))]
@@ -84,30 +91,40 @@ mod raw;
 pub mod reflect;
 mod stack;
 mod stand_in;
+#[cfg(feature = "alloc")]
 pub mod stream;
 pub mod transform;
 mod types;
+#[cfg(feature = "alloc")]
 mod views;
 mod wire;
 
 pub use error::{Error, ErrorKind, Unit};
+pub use heap::Message;
 pub use layout::Direction;
 #[cfg(all(doc, not(doctest)))]
-pub use manual::{attributes, evolving, guide};
+pub use manual::{attributes, embedded, evolving, guide};
 pub use miaonet_derive::{Format, Packet};
 pub use raw::Buffer;
 pub use transform::Transform;
+#[cfg(feature = "alloc")]
 pub use views::explain::{Explanation, explain, explain_with};
+#[cfg(feature = "alloc")]
 pub use views::lock::{BadRecord, Break, WireRecord};
+#[cfg(feature = "alloc")]
 pub use views::reference::{Reference, reference};
 pub use wire::custom::{
     CustomInt, DecodeAs, DecodeWithArgs, EncodeAs, EncodeWithArgs, Input, Output, Primitive,
 };
 pub use wire::format::Format;
+#[cfg(feature = "alloc")]
 use wire::measured_from;
 pub use wire::packet::{Carries, Decode, DecodeWith, Encode, EncodeWith, Packet};
 pub use wire::registry::{Holds, PacketInfo, Registry};
-pub use wire::trace::{Datum, InnerBytes, Role, Span, Trace};
+#[cfg(feature = "alloc")]
+pub use wire::trace::{InnerBytes, Span, Trace};
+#[cfg(feature = "alloc")]
+pub use wire::{Datum, Role};
 
 /// The derives, and the traits whose methods encode and decode.
 pub mod prelude {
@@ -117,12 +134,19 @@ pub mod prelude {
 /// What generated code calls. It changes in any release.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "alloc")]
+    pub use crate::__constant_leaf as constant_leaf;
+    pub use crate::__if_alloc as if_alloc;
     pub use crate::__if_reflect as if_reflect;
+    pub use crate::__legacy_encoding as legacy_encoding;
     pub use crate::checksum::{Covered, Summer, least_bits, name_of_sum, of_bytes, of_covered};
+    #[cfg(feature = "alloc")]
     pub use crate::layout::{
-        BinaryOp, Bound, Builder, Constant, Direction, Encoding, Endian, Int, IntType, Interval,
-        KeptId, Literal, Origin, Place, Presence, Probed, Query, Scale, Shape, Source, Terminator,
-        UnaryOp, syntax,
+        BinaryOp, Builder, Constant, Literal, Probed, Query, Shape, UnaryOp, syntax,
+    };
+    pub use crate::layout::{
+        Bound, Direction, Encoding, Endian, Int, IntType, Interval, KeptId, Origin, Place,
+        Presence, Scale, Source, Terminator,
     };
     #[cfg(feature = "reflect")]
     pub use crate::reflect::generated::*;
@@ -133,14 +157,16 @@ pub mod __private {
     pub use crate::views::snapshot::{AsPacket, encode_sample, explain_round_trip};
     pub use crate::wire::custom::{Argless, With, custom_int};
     pub use crate::wire::format::{Defaults, IntegerOf, Root, Unstated, Uses};
-    pub use crate::wire::packet::{decode_fast, encode_fast, measure};
+    #[cfg(feature = "alloc")]
+    pub use crate::wire::passes::measure;
+    pub use crate::wire::passes::{decode_fast, encode_fast};
     pub use crate::wire::wrappers::{
         Align, Among, Checksum, Ends, Length, Magic, Pad, Rebased, Repr, Slot, Unmeasured, Until,
         Via, Wrapper,
     };
     pub use crate::wire::*;
-    pub use crate::{__constant_leaf as constant_leaf, __legacy_encoding as legacy_encoding};
     pub use crate::{Carries, Error, ErrorKind, Format, Holds, Packet, PacketInfo, Registry};
+    #[cfg(feature = "alloc")]
     pub use alloc::{boxed::Box, vec, vec::Vec};
     pub use bitflags::Flags;
     pub use core::any::type_name;

@@ -8,6 +8,7 @@ macro_rules! page {
             $summary,
             "\n\n[attributes]: crate::attributes",
             "\n[custom]: crate::attributes::custom",
+            "\n[embedded]: crate::embedded",
             "\n[enums]: crate::attributes::enums",
             "\n[evolving]: crate::evolving",
             "\n[fields]: crate::attributes::fields",
@@ -43,6 +44,9 @@ pub mod attributes {
     #[doc = page!("custom", "Validation, args, contexts and codecs.")]
     pub mod custom {}
 }
+
+#[doc = page!("embedded", "Microcontrollers, and other places with no allocator.")]
+pub mod embedded {}
 
 #[doc = page!("evolving", "Adding packets and fields, and speaking several versions.")]
 pub mod evolving {}

@@ -40,7 +40,7 @@ impl Expander<'_> {
                     .filter_map(|number| self.describe_sum(branch, number)),
             );
         }
-        (!body.is_empty()).then(|| code!(fn details(__types: &mut __p::Builder, __details: &mut __p::Details) { #body }))
+        (!body.is_empty()).then(|| code!(__p::if_alloc! { fn details(__types: &mut __p::Builder, __details: &mut __p::Details) { #body } }))
     }
 
     /// What a type that is known only as tokens is, to a field with no attributes.

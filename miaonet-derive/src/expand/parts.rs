@@ -2,7 +2,9 @@
 
 use super::bounds::Needs;
 use super::{Branch, Expander, constants, ident};
-use crate::model::{Field, Hidden, Length, Origin, Point, Presence, Source, Step, Storage, Wraps};
+use crate::model::{
+    Direction, Field, Hidden, Length, Origin, Point, Presence, Source, Step, Storage, Wraps,
+};
 use crate::syntax::docs;
 use proc_macro2::{Span, TokenStream};
 use syn::Member;
@@ -153,13 +155,19 @@ impl Expander<'_> {
             ("registry", enumeration.is_some_and(|enumeration| enumeration.registry.is_some())),
         ];
         let flags = flags.into_iter().filter(|flag| flag.1).map(|flag| ident(flag.0));
+        let parts = enumeration.iter().flat_map(|own| &own.registry).flat_map(|own| &own.parts);
+        let parts = parts.map(|(name, direction)| {
+            let key = if *direction == Direction::ToServer { "to_server" } else { "to_client" };
+            let (key, name) = (ident(key), name.unraw().to_string());
+            code!(#key: __p::Some(#name),)
+        });
         let doc = (!doc.is_empty()).then(|| code!(doc: &[#(#doc),*],));
         let tags = enumeration
             .map(|enumeration| self.tags(enumeration))
             .map(|tags| constants::option(Some(code!(const { &#tags }))))
             .into_iter();
         code! {
-            __p::Facts { name: #name, #doc defaults: &<#format as __p::Format>::DEFAULTS, #(tags: #tags,)* #(#flags: true,)* ..__p::Facts::NONE }
+            __p::Facts { name: #name, #doc defaults: &<#format as __p::Format>::DEFAULTS, #(tags: #tags,)* #(#flags: true,)* #(#parts)* ..__p::Facts::NONE }
         }
     }
 

@@ -297,9 +297,9 @@ impl Expander<'_> {
         code! {
             let (__watch, __bit) = (__io.watch(const { #put::INFO.may_lose() }), __io.partial_bits());
             #write
-            let (mut #bytes, #copy): (__p::Vec<__p::u8>, _);
+            let (mut #bytes, #copy): (__p::Aside, _);
             let #value = if __M::within(__io.unwatch(__watch), #label)? {
-                #bytes = __p::Vec::new();
+                #bytes = __p::Default::default();
                 #copy = __M::within(#read_back, #label)?;
                 &#copy
             } else {

@@ -1,6 +1,8 @@
 //! How the plain sums are computed.
 
-use super::{Covered, Operand, Sum};
+use super::{Covered, Operand};
+#[cfg(feature = "alloc")]
+use crate::layout::Sum;
 
 pub trait Algorithm: 'static {
     type Output: Operand;
@@ -8,6 +10,7 @@ pub trait Algorithm: 'static {
     const LEAST_BITS: u32 = 8;
 
     fn sum<'b>(parts: impl Iterator<Item = &'b [u8]>) -> Self::Output;
+    #[cfg(feature = "alloc")]
     fn layout() -> Sum;
 
     #[inline(always)]
@@ -68,6 +71,7 @@ impl Algorithm for Internet {
         }
     }
 
+    #[cfg(feature = "alloc")]
     fn layout() -> Sum {
         Sum::Internet
     }
@@ -139,6 +143,7 @@ impl Algorithm for Add {
         parts.map(|part| part.iter().map(|byte| u64::from(*byte)).sum::<u64>()).sum()
     }
 
+    #[cfg(feature = "alloc")]
     fn layout() -> Sum {
         Sum::Add
     }
@@ -152,6 +157,7 @@ impl Algorithm for Xor {
         parts.fold(0, |sum, part| part.iter().fold(sum, |sum, byte| sum ^ byte))
     }
 
+    #[cfg(feature = "alloc")]
     fn layout() -> Sum {
         Sum::Xor
     }

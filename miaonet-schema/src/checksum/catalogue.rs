@@ -1,8 +1,12 @@
 //! The CRCs of the crc crate's catalogue. A table is computed only for those that a program uses.
 
 use super::{Algorithm, BuiltIn};
+#[cfg(feature = "alloc")]
 use crate::layout::{Crc, Sum};
 use core::marker::PhantomData;
+
+/// How many bytes are summed at once, each with a table of 256 words.
+const LANES: usize = if crate::raw::IS_BARE_METAL { 1 } else { 16 };
 
 /// An entry of the catalogue.
 #[doc(hidden)]
@@ -24,11 +28,12 @@ macro_rules! catalogue {
 
             #[inline]
             fn sum<'b>(parts: impl Iterator<Item = &'b [u8]>) -> $width {
-                let mut digest = const { &crc::Crc::<$width, crc::Table<16>>::new(E::PARAMETERS) }.digest();
+                let mut digest = const { &crc::Crc::<$width, crc::Table<LANES>>::new(E::PARAMETERS) }.digest();
                 parts.for_each(|part| digest.update(part));
                 digest.finalize()
             }
 
+            #[cfg(feature = "alloc")]
             fn layout() -> Sum {
                 let crc::Algorithm { width, poly, init, refin, refout, xorout, .. } = *E::PARAMETERS;
                 let [poly, init, xor_out] = [poly, init, xorout].map(u128::from);

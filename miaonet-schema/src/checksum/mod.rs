@@ -19,10 +19,10 @@ mod catalogue;
 #[cfg(feature = "crc")]
 pub use catalogue::*;
 
+#[cfg(feature = "alloc")]
 use crate::layout::Sum;
 use crate::number::Operand;
 use algorithm::Algorithm;
-use alloc::borrow::Cow;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
@@ -96,11 +96,6 @@ impl<'b> Covered<'b> {
     pub fn is_empty(self) -> bool {
         self.len() == 0
     }
-
-    #[inline]
-    fn joined(self) -> Cow<'b, [u8]> {
-        if self.zeros == 0 { self.whole.into() } else { self.parts().concat().into() }
-    }
 }
 
 impl<'b> From<&'b [u8]> for Covered<'b> {
@@ -124,6 +119,13 @@ pub trait Summer {
         false
     }
 
+    /// Whether it must be given bytes that are all in one part.
+    #[inline]
+    fn needs_a_slice(&self) -> bool {
+        false
+    }
+
+    #[cfg(feature = "alloc")]
     fn built_in(&self) -> Option<Sum> {
         None
     }
@@ -132,7 +134,12 @@ pub trait Summer {
 impl<F: Fn(&[u8]) -> T, T: Operand> Summer for F {
     #[inline]
     fn sum(&self, bytes: Covered<'_>) -> i128 {
-        self(&bytes.joined()).bits()
+        self(bytes.whole).bits()
+    }
+
+    #[inline]
+    fn needs_a_slice(&self) -> bool {
+        true
     }
 }
 
@@ -147,6 +154,7 @@ impl<A: Algorithm> Summer for BuiltIn<A> {
         true
     }
 
+    #[cfg(feature = "alloc")]
     fn built_in(&self) -> Option<Sum> {
         Some(A::layout())
     }

@@ -1,6 +1,6 @@
 //! The causes of errors, and their words.
 
-use alloc::string::String;
+use crate::heap::Message;
 use core::fmt::{self, Display, Write};
 
 /// The cause of an [`Error`](super::Error).
@@ -124,10 +124,12 @@ pub enum ErrorKind {
     StackLimit,
     /// Values take far more memory than bytes on the wire, beyond this `max_memory`.
     TooMuchMemory(usize),
+    /// The message does not fit a buffer that cannot grow.
+    BufferFull,
     /// A `validate` function refused the value.
-    Invalid(String),
+    Invalid(Message),
     /// A custom codec failed.
-    Custom(String),
+    Custom(Message),
 }
 
 /// What a bound counts.
@@ -231,6 +233,7 @@ impl Display for ErrorKind {
             Self::TooMuchMemory(limit) => {
                 write!(f, "small items take more memory than the max_memory of {limit} allows")
             }
+            Self::BufferFull => write!(f, "the message does not fit the buffer"),
             Self::Invalid(message) | Self::Custom(message) => write_as_text(message, f),
         }
     }

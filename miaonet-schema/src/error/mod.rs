@@ -1,37 +1,40 @@
 //! What went wrong, and where.
 
 mod kind;
+#[cfg_attr(not(feature = "alloc"), path = "wordless.rs")]
+mod words;
 
+#[cfg(feature = "alloc")]
 pub(crate) use kind::write_as_text;
 pub use kind::{ErrorKind, Unit};
 
-use alloc::boxed::Box;
-use alloc::string::{String, ToString};
+use crate::heap::{self, Held};
 use core::fmt::{self, Display};
 use core::ops::Range;
+use words::Words;
 
 /// A failure to encode or decode.
 ///
-/// It prints as `Roster.players[3].name at byte 187: invalid UTF-8`.
+/// It prints as `Roster.players[3].name at byte 187: invalid UTF-8`. Without the feature `alloc` it
+/// has only its kind and its offset.
 #[derive(Clone)]
-pub struct Error(Box<Details>);
+pub struct Error(Held<Details>);
 
 #[derive(Clone)]
 struct Details {
     kind: ErrorKind,
-    /// Words for the cause that say more than its kind can.
-    wording: Option<String>,
     offset: Option<usize>,
-    /// Built from the innermost field outwards.
-    path: String,
+    words: Words,
+    /// Whether it lies in a field or a variant, and not just in the outermost type.
+    is_in_a_part: bool,
     /// The addresses of the message, once the error has left the call that it arose in.
     message: Option<Range<usize>>,
 }
 
 impl PartialEq for Error {
     fn eq(&self, Self(other): &Self) -> bool {
-        let Details { kind, wording, offset, path, message: _ } = &*self.0;
-        (kind, wording, offset, path) == (&other.kind, &other.wording, &other.offset, &other.path)
+        let Details { kind, offset, words, .. } = &*self.0;
+        (kind, offset, words) == (&other.kind, &other.offset, &other.words)
     }
 }
 
@@ -40,7 +43,7 @@ impl Eq for Error {}
 impl Error {
     /// An error in your own words, for a custom codec. The caller fills in its place.
     pub fn custom(message: impl Display) -> Self {
-        ErrorKind::Custom(message.to_string()).into()
+        ErrorKind::Custom(heap::message(message)).into()
     }
 
     /// The cause.
@@ -48,9 +51,10 @@ impl Error {
         &self.0.kind
     }
 
-    /// The field at fault, starting with the outermost type or, in a registry, the packet.
+    /// The field at fault, starting with the outermost type or, in a registry, the packet. It is
+    /// empty without the feature `alloc`.
     pub fn path(&self) -> &str {
-        &self.0.path
+        self.0.words.path()
     }
 
     /// The position of the fault, in bytes from the start of the message.
@@ -69,12 +73,14 @@ impl Error {
     }
 
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
     pub(crate) fn new(kind: ErrorKind, offset: usize) -> Self {
         Self::from(kind).at(offset)
     }
 
     /// The error `kind` of an integer, or of the `u128` with these bits if it `is_beyond_i128`.
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
     pub(crate) fn about_number(
         kind: impl Fn(i128) -> ErrorKind,
         bits: i128,
@@ -85,18 +91,25 @@ impl Error {
             return Self::new(kind(bits), offset);
         }
         // The kind holds the nearest number that it can.
-        let (kind, number) = (kind(i128::MAX), (bits as u128).to_string());
-        let wording = kind.to_string().replacen(&i128::MAX.to_string(), &number, 1);
-        Self::new(kind, offset).worded(format_args!("{wording}"))
+        let error = Self::new(kind(i128::MAX), offset);
+        #[cfg(feature = "alloc")]
+        let error = {
+            let (nearest, number) = (heap::message(i128::MAX), heap::message(bits as u128));
+            let wording = heap::message(error.kind()).replacen(&nearest, &number, 1);
+            error.worded(format_args!("{wording}"))
+        };
+        error
     }
 
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
     pub(crate) fn worded(mut self, wording: fmt::Arguments<'_>) -> Self {
-        self.0.wording = Some(wording.to_string());
+        self.0.words.set_cause(wording);
         self
     }
 
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
     pub(crate) fn at(mut self, offset: usize) -> Self {
         self.0.offset = Some(offset);
         self
@@ -104,14 +117,17 @@ impl Error {
 
     /// Leaves its place for the codec's field to give.
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
     pub(crate) fn unplaced(mut self) -> Self {
         self.0.offset = None;
         self
     }
 
-    /// Marks it as the outcome of a whole call on `message`.
+    /// Marks it as the outcome of a whole call on `message`, and starts its path with `name`.
     #[cold]
-    pub(crate) fn leaving(mut self, message: &[u8]) -> Self {
+    #[cfg_attr(not(feature = "alloc"), inline)]
+    pub(crate) fn leaving(mut self, name: &str, message: &[u8]) -> Self {
+        self.0.words.prepend(name);
         self.0.message = Some(addresses(message));
         self
     }
@@ -119,6 +135,7 @@ impl Error {
     /// Places what a user's code returned, in a field at `offset`. If the input ended early, that
     /// stands only if more could follow the `pending` bytes, and it is those that fell short.
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
     pub(crate) fn adopted(mut self, offset: usize, pending: Option<&[u8]>) -> Self {
         let own_call = self.0.message.take();
         if own_call.is_some() || self.0.offset.is_none() {
@@ -135,6 +152,7 @@ impl Error {
 
     /// Moves it from bytes of their own to where they start in the message.
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
     pub(crate) fn shifted(mut self, start: usize) -> Self {
         self.0.offset = self.0.offset.map(|offset| start + offset);
         self
@@ -142,16 +160,27 @@ impl Error {
 
     /// Puts `segment`, a name or an index in brackets, at the front of the path.
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
     pub(crate) fn within(mut self, segment: &str) -> Self {
-        let path = &mut self.0.path;
-        if !(segment.is_empty() || path.is_empty() || path.starts_with('[')) {
-            path.insert(0, '.');
-        }
-        path.insert_str(0, segment);
+        self.0.words.prepend(segment);
+        self.0.is_in_a_part |= !segment.is_empty();
         self
     }
 
+    /// Puts `[index]` at the front of the path.
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
+    pub(crate) fn within_item(self, index: usize) -> Self {
+        self.within(&heap::message(format_args!("[{index}]")))
+    }
+
+    #[inline]
+    pub(crate) fn is_in_a_part(&self) -> bool {
+        self.0.is_in_a_part
+    }
+
+    #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
     pub(crate) fn needing_at_least(mut self, least: usize) -> Self {
         if let ErrorKind::Truncated { needed } = &mut self.0.kind {
             *needed = least.max(*needed);
@@ -167,12 +196,13 @@ fn addresses(bytes: &[u8]) -> Range<usize> {
 
 impl From<ErrorKind> for Error {
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline)]
     fn from(kind: ErrorKind) -> Self {
-        Self(Box::new(Details {
+        Self(Held::new(Details {
             kind,
-            wording: None,
             offset: None,
-            path: String::new(),
+            words: Words::default(),
+            is_in_a_part: false,
             message: None,
         }))
     }
@@ -188,7 +218,7 @@ impl Display for Error {
             (None, "") => {}
             (None, _) => f.write_str(": ")?,
         }
-        match &self.0.wording {
+        match self.0.words.cause() {
             Some(wording) => f.write_str(wording),
             None => self.0.kind.fmt(f),
         }

@@ -4,6 +4,7 @@ use super::syntax::Draft;
 use super::typing::Typer;
 use super::*;
 use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
 
 /// A Rust type, and what it is if that could be seen where it was named.

@@ -30,6 +30,15 @@ data! {
         pub place: Place,
     }
 
+    /// A primitive integer type.
+    #[derive(Copy, PartialEq, Eq)]
+    pub struct IntType {
+        /// Its width.
+        pub bits: u32,
+        /// Whether it holds negative values.
+        pub signed: bool,
+    }
+
     /// The family of an [`Int`].
     #[derive(Copy)]
     #[non_exhaustive]
@@ -205,6 +214,12 @@ impl Int {
     #[inline]
     pub(crate) const fn truncate(self, raw: u128) -> u128 {
         raw & (u128::MAX >> (128 - self.bits))
+    }
+}
+
+impl From<Int> for IntType {
+    fn from(Int { bits, signed, .. }: Int) -> Self {
+        Self { bits, signed }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::ops::Range;
 
 data! {
@@ -146,15 +147,6 @@ data! {
         pub bounds: Bounds,
     }
 
-    /// An integer on the wire, and the arithmetic that gives the value.
-    #[derive(Copy)]
-    pub struct Repr {
-        /// The integer.
-        pub int: Int,
-        /// The arithmetic.
-        pub scale: Scale,
-    }
-
     /// What a [`Shape::List`] is in Rust.
     #[derive(Copy, PartialEq, Eq)]
     #[non_exhaustive]
@@ -177,45 +169,6 @@ data! {
         Sorted,
         /// Any, as a hasher has it.
         Hashed,
-    }
-
-    /// Padding up to a multiple of some size.
-    #[derive(Copy, PartialEq, Eq)]
-    pub struct Align {
-        /// That size, in bytes.
-        pub multiple: i128,
-        /// Whether the padding may be anything. It is always written as zeros.
-        pub any: bool,
-    }
-
-    /// One of the [transforms](crate::transform).
-    #[derive(Copy, PartialEq, Eq)]
-    #[non_exhaustive]
-    pub enum TransformKind {
-        /// [`Cobs`](crate::transform::Cobs).
-        Cobs,
-        /// [`Slip`](crate::transform::Slip).
-        Slip,
-        /// [`Xor`](crate::transform::Xor).
-        Xor,
-        /// [`TrimZeros`](crate::transform::TrimZeros).
-        TrimZeros,
-        /// RFC 1951.
-        Deflate,
-        /// RFC 1950.
-        Zlib,
-        /// RFC 1952.
-        Gzip,
-        /// A user's own, which is a hook.
-        Own,
-    }
-}
-
-impl Repr {
-    #[doc(hidden)]
-    #[inline]
-    pub const fn plain(int: Int) -> Self {
-        Self { int, scale: Scale::NONE }
     }
 }
 

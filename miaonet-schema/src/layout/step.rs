@@ -1,6 +1,7 @@
 //! The parts of a struct or variant.
 
 use super::*;
+use alloc::vec::Vec;
 
 data! {
     /// One part of a struct or variant. Steps are listed in wire order; `skip` fields have none.

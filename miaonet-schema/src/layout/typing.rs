@@ -7,6 +7,7 @@ use super::syntax::{Case, Draft, Gives, Leaf, Root, Syntax};
 use super::*;
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 const USIZE: ValueType = ValueType::unsigned(64);
 /// The type of an integer literal that nothing else decides.

@@ -1,6 +1,6 @@
 //! What a value is in Rust, however it is stored.
 
-use super::{Int, TypeRef};
+use super::{Address, IntType, TypeRef};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
@@ -41,35 +41,6 @@ data! {
         Derived(TypeRef),
         /// Any other type, by its [full name](core::any::type_name). Only hooks can use it.
         Foreign(&'static str),
-    }
-
-    /// A primitive integer type.
-    #[derive(Copy, PartialEq, Eq)]
-    pub struct IntType {
-        /// Its width.
-        pub bits: u32,
-        /// Whether it holds negative values.
-        pub signed: bool,
-    }
-
-    /// A value whose bytes are in the order of its text.
-    #[derive(Copy, PartialEq, Eq)]
-    #[non_exhaustive]
-    pub enum Address {
-        /// 4 bytes.
-        Ipv4,
-        /// 16 bytes.
-        Ipv6,
-        /// 16 bytes.
-        Uuid,
-        /// 4 bytes, and then a `u16` port in the field's byte order.
-        SocketV4,
-    }
-}
-
-impl From<Int> for IntType {
-    fn from(Int { bits, signed, .. }: Int) -> Self {
-        Self { bits, signed }
     }
 }
 

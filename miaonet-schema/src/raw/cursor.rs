@@ -1,114 +1,11 @@
 //! Writing into a buffer's spare capacity.
 
 use super::Pod;
-use alloc::vec::Vec;
-use bytes::BytesMut;
+use super::buffer::{Buffer, Storage};
+use core::marker::PhantomData;
 use core::mem::{self, MaybeUninit};
 use core::ptr::NonNull;
 use core::slice;
-
-/// What `encode` appends to: a `Vec<u8>` or a `BytesMut`.
-#[diagnostic::on_unimplemented(note = "encode into a `Vec<u8>` or a `bytes::BytesMut`")]
-pub trait Buffer: Storage {}
-
-/// Unnameable outside this crate, which seals [`Buffer`].
-///
-/// # Safety
-/// The memory that `spare` or `grow` returns must be the buffer's spare capacity, and what is
-/// written there must stay until the next call of any of these methods, which must find it.
-pub unsafe trait Storage {
-    fn spare(&mut self) -> &mut [MaybeUninit<u8>];
-
-    /// A spare capacity that starts with the first `kept` bytes of today's, and has room for `more`.
-    /// If it panics, the buffer's contents are as they were.
-    fn grow(&mut self, kept: usize, more: usize) -> &mut [MaybeUninit<u8>];
-
-    /// Makes the first `len` bytes of the spare capacity part of the buffer.
-    ///
-    /// # Safety
-    /// They must be initialized.
-    unsafe fn keep(&mut self, len: usize);
-}
-
-#[diagnostic::do_not_recommend]
-impl Buffer for Vec<u8> {}
-
-// SAFETY: std says of a `Vec` that "using `unsafe` code to write to the excess capacity, and then
-// increasing the length to match, is always valid". It promises nothing of `reserve`, so `grow`
-// carries the bytes over itself.
-unsafe impl Storage for Vec<u8> {
-    #[inline]
-    fn spare(&mut self) -> &mut [MaybeUninit<u8>] {
-        self.spare_capacity_mut()
-    }
-
-    fn grow(&mut self, kept: usize, more: usize) -> &mut [MaybeUninit<u8>] {
-        if kept == 0 {
-            self.reserve(more);
-            return self.spare();
-        }
-        let needed = (self.len() + kept).saturating_add(more);
-        let mut old = mem::replace(self, Self::with_capacity(needed.max(2 * self.capacity())));
-        self.extend_from_slice(&old);
-        let spare = self.spare();
-        spare[..kept].copy_from_slice(&old.spare()[..kept]);
-        spare
-    }
-
-    #[inline]
-    unsafe fn keep(&mut self, len: usize) {
-        // SAFETY: the caller promises that these bytes are initialized.
-        unsafe { self.set_len(self.len() + len) }
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl Buffer for BytesMut {}
-
-// SAFETY: as for a `Vec`; `BytesMut::spare_capacity_mut` documents the same use.
-unsafe impl Storage for BytesMut {
-    #[inline]
-    fn spare(&mut self) -> &mut [MaybeUninit<u8>] {
-        self.spare_capacity_mut()
-    }
-
-    /// Only `reserve` can take back the room of bytes that have been sent, so the new ones wait aside.
-    fn grow(&mut self, kept: usize, more: usize) -> &mut [MaybeUninit<u8>] {
-        let written = self.spare()[..kept].to_vec();
-        // A shared buffer grows by just what is asked, and a long message would be copied too often.
-        self.reserve(kept.saturating_add(more.max(kept)));
-        let spare = self.spare();
-        spare[..kept].copy_from_slice(&written);
-        spare
-    }
-
-    #[inline]
-    unsafe fn keep(&mut self, len: usize) {
-        // SAFETY: the caller promises that these bytes are initialized.
-        unsafe { self.set_len(self.len() + len) }
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<B: Buffer> Buffer for &mut B {}
-
-// SAFETY: every call goes to `B`, which makes the same promise.
-unsafe impl<B: Buffer> Storage for &mut B {
-    #[inline]
-    fn spare(&mut self) -> &mut [MaybeUninit<u8>] {
-        B::spare(self)
-    }
-
-    fn grow(&mut self, kept: usize, more: usize) -> &mut [MaybeUninit<u8>] {
-        B::grow(self, kept, more)
-    }
-
-    #[inline]
-    unsafe fn keep(&mut self, len: usize) {
-        // SAFETY: the same contract.
-        unsafe { B::keep(self, len) }
-    }
-}
 
 /// Bytes written after the end of a buffer, which sees none of them until [`commit`](Self::commit).
 ///
@@ -121,21 +18,26 @@ pub struct Cursor<'b> {
     start: NonNull<u8>,
     len: usize,
     room: usize,
-    buffer: Option<&'b mut dyn Storage>,
+    /// It is borrowed for `'b`. A buffer may hold its bytes inline, and then moving a `&mut` to it
+    /// would revoke `start`, as moving a pointer does not.
+    buffer: Option<NonNull<dyn Storage + 'b>>,
+    borrow: PhantomData<&'b mut dyn Storage>,
 }
 
 impl Default for Cursor<'_> {
     #[inline]
     fn default() -> Self {
-        Self { start: NonNull::dangling(), len: 0, room: 0, buffer: None }
+        Self { start: NonNull::dangling(), len: 0, room: 0, buffer: None, borrow: PhantomData }
     }
 }
 
 impl<'b> Cursor<'b> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(buffer: &'b mut impl Buffer) -> Self {
-        let spare = NonNull::from(buffer.spare());
-        Self { start: spare.cast(), len: 0, room: spare.len(), buffer: Some(buffer) }
+        let mut buffer = NonNull::from(buffer);
+        // SAFETY: it has just been made from a `&mut`, which is not used again.
+        let spare = unsafe { buffer.as_mut() }.spare();
+        Self { start: spare.cast(), room: spare.len(), buffer: Some(buffer), ..Self::default() }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -148,18 +50,20 @@ impl<'b> Cursor<'b> {
         self.room
     }
 
-    /// Makes room for `more` bytes.
+    /// Makes room for `more` bytes, and returns whether it could.
     #[cold]
-    pub fn grow(&mut self, more: usize) {
+    pub fn grow(&mut self, more: usize) -> bool {
         /// Spares a new buffer several tiny allocations.
         const LEAST: usize = 64;
 
         // If growing panics and a custom codec catches that, no stale cursor may be left.
-        if let Self { len, buffer: Some(buffer), .. } = mem::take(self) {
-            let spare = NonNull::from(buffer.grow(len, more.max(LEAST)));
-            *self =
-                Self { start: spare.cast(), len, room: spare.len() - len, buffer: Some(buffer) };
+        if let Self { len, buffer: Some(mut buffer), borrow, .. } = mem::take(self) {
+            // SAFETY: only `self` can reach the buffer, and the old `start` is gone.
+            let spare = unsafe { buffer.as_mut() }.grow(len, more.max(LEAST));
+            let (start, room) = (spare.cast(), spare.len() - len);
+            *self = Self { start, len, room, buffer: Some(buffer), borrow };
         }
+        self.room >= more
     }
 
     /// Takes back all but the first `len` bytes.
@@ -173,9 +77,9 @@ impl<'b> Cursor<'b> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn commit(&mut self) {
         let Self { len, buffer, .. } = mem::take(self);
-        if let Some(buffer) = buffer {
-            // SAFETY: the first `len` bytes are initialized.
-            unsafe { buffer.keep(len) }
+        if let Some(mut buffer) = buffer {
+            // SAFETY: only `self` can reach the buffer, and its first `len` spare bytes are initialized.
+            unsafe { buffer.as_mut().keep(len) }
         }
     }
 

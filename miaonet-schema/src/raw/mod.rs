@@ -8,17 +8,32 @@
 //!
 //! The benchmarks time the best safe code beside it; the tests compare the two on random input.
 
+mod buffer;
 mod cursor;
 mod pod;
-#[cfg(test)]
+#[cfg(all(test, feature = "bytes"))]
 mod tests;
 mod text;
 
-pub use cursor::{Buffer, Cursor};
+pub use buffer::{Buffer, Slice};
+pub use cursor::Cursor;
 pub use pod::Pod;
-pub use text::{ascii, into_string, string, utf8};
+pub use text::{ascii, utf8};
+#[cfg(feature = "alloc")]
+pub use text::{into_string, string};
 
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
+
+/// Whether this is a microcontroller, where short code is worth more than fast code.
+pub const IS_BARE_METAL: bool = cfg!(target_os = "none");
+
+/// A `()` that anyone may borrow, for as long as they like.
+#[inline]
+pub fn unit<'a>() -> &'a mut () {
+    // SAFETY: a reference to a type with no size need only be aligned and not null.
+    unsafe { NonNull::dangling().as_mut() }
+}
 
 /// Copies `from` to the start of `to`, without a call if it is short.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -40,6 +55,7 @@ fn copy(from: &[u8], to: &mut [MaybeUninit<u8>]) {
 
     let to = &mut to[..from.len()];
     match from.len() {
+        _ if IS_BARE_METAL => _ = to.write_copy_of_slice(from),
         0 => {}
         1..4 => pieces::<1>(from, to),
         4..16 => pieces::<4>(from, to),

@@ -1,5 +1,6 @@
 //! Numbers, and arrays of them, as bytes.
 
+#[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -58,6 +59,7 @@ impl<T> Pod<T> {
     }
 
     /// As many values as `bytes` holds. `T` must have a size.
+    #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_vec(self, bytes: &[u8], swap: bool) -> Vec<T> {
         let count = bytes.len() / size_of::<T>();
@@ -70,6 +72,7 @@ impl<T> Pod<T> {
     }
 
     /// The same bytes as another type of the same size. `collect` reuses the allocation.
+    #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cast_vec<U>(self, items: Vec<T>, to: Pod<U>) -> Vec<U> {
         items.into_iter().map(|item| to.read(self.bytes(slice::from_ref(&item)), false)).collect()

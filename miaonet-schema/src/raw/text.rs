@@ -1,7 +1,9 @@
 //! Checking and copying text, without a call if it is short.
 
-use super::{copy, piece_offsets};
+use super::{IS_BARE_METAL, piece_offsets};
+#[cfg(feature = "alloc")]
 use alloc::string::String;
+#[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
 /// simdutf8 leaves anything shorter than this to the standard library.
@@ -11,6 +13,7 @@ const BLOCK: usize = 64;
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn ascii(bytes: &[u8]) -> Option<&str> {
     let valid = match bytes.last_chunk::<BLOCK>() {
+        _ if IS_BARE_METAL => bytes.is_ascii(),
         Some(last) => bytes.as_chunks().0.iter().chain([last]).all(|block| is_short_ascii(block)),
         None => is_short_ascii(bytes),
     };
@@ -21,6 +24,9 @@ pub fn ascii(bytes: &[u8]) -> Option<&str> {
 /// `bytes` as text, if they are UTF-8.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn utf8(bytes: &[u8]) -> Option<&str> {
+    if IS_BARE_METAL {
+        return str::from_utf8(bytes).ok();
+    }
     if bytes.len() >= BLOCK {
         return simdutf8::basic::from_utf8(bytes).ok();
     }
@@ -30,10 +36,11 @@ pub fn utf8(bytes: &[u8]) -> Option<&str> {
 }
 
 /// `text.to_owned()`.
+#[cfg(feature = "alloc")]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn string(text: &str) -> String {
     let mut bytes = Vec::with_capacity(text.len());
-    copy(text.as_bytes(), bytes.spare_capacity_mut());
+    super::copy(text.as_bytes(), bytes.spare_capacity_mut());
     // SAFETY: `copy` initialized that many bytes, with valid UTF-8.
     unsafe {
         bytes.set_len(text.len());
@@ -42,6 +49,7 @@ pub fn string(text: &str) -> String {
 }
 
 /// `String::from_utf8(bytes).ok()`.
+#[cfg(feature = "alloc")]
 #[inline]
 pub fn into_string(bytes: Vec<u8>) -> Option<String> {
     utf8(&bytes)?;

@@ -103,6 +103,8 @@ sequences! {
     [] Arc<[T]>, None, |items| (items, &[]);
     [] VecDeque<T>, None, |items| items.as_slices();
     [const LEN: usize] [T; LEN], Some(LEN), |items| (items, &[]);
+    #[cfg(feature = "heapless")]
+    [const CAPACITY: usize, L: heapless::LenType] heapless::Vec<T, CAPACITY, L>, None, |items| (items, &[]);
 }
 
 /// Implements a map and its set, whose keys need the bounds in the second brackets.

@@ -94,6 +94,8 @@ scalars! {
     [] SocketAddrV4: Type::Address(Address::SocketV4), |it| View::Socket(*it), Value::Socket(it) => Some(*it);
     #[cfg(feature = "uuid")]
     [] uuid::Uuid: Type::Address(Address::Uuid), |it| View::Uuid(*it.as_bytes()), Value::Uuid(it) => Some(Self::from_bytes(*it));
+    #[cfg(feature = "heapless")]
+    [const CAPACITY: usize, L: heapless::LenType] heapless::String<CAPACITY, L>: Type::Text, |it| View::Text(it), Value::Text(it) => Self::try_from(&it[..]).ok();
     [] CString: Type::CString, |it| View::Bytes(it.to_bytes()), Value::Bytes(it) => Self::new(&it[..]).ok();
     [] (): Type::Tuple(&[]), |_| View::Tuple(&[]), Value::Tuple(it) => it.is_empty().then_some(());
     [T: ?Sized] PhantomData<T>: Type::Tuple(&[]), |_| View::Tuple(&[]), Value::Tuple(it) => it.is_empty().then_some(Self);
@@ -121,7 +123,9 @@ blobs! { Text is Type::Text;
 
 blobs! { Bytes is Type::Bytes(None);
     Cow<'_, [u8]> => |bytes: &[u8]| Self::Owned(bytes.into());
+    #[cfg(feature = "bytes")]
     bytes::Bytes => Self::copy_from_slice;
+    #[cfg(feature = "bytes")]
     bytes::BytesMut => Self::from;
 }
 

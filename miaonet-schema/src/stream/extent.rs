@@ -35,7 +35,7 @@ pub(super) fn is_in_body<T: Packet>(fault: &Error) -> bool {
             | ErrorKind::Custom { .. }
     );
     match const { measured_from::<T>() } {
-        Some(0) => !(could_be_the_header && fault.path() == T::NAME),
+        Some(0) => !(could_be_the_header && !fault.is_in_a_part()),
         Some(header) => match fault.kind() {
             ErrorKind::BadChecksum { .. } => false,
             // Where the header ends, it is the length that is too short for the header.

@@ -15,30 +15,30 @@
 mod flate;
 mod stuffing;
 
+pub use crate::heap::Scratch;
 #[cfg(feature = "flate")]
 pub use flate::{Deflate, Gzip, Zlib};
 pub use stuffing::{Cobs, Slip};
 
 use crate::error::{Error, ErrorKind};
 use crate::layout::TransformKind;
-use alloc::vec::Vec;
 
 /// A way to turn bytes into others, and back.
 ///
 /// ```
-/// use miaonet_schema::{Error, Transform, prelude::*};
+/// use miaonet_schema::{Error, Transform, prelude::*, transform::Scratch};
 ///
 /// struct Reversed;
 ///
 /// impl Transform for Reversed {
 ///     const INFLATES: bool = false;
 ///
-///     fn encode(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
+///     fn encode(&self, plain: &[u8], out: &mut Scratch<'_>) -> Result<(), Error> {
 ///         out.extend(plain.iter().rev());
 ///         Ok(())
 ///     }
 ///
-///     fn decode(&self, stored: &[u8], out: &mut Vec<u8>, _limit: usize) -> Result<(), Error> {
+///     fn decode(&self, stored: &[u8], out: &mut Scratch<'_>, _limit: usize) -> Result<(), Error> {
 ///         self.encode(stored, out)
 ///     }
 /// }
@@ -65,31 +65,31 @@ pub trait Transform {
     ///
     /// # Errors
     /// If nothing would decode to `plain`.
-    fn encode(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error>;
+    fn encode(&self, plain: &[u8], out: &mut Scratch<'_>) -> Result<(), Error>;
 
     /// Writes what all of `stored` stands for to `out`, which is empty.
     ///
     /// # Errors
     /// If `stored` is malformed. One that inflates must also stop, with
     /// [`ErrorKind::TooMuchMemory`], before `out` has grown far beyond `limit`.
-    fn decode(&self, stored: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<(), Error>;
+    fn decode(&self, stored: &[u8], out: &mut Scratch<'_>, limit: usize) -> Result<(), Error>;
 }
 
 /// A [`Transform`] without its constants, which can then be a trait object.
 #[doc(hidden)]
 pub trait AnyTransform {
-    fn apply(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error>;
-    fn undo(&self, stored: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<(), Error>;
+    fn apply(&self, plain: &[u8], out: &mut Scratch<'_>) -> Result<(), Error>;
+    fn undo(&self, stored: &[u8], out: &mut Scratch<'_>, limit: usize) -> Result<(), Error>;
 }
 
 impl<T: Transform> AnyTransform for T {
     #[inline]
-    fn apply(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
+    fn apply(&self, plain: &[u8], out: &mut Scratch<'_>) -> Result<(), Error> {
         self.encode(plain, out)
     }
 
     #[inline]
-    fn undo(&self, stored: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<(), Error> {
+    fn undo(&self, stored: &[u8], out: &mut Scratch<'_>, limit: usize) -> Result<(), Error> {
         self.decode(stored, out, limit)
     }
 }
@@ -106,7 +106,7 @@ impl<const N: usize> Transform for Xor<N> {
     };
 
     #[inline]
-    fn encode(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
+    fn encode(&self, plain: &[u8], out: &mut Scratch<'_>) -> Result<(), Error> {
         let apply =
             |bytes: &mut [u8]| bytes.iter_mut().zip(self.0).for_each(|(byte, key)| *byte ^= key);
         out.extend_from_slice(plain);
@@ -117,7 +117,7 @@ impl<const N: usize> Transform for Xor<N> {
     }
 
     #[inline]
-    fn decode(&self, stored: &[u8], out: &mut Vec<u8>, _: usize) -> Result<(), Error> {
+    fn decode(&self, stored: &[u8], out: &mut Scratch<'_>, _: usize) -> Result<(), Error> {
         self.encode(stored, out)
     }
 }
@@ -132,14 +132,14 @@ impl Transform for TrimZeros {
     const KIND: TransformKind = TransformKind::TrimZeros;
 
     #[inline]
-    fn encode(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
+    fn encode(&self, plain: &[u8], out: &mut Scratch<'_>) -> Result<(), Error> {
         let last = plain.iter().rposition(|byte| *byte != 0).unwrap_or(0);
         out.extend_from_slice(plain.get(..=last).ok_or(ErrorKind::EmptyItem)?);
         Ok(())
     }
 
     #[inline]
-    fn decode(&self, stored: &[u8], out: &mut Vec<u8>, _: usize) -> Result<(), Error> {
+    fn decode(&self, stored: &[u8], out: &mut Scratch<'_>, _: usize) -> Result<(), Error> {
         out.extend_from_slice(stored);
         if stored.is_empty() {
             Err(ErrorKind::BadTransform("trimmed data, which keeps a byte").into())

@@ -1,37 +1,69 @@
 //! Transforms that keep one byte out of the data, so that it can end a frame.
 
-use super::Transform;
+use super::{Scratch, Transform};
 use crate::error::{Error, ErrorKind};
 use crate::layout::TransformKind;
-use alloc::vec::Vec;
 use memchr::{memchr, memchr2};
 
 /// Consistent Overhead Byte Stuffing. It has no zeros, so it goes with `until = 0`.
 #[derive(Clone, Copy, Debug)]
 pub struct Cobs;
 
+/// The length of a block of COBS, with its first byte, that no zero follows.
+const LONGEST: usize = 0xff;
+
 impl Transform for Cobs {
     const INFLATES: bool = false;
     const KIND: TransformKind = TransformKind::Cobs;
 
     #[inline]
-    fn encode(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
-        let most = cobs::max_encoding_length(plain.len());
-        *out = Vec::with_capacity(most);
-        out.resize(most, 0);
-        let len = cobs::encode(plain, out);
-        out.truncate(len);
+    fn encode(&self, mut plain: &[u8], out: &mut Scratch<'_>) -> Result<(), Error> {
+        out.reserve(plain.len() + plain.len() / (LONGEST - 1) + 1);
+        // Where the block at hand has its length. It takes the place of the zero before it.
+        let mut block = 0;
+        out.push(1);
+        while !plain.is_empty() {
+            if out.len() - block == LONGEST {
+                block = out.len();
+                out.push(1);
+            }
+            let (start, piece);
+            (start, (piece, plain)) =
+                (out.len(), plain.split_at(plain.len().min(LONGEST - (out.len() - block))));
+            out.extend_from_slice(piece);
+            let out = &mut out[..];
+            for at in start..out.len() {
+                if out[at] == 0 {
+                    (out[block], block) = ((at - block) as u8, at);
+                }
+            }
+            if let rest @ [_, ..] = &mut out[block..] {
+                rest[0] = rest.len() as u8;
+            }
+        }
         Ok(())
     }
 
     #[inline]
-    fn decode(&self, stored: &[u8], out: &mut Vec<u8>, _: usize) -> Result<(), Error> {
-        *out = stored.to_vec();
-        // The library would stop at a zero, and take what came before it for the whole.
-        let report =
-            cobs::decode_in_place_report(out).ok().filter(|it| it.parsed_size() == stored.len());
-        out.truncate(report.ok_or(ErrorKind::BadTransform("COBS"))?.frame_size());
-        Ok(())
+    fn decode(&self, mut stored: &[u8], out: &mut Scratch<'_>, _: usize) -> Result<(), Error> {
+        let malformed = || Err(ErrorKind::BadTransform("COBS").into());
+        if memchr(0, stored).is_some() {
+            return malformed();
+        }
+        out.reserve(stored.len());
+        while let Some((block, rest)) =
+            stored.first().and_then(|len| stored.split_at_checked((*len).into()))
+        {
+            out.extend_from_slice(&block[1..]);
+            if rest.is_empty() {
+                return Ok(());
+            }
+            if block.len() < LONGEST {
+                out.push(0);
+            }
+            stored = rest;
+        }
+        malformed()
     }
 }
 
@@ -48,7 +80,7 @@ impl Transform for Slip {
     const INFLATES: bool = false;
     const KIND: TransformKind = TransformKind::Slip;
 
-    fn encode(&self, mut plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
+    fn encode(&self, mut plain: &[u8], out: &mut Scratch<'_>) -> Result<(), Error> {
         out.reserve(plain.len() + plain.len() / 32 + 4);
         while let Some(at) = memchr2(END, ESCAPE, plain) {
             out.extend_from_slice(&plain[..at]);
@@ -59,12 +91,12 @@ impl Transform for Slip {
         Ok(())
     }
 
-    fn decode(&self, mut stored: &[u8], out: &mut Vec<u8>, _: usize) -> Result<(), Error> {
+    fn decode(&self, mut stored: &[u8], out: &mut Scratch<'_>, _: usize) -> Result<(), Error> {
         let malformed = || Err(ErrorKind::BadTransform("SLIP").into());
         if memchr(END, stored).is_some() {
             return malformed();
         }
-        out.reserve_exact(stored.len());
+        out.reserve(stored.len());
         while let Some(at) = memchr(ESCAPE, stored) {
             out.extend_from_slice(&stored[..at]);
             out.push(match stored.get(at + 1) {

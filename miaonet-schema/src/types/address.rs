@@ -1,7 +1,8 @@
 //! UUIDs and IP addresses, whose bytes are in the order of their text in any format.
 
-use crate::layout::{Address, Builder, Endian, Shape};
-use crate::wire::trace::{Datum, Role};
+use crate::layout::{Address, Endian};
+#[cfg(feature = "alloc")]
+use crate::layout::{Builder, Shape};
 use crate::wire::*;
 use core::net::{Ipv4Addr, Ipv6Addr, SocketAddrV4};
 
@@ -36,6 +37,7 @@ macro_rules! address {
                 }
             }
 
+            #[cfg(feature = "alloc")]
             fn shape(_: &mut Builder) -> Shape {
                 Shape::Address(Address::$kind, N::ATTRS.order())
             }
@@ -51,7 +53,10 @@ macro_rules! address {
                 let (order, mut bytes) = (const { N::ATTRS.order() }, [0; $len]);
                 let $order = order;
                 if const { N::ATTRS.in_bits } {
-                    bytes.copy_from_slice(&r.take_unaligned($len, order)?);
+                    bytes
+                        .iter_mut()
+                        .zip(r.take_unaligned($len, order)?)
+                        .for_each(|(to, byte)| *to = byte);
                 } else {
                     bytes = r.take_array()?;
                 }

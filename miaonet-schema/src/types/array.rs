@@ -1,12 +1,15 @@
 //! Arrays, which are their items.
 
+#[cfg(feature = "alloc")]
 use crate::budget::reservation;
+#[cfg(feature = "alloc")]
 use crate::layout::{Builder, Shape};
 use crate::raw::Pod;
 use crate::stack;
-use crate::wire::trace::{Datum, Role};
 use crate::wire::*;
+#[cfg(feature = "alloc")]
 use alloc::boxed::Box;
+#[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
 impl<T: Put<N::Item>, N: Node, const LEN: usize> Put<Own<N>> for [T; LEN] {
@@ -50,6 +53,7 @@ impl<T: Put<N::Item>, N: Node, const LEN: usize> Put<Own<N>> for [T; LEN] {
         Ok(())
     }
 
+    #[cfg(feature = "alloc")]
     fn shape(types: &mut Builder) -> Shape {
         Shape::Array(LEN, Box::new(T::describe(types)))
     }
@@ -73,6 +77,7 @@ impl<'de, T: Get<'de, N::Item>, N: Node, const LEN: usize> Get<'de, Own<N>> for 
     }
 
     /// It never is on the stack, and so may have any size.
+    #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_boxed<M: Mode>(
         r: &mut Reader<'de, M>,

@@ -1,8 +1,9 @@
 //! Finding the end of a run of bytes: encoded text, or a sequence of single bytes.
 
 use crate::error::{ErrorKind, Unit};
-use crate::layout::{Bounds, Ending, Int, Origin, Shape, Source, Terminator, Until};
-use crate::wire::trace::{Datum, Role};
+#[cfg(feature = "alloc")]
+use crate::layout::Shape;
+use crate::layout::{Bounds, Ending, Int, Origin, Source, Terminator, Until};
 use crate::wire::*;
 
 #[derive(Clone, Copy)]
@@ -70,7 +71,7 @@ impl Blob {
     pub const fn of_items(attrs: &Attrs, defaults: &Attrs) -> Self {
         Self {
             ending: attrs.ending(defaults),
-            bounds: attrs.bounds().or(defaults.bounds()),
+            bounds: attrs.bounds().or(defaults.bounds()).capped(attrs.capacity),
             unit: Self::BYTE,
             region: attrs.default_region(defaults),
         }
@@ -131,6 +132,7 @@ impl Blob {
         }
     }
 
+    #[cfg(feature = "alloc")]
     pub fn shape(&self, inner: Shape) -> Shape {
         match self.region {
             Some(region) => region.shape(inner),

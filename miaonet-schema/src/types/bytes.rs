@@ -1,17 +1,13 @@
 //! Containers that hold only bytes.
 
 use super::blob::Blob;
-use crate::error::ErrorKind;
-use crate::layout::{
-    Bounds, Builder, Collection, Encoding, Number, Order, Shape, Terminator, Until,
-};
 use crate::wire::format::Format;
-use crate::wire::trace::Datum;
 use crate::wire::*;
-use alloc::borrow::Cow;
-use alloc::boxed::Box;
-use alloc::ffi::CString;
-use bytes::{Bytes, BytesMut};
+#[cfg(feature = "alloc")]
+use {
+    crate::layout::{Bounds, Builder, Collection, Number, Order, Shape},
+    alloc::{borrow::Cow, boxed::Box},
+};
 
 const fn blob<N: Node>() -> Blob {
     Blob::of_bytes(&N::ATTRS, N::Format::DEFAULTS.list)
@@ -31,6 +27,7 @@ macro_rules! bytes {
                 const { &blob::<N>() }.put(w, scope.locals.cells, &self[..])
             }
 
+            #[cfg(feature = "alloc")]
             fn shape(_: &mut Builder) -> Shape {
                 let blob @ Blob { ending, bounds, unit, .. } = blob::<N>();
                 let item = Box::new(Shape::Int(Number::new(unit, Bounds::NONE)));
@@ -49,44 +46,9 @@ macro_rules! bytes {
 }
 
 bytes!(&'a [u8], borrowing 'a, from |bytes| bytes);
+#[cfg(feature = "alloc")]
 bytes!(Cow<'a, [u8]>, borrowing 'a, from Cow::Borrowed);
-bytes!(Bytes, from Bytes::copy_from_slice);
-bytes!(BytesMut, from BytesMut::from);
-
-/// It ends at a zero, whatever its format says of text.
-const fn c_string<N: Node>() -> Blob {
-    let until = Until { terminator: Terminator::Unit(0), or_end: false, within: None };
-    Blob::of_bytes(&Attrs { until: Some(until), ..N::ATTRS }, &Attrs::NONE)
-}
-
-impl<N: Node> Put<Own<N>> for CString {
-    type Args<'x> = ();
-    type Fallback = ();
-    const INFO: Info = Info::taking(Takes::BOUNDS);
-    const SIZE: Size = c_string::<N>().size();
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<M: Mode>(
-        &self,
-        w: &mut Writer<'_, M>,
-        scope: &mut ScopeOf<'_, N>,
-        _: NoArgs,
-    ) -> Done<M> {
-        const { &c_string::<N>() }.put(w, scope.locals.cells, self.as_bytes())
-    }
-
-    fn shape(_: &mut Builder) -> Shape {
-        let Blob { ending, bounds, .. } = c_string::<N>();
-        Shape::Text { encoding: Encoding::Opaque, ending, bounds, max_utf16: None }
-    }
-}
-
-impl<N: Node> Get<'_, Own<N>> for CString {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn get<M: Mode>(r: &mut Reader<'_, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
-        let convert =
-            |bytes, _| Self::new(bytes).map_err(|_| M::fail(|| ErrorKind::HoldsTerminator.into()));
-        let show = |text: &Self| Datum::Text(text.to_string_lossy().into());
-        const { &c_string::<N>() }.get(r, scope.locals.cells, convert, show)
-    }
-}
+#[cfg(feature = "bytes")]
+bytes!(bytes::Bytes, from bytes::Bytes::copy_from_slice);
+#[cfg(feature = "bytes")]
+bytes!(bytes::BytesMut, from bytes::BytesMut::from);

@@ -2,9 +2,10 @@
 
 use super::number::{bulk, info, put_ordered};
 use crate::error::ErrorKind;
-use crate::layout::{Builder, Int, Interval, Repr, Scale, Shape};
+#[cfg(feature = "alloc")]
+use crate::layout::{Builder, Shape};
+use crate::layout::{Int, Interval, Repr, Scale};
 use crate::raw::Pod;
-use crate::wire::trace::{Datum, Role};
 use crate::wire::*;
 
 /// A float that is stored as a number of steps.
@@ -135,6 +136,7 @@ macro_rules! floats {
                 }
             }
 
+            #[cfg(feature = "alloc")]
             fn shape(_: &mut Builder) -> Shape {
                 let bounds = N::ATTRS.bounds();
                 match Scaled::of(&N::ATTRS) {

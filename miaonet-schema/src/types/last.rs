@@ -1,6 +1,7 @@
 //! The items of a list that ends with the first one that a closure picks.
 
 use crate::error::ErrorKind;
+#[cfg(feature = "alloc")]
 use crate::layout::{Builder, Shape};
 use crate::wire::nodes;
 use crate::wire::*;
@@ -36,6 +37,7 @@ impl<T: Put<N>, N: Node> Put<Picked<N>> for T {
         args.map_or(Ok(true), |(picks, _)| picks(self))
     }
 
+    #[cfg(feature = "alloc")]
     fn shape(types: &mut Builder) -> Shape {
         <T as Put<N>>::shape(types)
     }

@@ -1,16 +1,17 @@
 //! Finding the end of a list of items, for sequences, sets and maps alike.
 
 use super::blob::Blob;
-use crate::budget::{Level, Provenance, is_bloated, reservation};
+use crate::budget::{Level, Provenance, is_bloated};
 use crate::error::{ErrorKind, Unit};
-use crate::layout::{Bounds, Collection, Ending, Int, Order, Repr, Shape, Terminator, Until};
+use crate::layout::{Bounds, Ending, Int, Repr, Terminator, Until};
+#[cfg(feature = "alloc")]
+use crate::layout::{Collection, Order, Shape};
 use crate::wire::format::Format;
 use crate::wire::reader::Outside;
-use crate::wire::trace::{Datum, Role};
 use crate::wire::wrappers::region;
 use crate::wire::*;
+#[cfg(feature = "alloc")]
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 /// What a list's items are like.
@@ -33,6 +34,8 @@ pub trait Items {
 /// How a container keeps its items in memory.
 #[derive(Clone, Copy)]
 pub enum Storage {
+    /// In the container itself, and so in memory that is counted already.
+    Inline,
     /// One after another, with next to no spare room.
     Contiguous,
     /// In nodes of 11, which but for the first are at least 5 full.
@@ -46,6 +49,7 @@ impl Storage {
     #[cfg_attr(not(debug_assertions), inline(always))]
     const fn footprint(self, count: usize, size: usize) -> usize {
         let slots = match (self, count) {
+            (Self::Inline, _) => return 0,
             (Self::Contiguous, _) | (_, 0) => return count.saturating_mul(size),
             (Self::Tree, ..=11) => 11,
             (Self::Tree, _) => 11 * (1 + (count - 1) / 5),
@@ -105,6 +109,7 @@ impl<I: Items> List<I> {
         },
     );
 
+    #[cfg(feature = "alloc")]
     pub fn shape(kind: Collection, order: Order, ending: Ending, item: Shape) -> Shape {
         let (unit, bounds) = (Self::TERMINATOR, *Self::BOUNDS);
         Self::BLOB.shape(Shape::List { kind, order, ending, unit, bounds, item: Box::new(item) })
@@ -128,7 +133,7 @@ impl<I: Items> List<I> {
         if Self::IS_RUN {
             w.start_run();
         }
-        Ok(Writing { region, item: None, suspects: Vec::new(), items: PhantomData })
+        Ok(Writing { region, item: None, suspects: 0, items: PhantomData })
     }
 
     /// Reads all of a list but its items, which the caller reads while there are `more`.
@@ -190,8 +195,8 @@ pub struct Writing<I> {
     region: Option<region::Writing>,
     /// The mark of the latest item.
     item: Option<usize>,
-    /// The marks of items too short to tell from the terminator without what follows them.
-    suspects: Vec<usize>,
+    /// A bit for each length of bytes so far that start at an item, and that start the terminator.
+    suspects: u128,
     items: PhantomData<I>,
 }
 
@@ -215,8 +220,9 @@ impl<I: Items> Writing<I> {
             if bytes == terminator {
                 return Err(w.fail_at(start / 8, ErrorKind::HoldsTerminator));
             }
-            if terminator.len() > I::SIZE.min_len().max(1) && terminator.starts_with(bytes) {
-                self.suspects.push(mark);
+            if terminator.len() > I::SIZE.min_len().max(1) {
+                let suspects = follow(self.suspects | 1, bytes, terminator);
+                self.suspects = w.check(suspects)?;
             }
         }
         Ok(())
@@ -231,10 +237,8 @@ impl<I: Items> Writing<I> {
             let buffer = &mut [0; 32];
             let terminator = w.check(until.bytes(List::<I>::TERMINATOR, buffer))?;
             until.put(w, terminator)?;
-            for mark in self.suspects {
-                if w.first_bytes(mark, terminator.len())? == terminator {
-                    return Err(w.fail(ErrorKind::HoldsTerminator));
-                }
+            if self.suspects != 0 {
+                w.check(follow(self.suspects, terminator, terminator))?;
             }
         }
         if let (Some(region), Some(open)) = (List::<I>::REGION, &self.region) {
@@ -247,6 +251,24 @@ impl<I: Items> Writing<I> {
         }
         Ok(())
     }
+}
+
+/// What is left of `suspects` once `bytes` have followed them. An item may be too short to tell from
+/// the terminator without those.
+fn follow(mut suspects: u128, bytes: &[u8], terminator: &[u8]) -> Result<u128, ErrorKind> {
+    let mut left = 0;
+    while suspects != 0 {
+        let matched = suspects.trailing_zeros() as usize;
+        suspects &= suspects - 1;
+        if terminator[matched..].iter().zip(bytes).all(|(wanted, byte)| wanted == byte) {
+            let matched = matched + bytes.len();
+            if matched >= terminator.len().min(128) {
+                return Err(ErrorKind::HoldsTerminator);
+            }
+            left |= 1 << matched;
+        }
+    }
+    Ok(left)
 }
 
 pub struct Reading<'de, I> {
@@ -277,6 +299,7 @@ impl<'de, I: Items> Reading<'de, I> {
 
     /// The number of items, if it can be known before they are read. `count_in` counts those that
     /// fill a region.
+    #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn known_count<M: Mode>(
         &self,
@@ -292,6 +315,7 @@ impl<'de, I: Items> Reading<'de, I> {
     }
 
     /// How many items to reserve room for.
+    #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn capacity<M: Mode>(&self, r: &mut Reader<'de, M>) -> usize {
         let fixed_count =
@@ -299,7 +323,7 @@ impl<'de, I: Items> Reading<'de, I> {
         let Some(count) = self.known_count(r, fixed_count) else { return 0 };
         let claim = count.saturating_mul(I::SIZE.min_len().max(1)).min(r.unclaimed);
         r.unclaimed -= claim;
-        let capacity = reservation(count, I::MEMORY, claim);
+        let capacity = crate::budget::reservation(count, I::MEMORY, claim);
         if M::TRACED && r.budget.bytes.provenance == Provenance::Inflated {
             return capacity
                 .min(r.budget.left(0, List::<I>::MAX_MEMORY).unwrap_or(0) / I::MEMORY.max(1));
@@ -378,10 +402,9 @@ impl<'de, I: Items> Reading<'de, I> {
             // Counting the items still to come spares a stream from trying again for each.
             let is_counted = matches!(List::<I>::ENDING, Ending::Count(_));
             let least_end = start.saturating_add(if is_counted { self.least_len() } else { 0 });
-            within_item(
-                error.needing_at_least(least_end.saturating_sub(r.input().len())),
-                self.index,
-            )
+            error
+                .needing_at_least(least_end.saturating_sub(r.input().len()))
+                .within_item(self.index)
         })
     }
 

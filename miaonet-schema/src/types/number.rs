@@ -1,9 +1,10 @@
 //! Integers, `bool` and `char`.
 
 use crate::error::{Error, ErrorKind, Unit};
-use crate::layout::{Bounds, Builder, Endian, Int, IntForm, Number, Repr, Shape};
+use crate::layout::{Bounds, Endian, Int, IntForm, Repr};
+#[cfg(feature = "alloc")]
+use crate::layout::{Builder, Number, Shape};
 use crate::raw::Pod;
-use crate::wire::trace::{Datum, Role};
 use crate::wire::*;
 use core::num::NonZero;
 
@@ -177,6 +178,7 @@ macro_rules! integer {
                 const { &Rules::of::<N>() }.put(*self, w, repr, reserved)
             }
 
+            #[cfg(feature = "alloc")]
             fn shape(_: &mut Builder) -> Shape {
                 $shape(Number::new(own::<Self, N>(false).int, N::ATTRS.bounds()))
             }

@@ -1,12 +1,14 @@
 //! `Option`, and the ways of saying whether it is there.
 
 use crate::error::ErrorKind;
-use crate::layout::{Builder, Int, Origin, Presence, Shape, Source};
+#[cfg(feature = "alloc")]
+use crate::layout::{Builder, Shape};
+use crate::layout::{Int, Origin, Presence, Source};
 use crate::raw::Pod;
 use crate::stack;
 use crate::wire::custom::Coded;
-use crate::wire::trace::{Datum, Role};
 use crate::wire::*;
+#[cfg(feature = "alloc")]
 use alloc::boxed::Box;
 use core::hint::select_unpredictable;
 use core::marker::PhantomData;
@@ -182,6 +184,7 @@ macro_rules! option {
                 Optional::<$value, N>::put(self, w, scope, args)
             }
 
+            #[cfg(feature = "alloc")]
             fn shape(types: &mut Builder) -> Shape {
                 let presence = Optional::<$value, N>::PRESENCE;
                 Shape::Option(presence, Box::new(<$value as Put<N::Inside>>::describe(types)))

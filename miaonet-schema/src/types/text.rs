@@ -1,26 +1,24 @@
-//! Strings of every kind.
+//! How text is stored, and `&str`.
 
 use super::blob::{Blob, Data};
 use super::encoding::utf16_len;
 use crate::error::{Error, ErrorKind, Unit};
-use crate::layout::{Builder, Encoding, Ending, Int, Shape};
-use crate::raw;
+#[cfg(feature = "alloc")]
+use crate::layout::{Builder, Shape};
+use crate::layout::{Encoding, Ending, Int, Source};
 use crate::wire::format::Format;
-use crate::wire::trace::{Datum, Role};
 use crate::wire::*;
-use alloc::borrow::Cow;
-use alloc::boxed::Box;
-use alloc::string::String;
+use core::ops::Deref;
 
 /// How some text is stored.
-struct Text {
-    blob: Blob,
-    encoding: Encoding,
+pub struct Text {
+    pub blob: Blob,
+    pub encoding: Encoding,
     max_utf16: Option<i128>,
 }
 
 impl Text {
-    const fn of<N: Node>() -> Self {
+    pub const fn of<N: Node>() -> Self {
         let (attrs, defaults) = (&N::ATTRS, N::Format::DEFAULTS.text);
         let (encoding, unit) = match or(attrs.encoding, defaults.encoding) {
             Some(encoding @ Encoding::Utf16(endian)) => {
@@ -33,7 +31,7 @@ impl Text {
         Self { blob, encoding, max_utf16: or(attrs.max_utf16, defaults.max_utf16) }
     }
 
-    const fn info(&self, is_owned: bool) -> Info {
+    pub const fn info(&self, is_owned: bool) -> Info {
         let is_counted = self.blob.ending.has_plain_source() && !self.blob.size().sees_end();
         self.blob.info(
             Takes::ENCODING.and(Takes::MAX_UTF16).and_if(is_owned && is_counted, Takes::IN_BITS),
@@ -42,7 +40,7 @@ impl Text {
 
     /// What both directions check, beyond the bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn check(&self, text: &str) -> Result<(), ErrorKind> {
+    pub fn check(&self, text: &str) -> Result<(), ErrorKind> {
         // No character has more UTF-16 units than UTF-8 bytes.
         if let Some(max) = self.max_utf16
             && text.len() as i128 > max
@@ -58,21 +56,42 @@ impl Text {
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<M: Mode>(&self, text: &str, w: &mut Writer<'_, M>, cells: &[Cell]) -> Done<M> {
-        if matches!(self.encoding, Encoding::Utf8) {
-            return self.blob.put(w, cells, text.as_bytes());
-        }
-        let encoded = w.check(self.encoding.encode(text))?;
-        self.blob.put(w, cells, &encoded)
+    /// What is wrong with it on a type that cannot transcode, and so has this `complaint`.
+    pub const fn plain_fault(&self, complaint: &'static str) -> Fault {
+        if self.encoding.is_plain() { self.blob.fault() } else { Some(complaint) }
     }
 
+    #[cfg(feature = "alloc")]
+    pub fn shape(self) -> Shape {
+        let Self { blob, encoding, max_utf16 } = self;
+        blob.shape(Shape::Text { encoding, ending: blob.ending, bounds: blob.bounds, max_utf16 })
+    }
+
+    /// Writes `text`, in an encoding that is plain.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode<'b, M: Mode>(&self, bytes: &'b [u8], offset: usize) -> Got<Cow<'b, str>, M> {
-        let text = match self.encoding {
-            Encoding::Utf8 => raw::utf8(bytes).map(Cow::Borrowed),
-            other => other.decode(bytes),
-        };
+    pub fn put_plain<N: Node, M: Mode>(
+        &self,
+        text: &str,
+        w: &mut Writer<'_, M>,
+        cells: &[Cell],
+    ) -> Done<M> {
+        w.check(self.check(text))?;
+        let bytes = w.check(self.encoding.encode_plain(text))?;
+        if const { N::ATTRS.in_bits } {
+            self.put_streamed::<N, M>(bytes, w, cells)
+        } else {
+            self.blob.put(w, cells, bytes)
+        }
+    }
+
+    /// Checks the `text` that `bytes`, which lie at `offset`, have decoded to.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn checked<T: Deref<Target = str>, M: Mode>(
+        &self,
+        text: Option<T>,
+        bytes: &[u8],
+        offset: usize,
+    ) -> Got<T, M> {
         let Some(text) = text else { return Err(M::fail(|| self.error(bytes, offset))) };
         match self.check(&text) {
             Ok(()) => Ok(text),
@@ -91,48 +110,74 @@ impl Text {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn get<'de, M: Mode>(&self, r: &mut Reader<'de, M>, cells: &[Cell]) -> Got<Cow<'de, str>, M> {
+    pub fn get<'de, T: Deref<Target = str>, M: Mode>(
+        &self,
+        r: &mut Reader<'de, M>,
+        cells: &[Cell],
+        decode: impl FnOnce(Encoding, &'de [u8]) -> Option<T>,
+    ) -> Got<T, M> {
         self.blob.get(
             r,
             cells,
             #[inline(always)]
-            |bytes, offset| self.decode::<M>(bytes, offset),
-            |text| Datum::Text((**text).into()),
+            |bytes, offset| self.checked::<T, M>(decode(self.encoding, bytes), bytes, offset),
+            |text| Datum::text(text),
+        )
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn get_plain<'de, M: Mode>(
+        &self,
+        r: &mut Reader<'de, M>,
+        cells: &[Cell],
+    ) -> Got<&'de str, M> {
+        self.get(
+            r,
+            cells,
+            #[inline(always)]
+            |encoding, bytes| encoding.decode_plain(bytes),
         )
     }
 
     /// In a `bits` type: its source, and how many bytes one of what that counts is.
-    fn streamed_source(&self) -> (crate::layout::Source, usize, Role) {
+    fn streamed_source(&self) -> (Source, usize, Role) {
         match self.blob.ending {
             Ending::Count(source) => (source, self.blob.unit_len(), Role::Count),
             ending => (ending.source().expect("other text is not in a `bits` type"), 1, Role::Len),
         }
     }
 
-    fn put_streamed<N: Node, M: Mode>(
+    pub fn put_streamed<N: Node, M: Mode>(
         &self,
-        text: &str,
+        bytes: &[u8],
         w: &mut Writer<'_, M>,
         cells: &[Cell],
     ) -> Done<M> {
-        let (encoded, (source, unit, _)) =
-            (w.check(self.encoding.encode(text))?, self.streamed_source());
-        w.check(self.blob.bounds.check(encoded.len() as i128, Unit::Bytes))?;
-        source.put(w, cells, (encoded.len() / unit) as i128)?;
-        w.put_unaligned(&encoded.bytes(), N::ATTRS.order())
+        let (source, unit, _) = self.streamed_source();
+        w.check(self.blob.bounds.check(bytes.len() as i128, Unit::Bytes))?;
+        source.put(w, cells, (bytes.len() / unit) as i128)?;
+        w.put_unaligned(bytes, N::ATTRS.order())
     }
 
-    fn get_streamed<N: Node, M: Mode>(
+    /// In a `bits` type: gathers the bytes in a `B`, for `decode`.
+    pub fn get_streamed<
+        N: Node,
+        B: FromIterator<u8> + Deref<Target = [u8]>,
+        T: Deref<Target = str>,
+        M: Mode,
+    >(
         &self,
         r: &mut Reader<'_, M>,
         cells: &[Cell],
-    ) -> Got<String, M> {
+        decode: impl FnOnce(&[u8]) -> Option<T>,
+    ) -> Got<T, M> {
         let (start, (source, unit, role)) = (r.offset(), self.streamed_source());
         let len = source.get_len(r, cells, role)?.saturating_mul(unit);
         r.check(start, self.blob.bounds.check(len as i128, Unit::Bytes))?;
-        let (offset, bytes) = (r.offset(), r.take_unaligned(len, N::ATTRS.order())?);
-        let text = self.decode::<M>(&bytes, offset)?.into_owned();
-        r.note(Role::Value, || Datum::Text(text.clone()));
+        let (offset, bytes): (_, B) =
+            (r.offset(), r.take_unaligned(len, N::ATTRS.order())?.collect());
+        let text = self.checked::<T, M>(decode(&bytes), &bytes, offset)?;
+        r.note(Role::Value, || Datum::text(&text));
         Ok(text)
     }
 }
@@ -153,73 +198,34 @@ fn has_zero(text: &str) -> bool {
     }
 }
 
-macro_rules! text {
-    ($type:ty, $(borrowing $life:lifetime,)? $(fault $fault:literal,)? |$text:ident| $from:expr) => {
-        impl<$($life,)? N: Node> Put<Own<N>> for $type {
-            type Args<'x> = ();
-            type Fallback = ();
-            const INFO: Info = Text::of::<N>().info(true $(&& $fault.is_empty())?);
-            const SIZE: Size = Text::of::<N>().blob.size();
-            const FAULT: Fault = $(if !matches!(Text::of::<N>().encoding, Encoding::Utf8 | Encoding::Ascii) {
-                Some($fault)
-            } else)? {
-                Text::of::<N>().blob.fault()
-            };
+impl<N: Node> Put<Own<N>> for &str {
+    type Args<'x> = ();
+    type Fallback = ();
+    const INFO: Info = Text::of::<N>().info(false);
+    const SIZE: Size = Text::of::<N>().blob.size();
+    const FAULT: Fault = Text::of::<N>().plain_fault(
+        "a `&str` can borrow only UTF-8 or ASCII: use `Cow<str>` or `String` for this encoding",
+    );
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn put<M: Mode>(&self, w: &mut Writer<'_, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Done<M> {
-                let text = const { &Text::of::<N>() };
-                w.check(text.check(self))?;
-                if const { N::ATTRS.in_bits } {
-                    text.put_streamed::<N, M>(self, w, scope.locals.cells)
-                } else {
-                    text.put(self, w, scope.locals.cells)
-                }
-            }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        scope: &mut ScopeOf<'_, N>,
+        _: NoArgs,
+    ) -> Done<M> {
+        const { &Text::of::<N>() }.put_plain::<N, M>(self, w, scope.locals.cells)
+    }
 
-            fn shape(_: &mut Builder) -> Shape {
-                let Text { blob, encoding, max_utf16 } = Text::of::<N>();
-                blob.shape(Shape::Text { encoding, ending: blob.ending, bounds: blob.bounds, max_utf16 })
-            }
-        }
-
-        impl<'de $(: $life, $life)?, N: Node> Get<'de, Own<N>> for $type {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn get<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
-                let text = const { &Text::of::<N>() };
-                let $text = if const { N::ATTRS.in_bits } {
-                    Cow::Owned(text.get_streamed::<N, M>(r, scope.locals.cells)?)
-                } else {
-                    text.get(r, scope.locals.cells)?
-                };
-                Ok($from)
-            }
-        }
-    };
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn owned(text: Cow<'_, str>) -> String {
-    match text {
-        Cow::Borrowed(text) => raw::string(text),
-        Cow::Owned(text) => text,
+    #[cfg(feature = "alloc")]
+    fn shape(_: &mut Builder) -> Shape {
+        Text::of::<N>().shape()
     }
 }
 
-text!(String, |text| owned(text));
-text!(Box<str>, |text| owned(text).into());
-text!(alloc::rc::Rc<str>, |text| text.into());
-#[cfg(target_has_atomic = "ptr")]
-text!(alloc::sync::Arc<str>, |text| text.into());
-#[cfg(feature = "compact_str")]
-text!(compact_str::CompactString, |text| text.into());
-text!(Cow<'a, str>, borrowing 'a, |text| text);
-text!(
-    &'a str,
-    borrowing 'a,
-    fault "a `&str` can borrow only UTF-8 or ASCII: use `Cow<str>` or `String` for this encoding",
-    |text| match text {
-        Cow::Borrowed(text) => text,
-        Cow::Owned(_) => unreachable!("text that cannot be borrowed does not compile"),
+impl<'de: 'a, 'a, N: Node> Get<'de, Own<N>> for &'a str {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn get<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
+        const { &Text::of::<N>() }.get_plain(r, scope.locals.cells)
     }
-);
+}

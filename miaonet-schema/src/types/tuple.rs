@@ -1,8 +1,10 @@
 //! Tuples, which are their members, and the types that are nothing at all.
 
+#[cfg(feature = "alloc")]
 use crate::layout::{Builder, Shape};
 use crate::stack;
 use crate::wire::*;
+#[cfg(feature = "alloc")]
 use alloc::vec;
 use core::marker::PhantomData;
 
@@ -26,6 +28,7 @@ macro_rules! tuple {
                 Ok(())
             }
 
+            #[cfg(feature = "alloc")]
             fn shape(types: &mut Builder) -> Shape {
                 Shape::Tuple(vec![$($member::describe(types)),+])
             }
@@ -64,6 +67,7 @@ macro_rules! nothing {
                 Ok(())
             }
 
+            #[cfg(feature = "alloc")]
             fn shape(_: &mut Builder) -> Shape {
                 Shape::Tuple(vec![])
             }

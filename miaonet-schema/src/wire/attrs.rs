@@ -3,7 +3,6 @@
 use super::wrappers::{Checksum, Length, Region, Slot, Via};
 use super::{Fault, Takes, fault_if};
 use crate::layout::*;
-use core::ops::Range;
 
 /// Declares [`Attrs`], and its value where nothing is said.
 macro_rules! attrs {
@@ -52,6 +51,8 @@ attrs! {
     with: Option<&'static str> = None,
     /// The `none` of an enclosing `Option`, if no stated `len` or `count` has taken it.
     reserved: Option<i128> = None,
+    /// How many items or bytes fit a container that holds them inline.
+    capacity: Option<usize> = None,
 }
 
 /// `Option::or`, in a constant.
@@ -111,7 +112,8 @@ impl Attrs {
         Bounds { min: self.min, max: self.max }
     }
 
-    pub(crate) const fn arg_range(&self) -> Range<usize> {
+    #[cfg(feature = "alloc")]
+    pub(crate) const fn arg_range(&self) -> core::ops::Range<usize> {
         match self.args {
             Some((first, count)) => first..first + count,
             None => 0..0,

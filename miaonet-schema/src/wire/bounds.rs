@@ -1,7 +1,7 @@
 //! Checking `min` and `max`.
 
 use crate::error::{ErrorKind, Unit};
-use crate::layout::Bounds;
+use crate::layout::{Bound, Bounds};
 
 impl Bounds {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -30,6 +30,15 @@ impl Bounds {
 
     pub(crate) const fn is_empty(&self) -> bool {
         matches!((self.min, self.max), (Some(min), Some(max)) if min.float > max.float)
+    }
+
+    /// These bounds, with no `max` above `capacity`.
+    pub(crate) const fn capped(self, capacity: Option<usize>) -> Self {
+        match (capacity, self.max) {
+            (Some(capacity), Some(max)) if max.int <= capacity as i128 => self,
+            (Some(most), _) => Self { max: Some(Bound::new(most as i128, most as f64)), ..self },
+            (None, _) => self,
+        }
     }
 
     /// These bounds, with any that are missing taken from `defaults`.

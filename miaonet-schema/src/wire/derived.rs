@@ -4,8 +4,9 @@ use super::format::{Defaults, Format};
 use super::packet::Packet;
 use super::*;
 use crate::error::{Error, ErrorKind};
-use crate::layout::{Builder, Origin, Shape, Source};
-use alloc::string::ToString;
+#[cfg(feature = "alloc")]
+use crate::layout::{Builder, Shape};
+use crate::layout::{Origin, Source};
 use core::fmt::Display;
 
 /// A kind of type that takes no `args`, and so can be a whole message.
@@ -35,6 +36,9 @@ pub struct Facts {
     pub states_only_a_tag: bool,
     pub skips: bool,
     pub registry: bool,
+    /// The names of its direction enums.
+    pub to_server: Option<&'static str>,
+    pub to_client: Option<&'static str>,
 }
 
 impl Facts {
@@ -49,6 +53,8 @@ impl Facts {
         states_only_a_tag: false,
         skips: false,
         registry: false,
+        to_server: None,
+        to_client: None,
     };
 
     pub const fn tags(&self) -> &'static Tags {
@@ -155,6 +161,7 @@ impl<T: Packet + Put<Own<N>>, N: Node> fallback::Fallback<T, Own<N>> for Declare
     const STACK: usize = T::MEASURES.stack(size_of::<T>());
     const EXTENT: Extent = if T::FRAMED { Extent::Framed } else { Extent::Unknown };
 
+    #[cfg(feature = "alloc")]
     fn shape(types: &mut Builder) -> Shape {
         // A negative `none` makes a varint tag signed in this field alone.
         let is_signed_here = matches!((T::FACTS.tags, N::ATTRS.reserved), (Some(Tags { replaceable: true, int, .. }), Some(..0)) if !int.is_fixed());
@@ -193,5 +200,7 @@ impl Checks {
 /// Turns the verdict of a `validate` function into an error at `offset`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn validate<M: Mode>(verdict: Result<(), impl Display>, offset: usize) -> Done<M> {
-    verdict.map_err(|why| M::fail(|| Error::new(ErrorKind::Invalid(why.to_string()), offset)))
+    verdict.map_err(|why| {
+        M::fail(|| Error::new(ErrorKind::Invalid(crate::heap::message(why)), offset))
+    })
 }

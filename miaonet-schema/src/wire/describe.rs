@@ -77,7 +77,8 @@ struct Describer<'a> {
 
 impl Describer<'_> {
     fn finish(mut self, definition: Definition, parts: &Parts) -> Unfinished {
-        let Facts { name, doc, defaults, tags, skips, registry, .. } = *self.facts;
+        let Facts { name, doc, defaults, tags, skips, registry, to_server, to_client, .. } =
+            *self.facts;
         let own_tail = if tags.is_some() { &[] } else { parts.tail };
         let steps = self.steps(None, parts.head.iter().chain(own_tail));
         let rows = tags.iter().flat_map(|tags| tags.rows).zip(parts.variants).enumerate();
@@ -96,6 +97,8 @@ impl Describer<'_> {
             max_depth: defaults.max_depth,
             max_memory: defaults.max_memory,
             registry,
+            to_server,
+            to_client,
             flags,
             skips,
             steps,

@@ -1,6 +1,7 @@
 //! The constants of [`Put`] that a type leaves unsaid.
 
 use super::{Extent, Fault, Info, Node, Put, Size, Takes};
+#[cfg(feature = "alloc")]
 use crate::layout::{Builder, Shape};
 use crate::stack;
 
@@ -13,6 +14,7 @@ pub trait Fallback<T: Put<N>, N: Node> {
     const STACK: usize = stack::for_value(size_of::<T>());
     const EXTENT: Extent = Extent::of(&N::ATTRS, &T::INFO);
 
+    #[cfg(feature = "alloc")]
     fn shape(_: &mut Builder) -> Shape {
         unreachable!("a type that is not derived has a `shape` of its own")
     }

@@ -83,10 +83,10 @@ impl Defaults {
         max_stack: stack::DEFAULT_MAX_STACK,
     };
 
-    /// The context of a format that has none. It is not an allocation, since `()` has no size.
+    /// The context of a format that has none.
     #[inline]
     pub fn no_context<'a>() -> &'a mut () {
-        alloc::boxed::Box::leak(alloc::boxed::Box::new(()))
+        crate::raw::unit()
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a reader and a writer do alike: open heap containers, within the limits.
 
 use super::{Done, Got, Mode, Node};
-use crate::budget::{Budget, Level};
+use crate::budget::{Budget, Lack, Level};
 use crate::error::ErrorKind;
 use crate::stack;
 use crate::wire::format::Format;
@@ -26,7 +26,10 @@ pub(crate) trait Io<M: Mode>: Sized {
         if let Err(kind) = self.budget().descend(level) {
             return Err(self.refuse(kind));
         }
-        let outcome = if level.is_heavy() || M::TRACED && level.recurses {
+        // With no heap, values nest no deeper than their types do, or than `max_depth` lets a codec.
+        let outcome = if cfg!(not(feature = "alloc")) {
+            body(self)
+        } else if level.is_heavy() || M::TRACED && level.recurses {
             let (mut body, mut outcome) = (Some(body), None);
             self.on_enough_stack(level, &mut |io| outcome = body.take().map(|body| body(io)));
             outcome.unwrap_or_else(|| Err(self.refuse(ErrorKind::StackLimit)))
@@ -34,7 +37,7 @@ pub(crate) trait Io<M: Mode>: Sized {
             body(self)
         } else {
             // Changing stacks here would cost every message its registers.
-            self.budget().stack_floor = usize::MAX;
+            self.budget().lack = Some(Lack::Stack);
             Err(M::retry())
         };
         self.budget().ascend(level);

@@ -6,8 +6,15 @@
 
 use super::*;
 use crate::error::ErrorKind;
+#[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::mem;
+
+/// Holds the bytes of such a copy. Without an allocator there can be none, and a loss is an error.
+#[cfg(feature = "alloc")]
+pub type Aside = Vec<u8>;
+#[cfg(not(feature = "alloc"))]
+pub type Aside = ();
 
 #[derive(Clone, Copy, Default)]
 pub struct Watch {
@@ -53,6 +60,7 @@ impl<M: Mode> Writer<'_, M> {
     }
 
     /// The bytes of `value` alone, which has been written already, `from_bit` of a byte.
+    #[cfg(feature = "alloc")]
     pub(crate) fn again<T: Put<N>, N: Node>(
         &self,
         value: &T,
@@ -75,12 +83,13 @@ pub fn cannot_read_back<T, M: Mode>(w: &Writer<'_, M>) -> Got<T, M> {
 }
 
 /// What `value`, which was written `from_bit` of a byte, will decode to. It may borrow `bytes`.
+#[cfg(feature = "alloc")]
 pub fn read_back<'b, T: Get<'b, N>, N: Node, M: Mode>(
     value: &T,
     (w, from_bit): (&Writer<'_, M>, u32),
     scope: &mut ScopeOf<'_, N>,
     args: Option<T::Args<'_>>,
-    bytes: &'b mut Vec<u8>,
+    bytes: &'b mut Aside,
 ) -> Got<T, M> {
     *bytes = w.again(value, from_bit, scope, args)?;
     let mut reader = Reader::<Traced>::over(bytes, w.budget);
@@ -88,6 +97,17 @@ pub fn read_back<'b, T: Get<'b, N>, N: Node, M: Mode>(
     let value = T::get_nested(&mut reader, scope, args);
     reader.take_notes();
     value.map_err(|error| M::fail(|| error.at(w.position())))
+}
+
+#[cfg(not(feature = "alloc"))]
+pub fn read_back<'b, T: Get<'b, N>, N: Node, M: Mode>(
+    _: &T,
+    (w, _): (&Writer<'_, M>, u32),
+    _: &mut ScopeOf<'_, N>,
+    _: Option<T::Args<'_>>,
+    _: &'b mut Aside,
+) -> Got<T, M> {
+    cannot_read_back(w)
 }
 
 /// Whether two values that are equal also have the same bytes, which 0.0 and -0.0 do not.

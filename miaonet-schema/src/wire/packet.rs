@@ -1,31 +1,13 @@
 //! The traits that users call.
-//!
-//! Each call first runs in [`Fast`] mode, which only knows that it failed. If it does, the same
-//! code runs again in [`Traced`] mode, to grow the buffer or to say what is wrong and where. A
-//! context cannot be replayed, so a type with one runs traced from the start. So does everything in
-//! a debug build, where a second copy of the code would cost more to compile than it saves.
 
 use super::format::Root;
 use super::*;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
+#[cfg(feature = "alloc")]
 use crate::layout::{self, Builder};
-use crate::raw::Buffer;
-use crate::stack;
+use crate::raw::{Buffer, Slice};
+#[cfg(feature = "alloc")]
 use alloc::vec::Vec;
-
-/// How far past the end of a message a whole-word write may reach.
-const WORD: usize = size_of::<u64>();
-
-/// `$fast` in an optimized or a fuzzing build, and otherwise `$plain`.
-macro_rules! if_optimized {
-    ($fast:expr, else $plain:expr) => {{
-        #[cfg(any(not(debug_assertions), fuzzing))]
-        let chosen = $fast;
-        #[cfg(not(any(not(debug_assertions), fuzzing)))]
-        let chosen = $plain;
-        chosen
-    }};
-}
 
 /// A type with a wire format. Implement it with [`#[derive(Packet)]`](derive@crate::Packet).
 #[diagnostic::on_unimplemented(
@@ -47,6 +29,7 @@ pub trait Packet: Sized {
     const HAS_CONTEXT: bool = Self::FACTS.defaults.context.is_some();
 
     /// The wire format, as data.
+    #[cfg(feature = "alloc")]
     fn layout() -> layout::Type {
         let min_len = Self::FACTS.size(Self::MEASURES.size, &Attrs::NONE).min_len();
         layout::Type {
@@ -74,13 +57,14 @@ pub trait Packet: Sized {
     #[doc(hidden)]
     const OUTERMOST_STACK: usize = Self::MEASURES.stack(size_of::<Self>());
 
+    #[cfg(feature = "alloc")]
     #[doc(hidden)]
     fn details(_: &mut Builder, _: &mut Details) {}
 }
 
 /// Encoding, for types without a context.
 pub trait Encode: EncodeWith<()> {
-    /// Appends the value to a `Vec<u8>` or a `BytesMut`.
+    /// Appends the value to a `Vec<u8>` or another [`Buffer`].
     ///
     /// # Errors
     /// If the bytes would not decode to the same value. `out` is then as it was.
@@ -89,15 +73,24 @@ pub trait Encode: EncodeWith<()> {
         self.encode_with(out, &mut ())
     }
 
+    /// Writes the value at the start of `out`, and returns its length. It needs no allocator.
+    ///
+    /// # Errors
+    /// If the bytes would not decode to the same value, or with [`ErrorKind::BufferFull`] if they do
+    /// not fit. Whatever the outcome, it may have changed any byte of `out`.
+    #[inline]
+    fn encode_to_slice(&self, out: &mut [u8]) -> Result<usize, Error> {
+        self.encode_to_slice_with(out, &mut ())
+    }
+
     /// The value's bytes, in a new vector.
     ///
     /// # Errors
     /// As for [`encode`](Self::encode).
+    #[cfg(feature = "alloc")]
     #[inline]
     fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        let mut out = Vec::with_capacity(
-            if_optimized!(measure(self), else None).map_or(0, |len: usize| len + WORD),
-        );
+        let mut out = Vec::with_capacity(passes::room_for(self));
         self.encode(&mut out)?;
         Ok(out)
     }
@@ -106,13 +99,10 @@ pub trait Encode: EncodeWith<()> {
     ///
     /// # Errors
     /// As for [`encode`](Self::encode).
+    #[cfg(feature = "alloc")]
     #[inline]
     fn encoded_len(&self) -> Result<usize, Error> {
-        if let Some(len) = if_optimized!(measure(self), else None) {
-            return Ok(len);
-        }
-        let mut scratch = Vec::new();
-        encode_traced::<Self, Self, ()>(self, &mut scratch, &mut ()).map(|()| scratch.len())
+        passes::encoded_len(self)
     }
 }
 
@@ -127,6 +117,15 @@ pub trait EncodeWith<C>: Carries<Self, C> {
     #[inline]
     fn encode_with(&self, out: &mut impl Buffer, context: &mut C) -> Result<(), Error> {
         Self::encode_packet(self, out, context)
+    }
+
+    /// Like [`Encode::encode_to_slice`].
+    ///
+    /// # Errors
+    /// As for [`Encode::encode_to_slice`]. The contents of `context` are then unspecified.
+    #[inline]
+    fn encode_to_slice_with(&self, out: &mut [u8], context: &mut C) -> Result<usize, Error> {
+        Self::encode_packet_to_slice(self, out, context)
     }
 }
 
@@ -145,12 +144,19 @@ pub trait Carries<P, C = ()>: Packet {
     /// As for [`Encode::encode`].
     #[inline]
     fn encode_packet(packet: &P, out: &mut impl Buffer, context: &mut C) -> Result<(), Error> {
-        #[cfg(any(not(debug_assertions), fuzzing))]
-        if !Self::HAS_CONTEXT {
-            let is_done = encode_fast::<Self, P, C>(packet, out, context);
-            return if is_done { Ok(()) } else { encode_again::<Self, P, C>(packet, out, context) };
-        }
-        encode_traced::<Self, P, C>(packet, out, context)
+        passes::encode::<Self, P, C>(packet, out, context)
+    }
+
+    /// Like [`encode_packet`](Self::encode_packet), to the start of `out`. Returns the length.
+    ///
+    /// # Errors
+    /// As for [`Encode::encode_to_slice`].
+    #[inline]
+    fn encode_packet_to_slice(packet: &P, out: &mut [u8], context: &mut C) -> Result<usize, Error> {
+        let (room, mut out) = (out.len(), Slice::new(out));
+        Self::encode_packet(packet, &mut out, context)?;
+        out.finish()
+            .ok_or_else(|| passes::finished::<Self>(Error::new(ErrorKind::BufferFull, room), &[]))
     }
 
     #[doc(hidden)]
@@ -171,81 +177,6 @@ impl<C, T: Packet<Kind: Standalone> + Put<Outermost<C>>> Carries<T, C> for T {
         w.budget.depth = outer;
         Ok(())
     }
-}
-
-/// The length of `value`, unless only a traced run can tell.
-#[inline]
-pub fn measure<T: Encode>(value: &T) -> Option<usize> {
-    match measure_as::<T, T, ()>(value, &mut (), 0) {
-        Err(true) => measure_deep(value),
-        len => len.ok(),
-    }
-}
-
-#[cold]
-fn measure_deep<T: Encode>(value: &T) -> Option<usize> {
-    let mut len = None;
-    stack::on_new_segment(0, &mut |floor| len = measure_as::<T, T, ()>(value, &mut (), floor).ok());
-    len
-}
-
-/// The length of `packet`, or else whether it was the stack that ran out, above `stack_floor`.
-#[inline]
-fn measure_as<T: Carries<P, C>, P, C>(
-    packet: &P,
-    context: &mut C,
-    stack_floor: usize,
-) -> Result<usize, bool> {
-    let mut writer = Writer::<Measure>::default();
-    writer.budget.stack_floor = stack_floor;
-    let outcome = T::put_packet(packet, &mut writer, context)
-        .and_then(|()| writer.close_region(writer::Tail::default()));
-    outcome.map(|()| writer.position()).map_err(|Failed| writer.budget.stack_floor == usize::MAX)
-}
-
-/// Appends `packet`, unless only a traced run can.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn encode_fast<T: Carries<P, C>, P, C>(
-    packet: &P,
-    out: &mut impl Buffer,
-    context: &mut C,
-) -> bool {
-    let mut writer = Writer::<Fast>::appending_to(out);
-    let outcome = T::put_packet(packet, &mut writer, context);
-    writer.finish(outcome).is_ok()
-}
-
-/// Grows `out` to fit `packet` if that is what it lacked, since growing it in steps would copy what
-/// has been written at each.
-#[cfg(any(not(debug_assertions), fuzzing))]
-#[cold]
-#[inline(never)]
-fn encode_again<T: Carries<P, C>, P, C>(
-    packet: &P,
-    out: &mut impl Buffer,
-    context: &mut C,
-) -> Result<(), Error> {
-    /// With this much room, there would be few steps, and more likely something else went wrong.
-    const AMPLE: usize = 4096;
-
-    let room = out.spare().len();
-    let len = (room < AMPLE).then(|| measure_as::<T, P, C>(packet, context, 0).ok()).flatten();
-    let Some(len) = len.filter(|len| room < *len) else {
-        return encode_traced::<T, P, C>(packet, out, context);
-    };
-    out.grow(0, len + WORD);
-    T::encode_packet(packet, out, context)
-}
-
-#[inline(never)]
-fn encode_traced<T: Carries<P, C>, P, C>(
-    packet: &P,
-    out: &mut impl Buffer,
-    context: &mut C,
-) -> Result<(), Error> {
-    let mut writer = Writer::<Traced>::appending_to(out);
-    let outcome = T::put_packet(packet, &mut writer, context);
-    writer.finish(outcome).map_err(|error| finished::<T>(error, &[]))
 }
 
 /// Decoding, for types without a context. A value may borrow from the input for `'de`.
@@ -283,7 +214,7 @@ pub trait DecodeWith<'de, C>: Packet {
     /// As for [`Decode::decode`]. The contents of `context` are then unspecified.
     #[inline]
     fn decode_with(bytes: &'de [u8], context: &mut C) -> Result<Self, Error> {
-        decode(bytes, context, true, &mut &[][..])
+        passes::decode(bytes, context, true, &mut &[][..])
     }
 
     /// Like [`Decode::decode_prefix`]. An incomplete [framed](Packet::FRAMED) value leaves the context untouched.
@@ -293,7 +224,7 @@ pub trait DecodeWith<'de, C>: Packet {
     #[inline]
     fn decode_prefix_with(bytes: &'de [u8], context: &mut C) -> Result<(Self, &'de [u8]), Error> {
         let mut rest = bytes;
-        decode(bytes, context, false, &mut rest).map(|value| (value, rest))
+        passes::decode(bytes, context, false, &mut rest).map(|value| (value, rest))
     }
 
     #[doc(hidden)]
@@ -311,100 +242,4 @@ impl<'de, C, T: Packet<Kind: Standalone> + Get<'de, Outermost<C>>> DecodeWith<'d
         r.budget.depth = outer;
         value
     }
-}
-
-#[inline]
-fn decode<'de, T: DecodeWith<'de, C>, C>(
-    bytes: &'de [u8],
-    context: &mut C,
-    whole: bool,
-    rest: &mut &'de [u8],
-) -> Result<T, Error> {
-    if const { T::OUTERMOST_STACK > stack::UNCHECKED } {
-        stack::with_room_for(T::OUTERMOST_STACK, || decode_here(bytes, context, whole, rest))
-    } else {
-        decode_here(bytes, context, whole, rest)
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn decode_here<'de, T: DecodeWith<'de, C>, C>(
-    bytes: &'de [u8],
-    context: &mut C,
-    whole: bool,
-    rest: &mut &'de [u8],
-) -> Result<T, Error> {
-    #[cfg(any(not(debug_assertions), fuzzing))]
-    if const { !T::HAS_CONTEXT } {
-        if let Some(value) = decode_fast(bytes, context, whole, rest) {
-            return Ok(value);
-        }
-        let (value, left) = decode_again(bytes, context, whole)?;
-        *rest = left;
-        return Ok(*value);
-    }
-    decode_slowly(bytes, context, whole, rest)
-}
-
-/// Sharing a place in memory with this value would keep that of the fast run out of registers.
-#[cfg(any(not(debug_assertions), fuzzing))]
-#[cold]
-#[inline(never)]
-fn decode_again<'de, T: DecodeWith<'de, C>, C>(
-    bytes: &'de [u8],
-    context: &mut C,
-    whole: bool,
-) -> Result<(alloc::boxed::Box<T>, &'de [u8]), Error> {
-    let mut rest = bytes;
-    decode_slowly(bytes, context, whole, &mut rest)
-        .map(|value| (alloc::boxed::Box::new(value), rest))
-}
-
-/// Decodes a `T`, unless only a traced run can, or can say why not.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn decode_fast<'de, T: DecodeWith<'de, C>, C>(
-    bytes: &'de [u8],
-    context: &mut C,
-    whole: bool,
-    rest: &mut &'de [u8],
-) -> Option<T> {
-    let mut reader = Reader::<Fast>::new(bytes);
-    let value = T::get_packet(&mut reader, context).ok()?;
-    *rest = reader.rest();
-    (reader.rest().is_empty() || !whole).then_some(value)
-}
-
-#[inline(never)]
-fn decode_slowly<'de, T: DecodeWith<'de, C>, C>(
-    bytes: &'de [u8],
-    context: &mut C,
-    whole: bool,
-    rest: &mut &'de [u8],
-) -> Result<T, Error> {
-    let mut reader = Reader::new(bytes);
-    let value = decode_traced(&mut reader, context, whole);
-    *rest = reader.rest();
-    reader.take_notes();
-    value
-}
-
-#[inline]
-pub(crate) fn decode_traced<'de, T: DecodeWith<'de, C>, C>(
-    reader: &mut Reader<'de, Traced>,
-    context: &mut C,
-    whole: bool,
-) -> Result<T, Error> {
-    let error = match T::get_packet(reader, context) {
-        Ok(value) if !whole || reader.rest().is_empty() => return Ok(value),
-        Ok(_) => reader.fail(crate::error::ErrorKind::TrailingBytes(reader.rest().len())),
-        Err(error) => error,
-    };
-    Err(finished::<T>(error, reader.input()))
-}
-
-/// Starts the path with the type's name, unless it already starts with a packet's.
-#[cold]
-fn finished<T: Packet>(error: Error, message: &[u8]) -> Error {
-    let has_name = T::FACTS.registry && !error.path().is_empty();
-    if has_name { error } else { error.within(T::NAME) }.leaving(message)
 }

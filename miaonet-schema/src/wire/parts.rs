@@ -3,7 +3,9 @@
 use super::size::End;
 use super::wrappers::{Effect, Point, Unmeasured, Wrapper};
 use super::{Defaulted, Extent, Fault, Node, Put, Size, fault_if, or};
-use crate::layout::{Builder, Origin, Shape, Step};
+use crate::layout::Origin;
+#[cfg(feature = "alloc")]
+use crate::layout::{Builder, Shape, Step};
 use crate::stack;
 
 /// One step of a struct or variant.
@@ -21,6 +23,7 @@ pub(super) enum PartKind {
         id: usize,
         point: Point,
         effect: &'static Effect,
+        #[cfg(feature = "alloc")]
         step: fn(usize, Point) -> Option<Step>,
     },
     /// The expression with this index.
@@ -36,6 +39,7 @@ pub(super) struct Stored {
     pub extent: Extent,
     stack: usize,
     memory: usize,
+    #[cfg(feature = "alloc")]
     pub shape: fn(&mut Builder) -> Shape,
 }
 
@@ -56,6 +60,7 @@ impl Part {
                 extent: T::EXTENT,
                 stack: T::STACK,
                 memory: size_of::<T>(),
+                #[cfg(feature = "alloc")]
                 shape: T::describe,
             }
         };
@@ -87,7 +92,13 @@ impl Part {
         let size = if matches!(point, Point::Place) { W::PLACED } else { Size::ZERO };
         Self {
             size,
-            kind: PartKind::Hidden { id, point, effect: const { &W::EFFECT }, step: W::step },
+            kind: PartKind::Hidden {
+                id,
+                point,
+                effect: const { &W::EFFECT },
+                #[cfg(feature = "alloc")]
+                step: W::step,
+            },
         }
     }
 

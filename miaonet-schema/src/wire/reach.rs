@@ -3,10 +3,10 @@
 //! That is how a checksum is verified before its fields are decoded, and how a type is known to be
 //! framed. The walks run at compile time, and leave a sum of at most a few cells.
 
+use super::Role;
 use super::packet::Packet;
 use super::parts::PartKind;
 use super::size::End;
-use super::trace::Role;
 use super::wrappers::{Effect, Point};
 use super::{Attrs, Cell, Done, Fast, Info, Measures, Mode, Part, Parts, Reader, Size};
 use crate::layout::{IntForm, Origin, Presence, Scale, Source};

@@ -1,5 +1,6 @@
 //! Finding terminators.
 
+use crate::raw::IS_BARE_METAL;
 use memchr::memmem;
 
 /// Whether a terminator after `bytes` would be found before the end of them.
@@ -15,7 +16,9 @@ pub fn holds(bytes: &[u8], terminator: &[u8], unit: usize) -> bool {
 /// The first match of `needle` at a multiple of `unit`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn find(bytes: &[u8], needle: &[u8], unit: usize) -> Option<usize> {
+    let plainly = || (0..bytes.len()).step_by(unit).find(|at| bytes[*at..].starts_with(needle));
     match (needle, unit) {
+        _ if IS_BARE_METAL => plainly(),
         (&[byte], 1) => memchr::memchr(byte, bytes),
         (&[first, second], 2) => find_pair(bytes.as_chunks().0, [first, second]).map(|at| 2 * at),
         (&[first, ..], _) if needle.len() <= 4 => {
@@ -29,7 +32,7 @@ pub fn find(bytes: &[u8], needle: &[u8], unit: usize) -> Option<usize> {
             }
         }
         (_, 1) => memmem::find(bytes, needle),
-        _ => (0..bytes.len()).step_by(unit).find(|at| bytes[*at..].starts_with(needle)),
+        _ => plainly(),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Reading and writing a length, count or tag, wherever it is stored.
 
 use super::size::End;
-use super::trace::{Datum, Role};
 use super::{Cell, Done, Fault, Got, Hole, Mode, Reader, Size, Writer, fault_if};
+use super::{Datum, Role};
 use crate::error::{Error, ErrorKind};
 use crate::layout::{IntForm, Interval, Origin, Scale, Source};
 
@@ -41,6 +41,7 @@ impl Scale {
 
     /// The error for a `value` whose stored number is outside `range`.
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline(always))]
     pub(crate) fn misfit(
         &self,
         value: i128,
@@ -48,12 +49,15 @@ impl Scale {
         range: Interval,
         offset: usize,
     ) -> Error {
+        let error = Error::new(ErrorKind::DoesNotFit(stored), offset);
+        if cfg!(not(feature = "alloc")) {
+            return error;
+        }
         let (end, inwards) = if stored < range.first { (range.first, 1) } else { (range.last, -1) };
         // The nearest number that an encoder would store.
         let mut nearby = (0..0x1000).map(|step| end + step * inwards);
         let limit = nearby
             .find_map(|stored| self.apply(stored).filter(|it| self.undo(*it) == Some(stored)));
-        let error = Error::new(ErrorKind::DoesNotFit(stored), offset);
         let Some(limit) = limit else { return error };
         let side = if value < limit { "least" } else { "most" };
         error.worded(format_args!(

@@ -1,6 +1,5 @@
 //! An enum's IDs.
 
-use super::trace::{Datum, Role};
 use super::*;
 use crate::error::{Error, ErrorKind};
 use crate::layout::{Direction, Int, Interval, KeptId, Source};
@@ -72,16 +71,12 @@ impl Tags {
         tag.wrap(raw)
     }
 
-    /// The name of the variant that has just this ID.
+    /// The name of the variant that has this ID, or else nothing.
     pub const fn name_of(&self, id: i128) -> &'static str {
-        let mut rows = self.rows;
-        while let [row, rest @ ..] = rows {
-            if matches!(row.ids, Some(ids) if ids.first == id) {
-                return row.name;
-            }
-            rows = rest;
+        match name_in(self.rows, id) {
+            Some(name) => name,
+            None => "",
         }
-        ""
     }
 
     pub(super) const fn fit(&self, int: Int) -> bool {
@@ -141,9 +136,7 @@ impl Tags {
     /// Puts the name of the variant with `id` at the front of an error's path.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn within<M: Mode>(&self, result: Done<M>, id: i128) -> Done<M> {
-        result.map_err(|error| {
-            M::amend(error, |error| error.within(name_in(self.rows, id).unwrap_or("")))
-        })
+        result.map_err(|error| M::amend(error, |error| error.within(self.name_of(id))))
     }
 
     /// The error for an ID that no variant takes.
@@ -175,8 +168,14 @@ impl Tags {
 }
 
 #[inline]
-fn name_in(rows: &[Row], id: i128) -> Option<&'static str> {
-    rows.iter().find(|row| row.ids.is_some_and(|ids| ids.contains(id))).map(|row| row.name)
+const fn name_in(mut rows: &[Row], id: i128) -> Option<&'static str> {
+    while let [row, rest @ ..] = rows {
+        if matches!(row.ids, Some(ids) if ids.contains(id)) {
+            return Some(row.name);
+        }
+        rows = rest;
+    }
+    None
 }
 
 /// The error of converting an integer to the enum `name`, which has no such ID.

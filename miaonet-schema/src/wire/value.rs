@@ -1,12 +1,14 @@
 //! What a type must do to be a field.
 
 use super::*;
-use crate::error::{Error, ErrorKind};
-use crate::layout::{Builder, Repr, Shape, Source};
+use crate::error::ErrorKind;
+#[cfg(feature = "alloc")]
+use crate::layout::{Builder, Shape};
+use crate::layout::{Repr, Source};
 use crate::raw::Pod;
 use crate::wire::format::Format;
+#[cfg(feature = "alloc")]
 use alloc::boxed::Box;
-use alloc::format;
 
 /// What a type says of itself without looking into derived types, which may hold themselves.
 #[derive(Clone, Copy)]
@@ -145,6 +147,7 @@ pub trait Put<N: Node>: Sized {
         Ok(false)
     }
 
+    #[cfg(feature = "alloc")]
     fn shape(types: &mut Builder) -> Shape {
         <Self::Fallback as fallback::Fallback<Self, N>>::shape(types)
     }
@@ -193,6 +196,7 @@ pub trait Put<N: Node>: Sized {
         M::within(self.put_nested(w, scope, args), name)
     }
 
+    #[cfg(feature = "alloc")]
     fn describe(types: &mut Builder) -> Shape {
         let shape = Self::shape(types);
         types.meet::<Self>(&shape);
@@ -236,6 +240,7 @@ pub trait Get<'de, N: Node>: Put<N> {
         unreachable!("only a type with an INTEGER is read as one")
     }
 
+    #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_boxed<M: Mode>(
         r: &mut Reader<'de, M>,
@@ -320,11 +325,6 @@ impl<T, const OPEN: bool> Gate<OPEN> for T {
 pub(crate) fn at_index<T, M: Mode>(result: Got<T, M>, index: usize) -> Got<T, M> {
     match result {
         Ok(value) => Ok(value),
-        Err(error) => Err(M::amend(error, |error| within_item(error, index))),
+        Err(error) => Err(M::amend(error, |error| error.within_item(index))),
     }
-}
-
-#[cold]
-pub(crate) fn within_item(error: Error, index: usize) -> Error {
-    error.within(&format!("[{index}]"))
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// From the lowest. Each may name only those before it.
 const LAYERS: &[&str] = &[
+    "heap",
     "error",
     "raw",
     "stack",
@@ -107,5 +108,5 @@ fn an_import_is_seen_however_it_is_spelled() {
         "use crate::{error::{A, B}, wire::C, }; crate::Trace::of(); $crate::x; super::super::views";
     assert_eq!(named_in_root(code, 2), ["error", "wire", "Trace", "views"]);
     let lib = "pub use error::Error; pub use wire::trace::{Span, Trace};";
-    assert_eq!([layers_of("Trace", lib), layers_of("views", lib)], [[8], [11]]);
+    assert_eq!([layers_of("Trace", lib), layers_of("views", lib)], [[9], [12]]);
 }

@@ -262,7 +262,7 @@ fn the_fast_paths_do_not_give_up_on_an_ordinary_type() {
 
     let (say, bytes) = (Say(1, "a".into(), None), b"\x05\x01\0\x01a\0");
     let mut out = Vec::with_capacity(64);
-    assert!(encode_fast::<Say, Say, ()>(&say, &mut out, &mut ()) && out == bytes);
+    assert!(encode_fast::<Say, Say, ()>(&say, &mut out, &mut ()).is_ok() && out == bytes);
     assert_eq!(measure(&say), Some(6));
     assert_eq!(decode_fast(bytes, &mut (), true, &mut &[][..]), Some(say));
 }

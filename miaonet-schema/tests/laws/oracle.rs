@@ -5,9 +5,9 @@ pub mod interpreter;
 
 use bytes::BytesMut;
 use miaonet_schema::__private::{decode_fast, encode_fast, measure};
-use miaonet_schema::layout::{Collection, Shape, Step, Table};
+use miaonet_schema::layout::{Order, Shape, Step, Table};
 use miaonet_schema::prelude::*;
-use miaonet_schema::{Error, Trace};
+use miaonet_schema::{Error, ErrorKind, Trace};
 use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -115,10 +115,20 @@ fn encode_every_way<T: Subject<C>, C: Context>(value: &T) -> Result<Vec<u8>, Err
         assert_eq!(value.encode_with(&mut out, &mut C::default()), outcome, "{value:?}");
         assert_eq!((out[0], &out[1..]), (0xaa, &bytes[..]), "{value:?}");
 
+        let mut out = vec![0xaa; room];
+        let written =
+            value.encode_to_slice_with(&mut out, &mut C::default()).map(|len| &out[..len]);
+        if outcome.is_ok() && room < bytes.len() {
+            assert_eq!(written.unwrap_err().kind(), &ErrorKind::BufferFull, "{value:?}");
+        } else {
+            assert_eq!(written, outcome.clone().map(|()| &bytes[..]), "{value:?}");
+        }
+
         // The fast encoder may give up, but then writes nothing.
         let mut out = Vec::with_capacity(1 + room);
         out.push(0xaa);
-        let is_done = !T::HAS_CONTEXT && encode_fast::<T, T, C>(value, &mut out, &mut C::default());
+        let is_done =
+            !T::HAS_CONTEXT && encode_fast::<T, T, C>(value, &mut out, &mut C::default()).is_ok();
         assert!(!is_done || outcome.is_ok(), "only the fast encoder takes {value:?}");
         assert_eq!(
             (out[0], &out[1..]),
@@ -189,10 +199,10 @@ fn with_table<T: Packet + 'static, R>(read: impl FnOnce(&Table) -> R) -> R {
     })
 }
 
-/// Whether there is a map or a set anywhere in a `T`.
+/// Whether there is a hashed map or set anywhere in a `T`.
 fn holds_keys<T: Packet + 'static>() -> bool {
     fn is_keyed(shape: &Shape) -> bool {
-        matches!(shape, Shape::List { kind: Collection::Map | Collection::Set, .. })
+        matches!(shape, Shape::List { order: Order::Hashed, .. })
             || shape.children().iter().any(is_keyed)
     }
 

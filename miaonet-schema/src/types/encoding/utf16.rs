@@ -5,17 +5,6 @@ use crate::raw;
 use alloc::string::String;
 use core::hint::select_unpredictable;
 
-/// How many UTF-16 units `text` has.
-#[inline]
-pub fn utf16_len(text: &str) -> usize {
-    if raw::ascii(text.as_bytes()).is_some() {
-        return text.len();
-    }
-    // A unit for each byte that starts a character, and another if that has four bytes.
-    let units = |byte: &u8| u8::from(*byte as i8 >= -0x40) + u8::from(*byte >= 0xf0);
-    text.as_bytes().chunks(96).map(|chunk| usize::from(chunk.iter().map(units).sum::<u8>())).sum()
-}
-
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn to_bytes(unit: u16, endian: Endian) -> [u8; 2] {
     if endian.is_big() { unit.to_be_bytes() } else { unit.to_le_bytes() }

@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind};
 use crate::layout::Endian;
 use crate::stack;
 use crate::wire::packet::{DecodeWith, Packet};
-use crate::wire::trace::{Datum, Role};
+use crate::wire::{Datum, Role};
 use crate::wire::{Io, Reader, Traced, varint};
 use core::ops::Range;
 
@@ -100,6 +100,7 @@ impl<'de> Input<'de> {
 
     /// The `S` that all codecs share for the length of this message. It starts as its default,
     /// and does so anew inside a `via` or [`read_from`](Self::read_from), as positions do.
+    #[cfg(feature = "alloc")]
     pub fn state<S: Default + 'static>(&mut self) -> &mut S {
         super::state(&mut self.reader.notes().state)
     }

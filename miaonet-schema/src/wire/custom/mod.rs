@@ -12,10 +12,8 @@ pub use number::Primitive;
 pub use output::Output;
 
 use crate::error::Error;
+#[cfg(feature = "alloc")]
 use crate::layout;
-use alloc::boxed::Box;
-use alloc::vec::Vec;
-use core::any::Any;
 
 /// The encoding half of a codec for `#[packet(with = Codec)]`.
 ///
@@ -68,6 +66,7 @@ pub trait EncodeAs<C = ()> {
 
     /// The layout of what it writes. Without one a reference shows opaque bytes, and the lock cannot
     /// vouch for them.
+    #[cfg(feature = "alloc")]
     fn layout() -> Option<layout::Type> {
         None
     }
@@ -137,6 +136,7 @@ pub trait EncodeWithArgs<C = ()> {
     ) -> Result<(), Error>;
 
     /// Like [`EncodeAs::layout`].
+    #[cfg(feature = "alloc")]
     fn layout() -> Option<layout::Type> {
         None
     }
@@ -185,10 +185,17 @@ pub trait CustomInt {
     fn decode(input: &mut Input<'_>) -> Result<i128, Error>;
 }
 
+/// What codecs keep for the length of a message.
+#[cfg(feature = "alloc")]
+pub(crate) type States = alloc::vec::Vec<alloc::boxed::Box<dyn core::any::Any>>;
+#[cfg(not(feature = "alloc"))]
+pub(crate) type States = ();
+
 /// The `S` among a message's `states`, which starts as its default.
-fn state<S: Default + 'static>(states: &mut Vec<Box<dyn Any>>) -> &mut S {
+#[cfg(feature = "alloc")]
+fn state<S: Default + 'static>(states: &mut States) -> &mut S {
     let index = states.iter().position(|state| state.is::<S>()).unwrap_or_else(|| {
-        states.push(Box::new(S::default()));
+        states.push(alloc::boxed::Box::new(S::default()));
         states.len() - 1
     });
     states[index].downcast_mut().expect("it was found by its type")

@@ -2,11 +2,13 @@
 
 use super::*;
 use crate::budget::{Budget, DEFAULT_MAX_MEMORY};
-use crate::layout::{Builder, Hook, Int, IntForm, OwnInt, Probed, Shape};
+use crate::heap::Message;
+#[cfg(feature = "alloc")]
+use crate::layout::{Builder, Hook, Probed, Shape};
+use crate::layout::{Int, IntForm, OwnInt};
 use crate::wire::format::Format;
 use crate::wire::node::nodes;
 use crate::wire::*;
-use alloc::string::String;
 use core::any::type_name;
 use core::marker::PhantomData;
 
@@ -27,6 +29,7 @@ impl<X: EncodeAs<C>, C> EncodeWithArgs<C> for Argless<X> {
         X::encode(value, out, context)
     }
 
+    #[cfg(feature = "alloc")]
     fn layout() -> Option<layout::Type> {
         X::layout()
     }
@@ -53,7 +56,7 @@ nodes! {
 }
 
 /// What `Debug` makes of a codec's value, if the derive could see that it has that.
-type Show<V> = fn(&V) -> Option<String>;
+type Show<V> = fn(&V) -> Option<Message>;
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn own_args<'x, X: EncodeWithArgs<C>, C, S>(args: Option<(S, Option<X::Args<'x>>)>) -> X::Args<'x> {
@@ -79,6 +82,7 @@ impl<X: EncodeWithArgs<Context<N>, Value = V>, N: Node, V> Put<Coded<X, N, V>> f
         })
     }
 
+    #[cfg(feature = "alloc")]
     fn shape(types: &mut Builder) -> Shape {
         Shape::Custom {
             codec: Hook { path: X::identity().0, text: N::ATTRS.with.unwrap_or_default() },
@@ -98,17 +102,11 @@ impl<'de, X: DecodeWithArgs<'de, Context<N>, Value = V>, N: Node, V> Get<'de, Co
         scope: &mut ScopeOf<'_, N>,
         args: Option<Self::Args<'_>>,
     ) -> Got<V, M> {
-        let mut first_span = 0;
-        r.record(|recorder| first_span = recorder.spans.len());
+        let first_span = r.spans_so_far();
         let value = r.lend(const { N::Format::DEFAULTS.max_memory }, |input| {
             X::decode(input, scope.context, own_args::<X, _, _>(args))
         })?;
-        let end = r.bit_offset();
-        r.record(|recorder| {
-            if let Some(shown) = args.and_then(|(show, _)| show(&value)) {
-                recorder.show_codec(first_span, end, shown);
-            }
-        });
+        r.note_codec(first_span, || args.and_then(|(show, _)| show(&value)));
         Ok(value)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::layout::Endian;
-use crate::wire::trace::{Datum, Role};
+use crate::wire::{Datum, Role};
 use crate::wire::{Reader, Traced, Writer};
 
 /// A number of fixed width: `u8` to `u128`, `i8` to `i128`, `f32` or `f64`.

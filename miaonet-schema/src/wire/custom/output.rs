@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::layout::Endian;
 use crate::wire::packet::EncodeWith;
 use crate::wire::{Io, Traced, Writer, varint};
+#[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
 /// Where a custom codec writes.
@@ -18,7 +19,7 @@ impl Output<'_> {
     /// Appends bytes.
     ///
     /// # Errors
-    /// None today; it returns a `Result` so that it can end a codec's method.
+    /// If the buffer is full, and cannot grow.
     #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.writer.put(bytes)
@@ -50,6 +51,7 @@ impl Output<'_> {
     }
 
     /// The `S` that all codecs share for the length of this message. It starts as its default.
+    #[cfg(feature = "alloc")]
     pub fn state<S: Default + 'static>(&mut self) -> &mut S {
         super::state(&mut self.writer.extras().state)
     }
@@ -81,6 +83,7 @@ impl Output<'_> {
     ///
     /// # Errors
     /// If it does not encode.
+    #[cfg(feature = "alloc")]
     #[inline]
     pub fn bytes_of<T: EncodeWith<()>>(&mut self, value: &T) -> Result<Vec<u8>, Error> {
         self.bytes_of_with(value, &mut ())
@@ -90,6 +93,7 @@ impl Output<'_> {
     ///
     /// # Errors
     /// If it does not encode.
+    #[cfg(feature = "alloc")]
     pub fn bytes_of_with<T: EncodeWith<C>, C>(
         &mut self,
         value: &T,

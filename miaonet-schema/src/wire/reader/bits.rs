@@ -3,11 +3,10 @@
 use super::Reader;
 use crate::error::ErrorKind;
 use crate::layout::Endian;
-use crate::wire::trace::{Datum, Role};
+use crate::wire::{Datum, Role};
 use crate::wire::{Done, Got, Mode};
-use alloc::vec::Vec;
 
-impl<M: Mode> Reader<'_, M> {
+impl<'de, M: Mode> Reader<'de, M> {
     /// How many bits of the byte at [`offset`](Self::offset) have been read.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn bit(&self) -> u32 {
@@ -26,6 +25,7 @@ impl<M: Mode> Reader<'_, M> {
     }
 
     /// Starts a new reader inside its first byte.
+    #[cfg(feature = "alloc")]
     pub(crate) fn skip_bits(&mut self, count: u32) {
         self.bit = count;
     }
@@ -64,22 +64,26 @@ impl<M: Mode> Reader<'_, M> {
             Endian::Little => u64::from_le_bytes(word) >> self.bit & ((1 << width) - 1),
         };
         (self.rest, self.bit) = (&self.rest[end as usize / 8..], end % 8);
-        self.record(|recorder| recorder.bit_order = Some(endian));
+        self.note_order(endian);
         value
     }
 
     /// Takes `len` times eight bits.
     #[inline]
-    pub(crate) fn take_unaligned(&mut self, len: usize, endian: Endian) -> Got<Vec<u8>, M> {
-        let (bit, touched) = (self.bit, len.saturating_add(usize::from(self.bit > 0)));
+    pub(crate) fn take_unaligned(
+        &mut self,
+        len: usize,
+        endian: Endian,
+    ) -> Got<impl Iterator<Item = u8> + use<'de, M>, M> {
+        let (bit, next) = (self.bit, usize::from(self.bit > 0));
+        let touched = len.saturating_add(next);
         let Some(bytes) = self.rest.get(..touched) else { return Err(self.short_of(touched)) };
         self.rest = &self.rest[len..];
-        self.record(|recorder| recorder.bit_order = Some(endian));
-        let join = |pair: &[u8]| match endian {
-            Endian::Big => pair[0] << bit | pair[1] >> (8 - bit),
-            Endian::Little => pair[0] >> bit | pair[1] << (8 - bit),
-        };
-        Ok(if bit == 0 { bytes.into() } else { bytes.windows(2).map(join).collect() })
+        self.note_order(endian);
+        Ok(bytes.iter().zip(&bytes[next..]).map(move |(first, second)| match endian {
+            Endian::Big => first << bit | second.unbounded_shr(8 - bit),
+            Endian::Little => first >> bit | second.unbounded_shl(8 - bit),
+        }))
     }
 
     /// Takes the zeros up to the next byte.

@@ -5,9 +5,8 @@ use crate::budget::Budget;
 use crate::error::Error;
 use crate::wire::custom::Input;
 use crate::wire::{Got, Mode};
-use alloc::vec::Vec;
 use core::marker::PhantomData;
-use core::mem::{self, ManuallyDrop};
+use core::mem::ManuallyDrop;
 
 impl<'de, M: Mode> Reader<'de, M> {
     /// Lets a codec read.
@@ -61,19 +60,12 @@ impl<'de, M: Mode> Reader<'de, M> {
         offset: usize,
         read: impl FnOnce(&mut Reader<'b, M>) -> Got<T, M>,
     ) -> Got<T, M> {
-        let mut outer_spans = Vec::new();
-        self.record(|recorder| outer_spans = mem::take(&mut recorder.spans));
-        let mut child = Reader::over(bytes, budget);
+        let (outer, mut child) = (self.open_inner(), Reader::over(bytes, budget));
         *child.notes = self.notes.take();
-        // Positions start anew in these bytes, so what codecs have noted of others does not hold.
-        let outer_state = child.notes.as_mut().map(|notes| mem::take(&mut notes.state));
         let outcome = read(&mut child);
         *self.notes = child.take_notes();
-        if let Some(notes) = &mut *self.notes {
-            notes.state = outer_state.unwrap_or_default();
-        }
         self.budget.settle(&child.budget);
-        self.record(|recorder| recorder.close_inner(outer_spans, bytes));
+        self.close_inner(outer, bytes);
         outcome.map_err(|error| M::amend(error, |error| error.at(offset)))
     }
 }

@@ -2,17 +2,16 @@
 
 mod bits;
 mod lending;
+#[cfg_attr(not(feature = "alloc"), path = "no_notes.rs")]
+mod notes;
 
-use super::trace::{Datum, Recorder, Role};
-use super::{Done, Got, Io, Mode, Traced};
+use super::{Datum, Done, Got, Io, Mode, Role};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind};
-use alloc::boxed::Box;
-use alloc::format;
-use alloc::vec::Vec;
-use core::any::Any;
+use crate::heap::Held;
 use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
+use notes::Notes;
 
 pub struct Reader<'de, M> {
     rest: &'de [u8],
@@ -26,15 +25,8 @@ pub struct Reader<'de, M> {
     pub(crate) budget: Budget,
     /// A destructor would keep the reader in memory and not in registers. So only a traced reader
     /// has these, and whoever makes one must end with [`take_notes`](Self::take_notes).
-    notes: ManuallyDrop<Option<Box<Notes>>>,
+    notes: ManuallyDrop<Option<Held<Notes>>>,
     mode: PhantomData<M>,
-}
-
-#[derive(Default)]
-pub(crate) struct Notes {
-    pub recorder: Option<Recorder>,
-    /// What codecs keep for the length of the message.
-    pub state: Vec<Box<dyn Any>>,
 }
 
 /// What lies outside the region that a reader is in.
@@ -42,17 +34,6 @@ pub(crate) struct Notes {
 pub struct Outside<'de> {
     after: &'de [u8],
     bounded: bool,
-}
-
-impl<'de> Reader<'de, Traced> {
-    pub(crate) fn recording(bytes: &'de [u8]) -> Self {
-        let notes = Notes { recorder: Some(Recorder::default()), ..Notes::default() };
-        Self { notes: ManuallyDrop::new(Some(Box::new(notes))), ..Self::new(bytes) }
-    }
-
-    pub(crate) fn notes(&mut self) -> &mut Notes {
-        self.notes.get_or_insert_default()
-    }
 }
 
 impl<M: Mode> Io<M> for Reader<'_, M> {
@@ -95,7 +76,7 @@ impl<'de, M: Mode> Reader<'de, M> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn take_notes(&mut self) -> Option<Box<Notes>> {
+    pub(crate) fn take_notes(&mut self) -> Option<Held<Notes>> {
         self.notes.take()
     }
 
@@ -220,39 +201,10 @@ impl<'de, M: Mode> Reader<'de, M> {
         taken
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn is_watched(&self) -> bool {
-        M::TRACED && self.notes.as_ref().is_some_and(|notes| notes.recorder.is_some())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn record(&mut self, event: impl FnOnce(&mut Recorder)) {
-        if M::TRACED
-            && let Some(Notes { recorder: Some(recorder), .. }) = self.notes.as_deref_mut()
-        {
-            core::hint::cold_path();
-            event(recorder);
-        }
-    }
-
     /// Tells the recorder what the bits read since the last note were.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn note(&mut self, role: Role, value: impl FnOnce() -> Datum) {
         self.note_back(0, role, value);
-    }
-
-    /// Like [`note`](Self::note), but leaves the last `bytes` to the next note.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn note_back(&mut self, bytes: usize, role: Role, value: impl FnOnce() -> Datum) {
-        if self.is_watched() {
-            let end = self.bit_offset() - 8 * bytes;
-            self.record(|recorder| recorder.note(end, role, value()));
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn name_flags(&mut self, flags: impl FnOnce() -> Vec<(&'static str, u128)>) {
-        self.record(|recorder| recorder.name_flags(&flags()));
     }
 
     /// Runs `read` as the part `name`, for the recorder and for errors.
@@ -262,20 +214,5 @@ impl<'de, M: Mode> Reader<'de, M> {
         let value = read(self);
         self.leave();
         M::within(value, name)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn enter(&mut self, name: &str) {
-        self.record(|recorder| recorder.enter(name));
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn enter_item(&mut self, index: usize) {
-        self.record(|recorder| recorder.enter(&format!("[{index}]")));
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn leave(&mut self) {
-        self.record(Recorder::leave);
     }
 }

@@ -2,9 +2,11 @@
 
 use super::{Contents, Point, Wrapper};
 use crate::error::ErrorKind;
-use crate::layout::{Align, Shape};
-use crate::wire::trace::{Datum, Role};
+use crate::layout::Align;
+#[cfg(feature = "alloc")]
+use crate::layout::Shape;
 use crate::wire::*;
+#[cfg(feature = "alloc")]
 use alloc::boxed::Box;
 
 const fn align<N: Node>() -> Align {
@@ -89,6 +91,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Align {
         Ok(())
     }
 
+    #[cfg(feature = "alloc")]
     fn shape(inner: Shape) -> Shape {
         Shape::Aligned(align::<N>(), Box::new(inner))
     }

@@ -1,12 +1,14 @@
 //! A hidden integer that is computed from a range of a type's bytes.
 
 use super::{Contents, Effect, Ends, Point, Wrapper};
-use crate::checksum::Covered;
+use crate::checksum::{Covered, Summer};
 use crate::error::ErrorKind;
-use crate::layout::{Int, Step, Sum};
+use crate::layout::Int;
+#[cfg(feature = "alloc")]
+use crate::layout::{Step, Sum};
+use crate::wire::format::Format;
 use crate::wire::reach::Reach;
 use crate::wire::reader::Outside;
-use crate::wire::trace::{Datum, Role};
 use crate::wire::writer::Tail;
 use crate::wire::*;
 
@@ -78,6 +80,14 @@ const fn holds_back<N: Node, C: Contents>() -> bool {
     checksum::<N>().is_trailer && C::ROUTE.0.holds_back()
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn summer(locals: Locals<'_>) -> &dyn Summer {
+    let [Callback::Sum(summer)] = locals.callbacks else {
+        unreachable!("a checksum has its function")
+    };
+    *summer
+}
+
 impl Checksum {
     #[cfg_attr(not(debug_assertions), inline(always))]
     const fn len(&self) -> usize {
@@ -87,9 +97,7 @@ impl Checksum {
     /// What to store for `bytes`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn compute(&self, bytes: Covered<'_>, locals: Locals<'_>) -> i128 {
-        let [Callback::Sum(summer)] = locals.callbacks else {
-            unreachable!("a checksum has its function")
-        };
+        let summer = summer(locals);
         let sum = summer.sum(bytes);
         let sum = if summer.is_built_in() { self.int.wrap(sum as u128) } else { sum };
         if Some(sum) == self.none { self.int.wrap(u128::MAX) } else { sum }
@@ -97,7 +105,7 @@ impl Checksum {
 
     /// Returns whether it could be verified, which it cannot be if the input ends too soon.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn verify<M: Mode>(
+    fn verify<F: Format, M: Mode>(
         &self,
         r: &Reader<'_, M>,
         Offsets { place, start, end }: Offsets,
@@ -118,7 +126,17 @@ impl Checksum {
         };
         // A range too short for its own checksum is refused when that is read.
         let Some(covered) = covered else { return Ok(false) };
-        match self.compute(covered, locals) {
+        let computed = if is_inside && summer(locals).needs_a_slice() {
+            r.check(place, scratch::check_len::<F>(covered.len()))?;
+            scratch::with::<F, _>(|joined| {
+                joined.reserve(covered.len());
+                covered.parts().iter().for_each(|part| joined.extend_from_slice(part));
+                self.compute(joined[..].into(), locals)
+            })
+        } else {
+            self.compute(covered, locals)
+        };
+        match computed {
             computed if computed == stored => Ok(true),
             computed => Err(r.fail_at(place, ErrorKind::BadChecksum { stored, computed })),
         }
@@ -171,6 +189,9 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
             Point::BackAtStart => *start = w.position() - *start,
             Point::Fill => *place = w.position() - *place,
             Point::Finish => {
+                if const { is_inside::<N, C>() } && summer(locals).needs_a_slice() {
+                    w.check(scratch::check_len::<N::Format>(*start - *end))?;
+                }
                 let bytes = w.finished_after(state.mark.unwrap_or(0))?;
                 let len = bytes.len();
                 let sum = checksum.compute(bytes[len - *start..len - *end].into(), locals);
@@ -224,7 +245,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
                     None => Some(end),
                 };
                 if let (Some(place), Some(end)) = (place, end) {
-                    state.is_verified = checksum.verify(
+                    state.is_verified = checksum.verify::<N::Format, M>(
                         r,
                         Offsets { place, start, end },
                         const { is_inside::<N, C>() },
@@ -237,6 +258,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
         Ok(())
     }
 
+    #[cfg(feature = "alloc")]
     fn step(id: usize, at: Point) -> Option<Step> {
         let Self { int, ends, is_trailer, none, .. } = checksum::<N>();
         match at {

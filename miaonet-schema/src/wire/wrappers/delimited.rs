@@ -2,12 +2,14 @@
 
 use super::{Contents, Point, Wrapper};
 use crate::error::ErrorKind;
-use crate::layout::{Int, Shape, Terminator, Until};
+#[cfg(feature = "alloc")]
+use crate::layout::Shape;
+use crate::layout::{Int, Terminator, Until};
 use crate::wire::reader::Outside;
 use crate::wire::size::End;
-use crate::wire::trace::{Datum, Role};
 use crate::wire::writer::Tail;
 use crate::wire::*;
+#[cfg(feature = "alloc")]
 use alloc::boxed::Box;
 
 /// These are for text and sequences too, whose terminator is made of code units or items.
@@ -142,6 +144,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Until {
         Ok(())
     }
 
+    #[cfg(feature = "alloc")]
     fn shape(inner: Shape) -> Shape {
         Shape::Delimited(until::<N>(), Box::new(inner))
     }

@@ -2,9 +2,10 @@
 
 use super::{Contents, Effect, Ends, Point, Wrapper};
 use crate::error::{ErrorKind, Unit};
-use crate::layout::{Source, Step};
+use crate::layout::Source;
+#[cfg(feature = "alloc")]
+use crate::layout::Step;
 use crate::wire::reader::Outside;
-use crate::wire::trace::Role;
 use crate::wire::writer::Tail;
 use crate::wire::*;
 
@@ -111,6 +112,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Length {
         Ok(())
     }
 
+    #[cfg(feature = "alloc")]
     fn step(id: usize, at: Point) -> Option<Step> {
         let (Self { len, ends, .. }, bounds) = (length::<N>(), N::ATTRS.bounds());
         match (at, ends) {

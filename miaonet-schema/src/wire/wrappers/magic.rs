@@ -2,10 +2,13 @@
 
 use super::{Contents, Point, Wrapper};
 use crate::error::{Error, ErrorKind};
-use crate::layout::{Magic, Shape, Source, Step};
-use crate::wire::trace::{Datum, Role};
+use crate::layout::{Magic, Source};
+#[cfg(feature = "alloc")]
+use crate::layout::{Shape, Step};
 use crate::wire::*;
+#[cfg(feature = "alloc")]
 use alloc::boxed::Box;
+use core::fmt;
 
 const fn magic<N: Node>() -> Magic {
     match N::ATTRS.magic.expect("the node has `magic`") {
@@ -46,9 +49,11 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Magic {
             return Ok(());
         };
         let (is_right, datum) = match *magic {
-            Self::Bytes(bytes) if const { N::ATTRS.in_bits } => {
-                (r.take_unaligned(bytes.len(), const { N::ATTRS.order() })? == bytes, None)
-            }
+            Self::Bytes(bytes) if const { N::ATTRS.in_bits } => (
+                r.take_unaligned(bytes.len(), const { N::ATTRS.order() })?
+                    .eq(bytes.iter().copied()),
+                None,
+            ),
             // A wrong start is refused at once, without waiting for the rest.
             Self::Bytes(bytes) if r.rest().starts_with(bytes) || bytes.starts_with(r.rest()) => {
                 r.take(bytes.len()).map(|_| (true, None))?
@@ -63,10 +68,12 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Magic {
         Ok(())
     }
 
+    #[cfg(feature = "alloc")]
     fn shape(inner: Shape) -> Shape {
         Shape::Magic(magic::<N>(), Box::new(inner))
     }
 
+    #[cfg(feature = "alloc")]
     fn step(_: usize, _: Point) -> Option<Step> {
         Some(Step::Magic(magic::<N>()))
     }
@@ -81,6 +88,7 @@ impl Magic {
     }
 
     #[cold]
+    #[cfg_attr(not(feature = "alloc"), inline(always))]
     fn mismatch(&self, offset: usize) -> Error {
         let error = Error::new(ErrorKind::BadMagic, offset);
         match self {
@@ -88,8 +96,8 @@ impl Magic {
                 error.worded(format_args!("wrong magic: expected {int}({value})"))
             }
             Self::Bytes(bytes) => {
-                let hex: alloc::string::String =
-                    bytes.iter().map(|byte| alloc::format!(" {byte:02x}")).collect();
+                let hex =
+                    fmt::from_fn(|f| bytes.iter().try_for_each(|byte| write!(f, " {byte:02x}")));
                 error.worded(format_args!("wrong magic: expected{hex}"))
             }
         }

@@ -27,7 +27,9 @@ pub use wrapped::{Rebased, Wrapped};
 use super::packet::Packet;
 use super::reach::Route;
 use super::{Done, Extent, Fault, Info, Locals, Mode, Node, Reader, Size, Takes, Writer};
-use crate::layout::{Shape, Source, Step};
+use crate::layout::Source;
+#[cfg(feature = "alloc")]
+use crate::layout::{Shape, Step};
 use core::marker::PhantomData;
 
 /// Where a wrapper is called. Around a value, the points are `Place`, `Start`, `End` and `Fill`.
@@ -97,11 +99,13 @@ pub trait Wrapper<N: Node, C: Contents> {
     ) -> Done<M>;
 
     /// Its layout around a value.
+    #[cfg(feature = "alloc")]
     fn shape(inner: Shape) -> Shape {
         inner
     }
 
     /// Its layout at a point among a type's steps, where it is the wrapper with the number `_id`.
+    #[cfg(feature = "alloc")]
     fn step(_id: usize, _at: Point) -> Option<Step> {
         None
     }
@@ -161,6 +165,7 @@ impl<T: Packet, const VARIANT: usize, const AT: usize> Contents for Among<T, VAR
 }
 
 /// The number of the [`Step::Mark`] at a point of the wrapper `id`.
+#[cfg(feature = "alloc")]
 const fn mark(id: usize, at: Point) -> usize {
     2 * id + matches!(at, Point::End) as usize
 }
@@ -172,6 +177,7 @@ pub struct Ends {
     pub end: bool,
 }
 
+#[cfg(feature = "alloc")]
 impl Ends {
     fn over(self, id: usize) -> crate::layout::Over {
         let (start, end) = (
@@ -181,6 +187,7 @@ impl Ends {
         crate::layout::Over { start, end }
     }
 
+    #[cfg(feature = "alloc")]
     fn step(self, id: usize, at: Point) -> Option<Step> {
         let is_marked =
             matches!(at, Point::Start if self.start) || matches!(at, Point::End if self.end);

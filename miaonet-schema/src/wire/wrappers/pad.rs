@@ -1,6 +1,7 @@
 //! The zeros that fill the last byte of a `bits` type.
 
 use super::{Contents, Effect, Point, Wrapper};
+#[cfg(feature = "alloc")]
 use crate::layout::Step;
 use crate::wire::*;
 
@@ -23,6 +24,7 @@ impl<N: Node, C: Contents, const ALWAYS: bool> Wrapper<N, C> for Pad<ALWAYS> {
         r.take_padding(const { N::ATTRS.order() })
     }
 
+    #[cfg(feature = "alloc")]
     fn step(_: usize, _: Point) -> Option<Step> {
         Some(Step::Pad)
     }

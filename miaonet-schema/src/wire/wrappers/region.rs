@@ -2,11 +2,13 @@
 
 use super::{Contents, Point, Wrapper};
 use crate::error::ErrorKind;
-use crate::layout::{Origin, Shape, Source};
+#[cfg(feature = "alloc")]
+use crate::layout::Shape;
+use crate::layout::{Origin, Source};
 use crate::wire::reader::Outside;
-use crate::wire::trace::{Datum, Role};
 use crate::wire::writer::Tail;
 use crate::wire::*;
+#[cfg(feature = "alloc")]
 use alloc::boxed::Box;
 
 #[derive(Clone, Copy)]
@@ -55,6 +57,7 @@ impl Region {
         }
     }
 
+    #[cfg(feature = "alloc")]
     pub fn shape(&self, inner: Shape) -> Shape {
         Shape::Region { len: self.len, pad: self.pad, inner: Box::new(inner) }
     }
@@ -168,6 +171,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Region {
         Ok(())
     }
 
+    #[cfg(feature = "alloc")]
     fn shape(inner: Shape) -> Shape {
         region::<N>().shape(inner)
     }

@@ -1,7 +1,9 @@
 //! Storing an integer in another way than its type would.
 
 use super::{Contents, Point, Wrapper};
-use crate::layout::{Bound, Int, Number, Repr, Shape, Source};
+#[cfg(feature = "alloc")]
+use crate::layout::{Bound, Number, Shape};
+use crate::layout::{Int, Repr, Source};
 use crate::wire::*;
 
 impl Attrs {
@@ -61,6 +63,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Repr {
         Ok(())
     }
 
+    #[cfg(feature = "alloc")]
     fn shape(mut inner: Shape) -> Shape {
         if let Some(repr) = N::ATTRS.restore(C::INTEGER) {
             inner.store_as(repr);
@@ -69,6 +72,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Repr {
     }
 }
 
+#[cfg(feature = "alloc")]
 impl Shape {
     fn store_as(&mut self, stored: Repr) {
         match self {
@@ -83,6 +87,7 @@ impl Shape {
     }
 }
 
+#[cfg(feature = "alloc")]
 impl Number {
     /// The range of the value's own type lives on as bounds.
     fn store_as(&mut self, stored: Repr) {

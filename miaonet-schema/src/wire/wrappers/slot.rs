@@ -2,8 +2,9 @@
 
 use super::{Contents, Effect, Point, Wrapper};
 use crate::error::ErrorKind;
-use crate::layout::{Int, Step};
-use crate::wire::trace::{Datum, Role};
+use crate::layout::Int;
+#[cfg(feature = "alloc")]
+use crate::layout::Step;
 use crate::wire::*;
 
 #[derive(Clone, Copy)]
@@ -78,6 +79,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Slot {
         }
     }
 
+    #[cfg(feature = "alloc")]
     fn step(_: usize, _: Point) -> Option<Step> {
         let slot @ Self { cell, name, int, .. } = slot::<N>();
         Some(Step::Slot { index: cell, name, int, mask: slot.mask().0 })

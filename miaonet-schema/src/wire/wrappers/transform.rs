@@ -3,14 +3,16 @@
 use super::{Contents, Point, Wrapper};
 use crate::budget::{Bytes, Provenance};
 use crate::error::{Error, ErrorKind};
-use crate::layout::{Shape, Terminator, TransformKind};
+#[cfg(feature = "alloc")]
+use crate::layout::Shape;
+use crate::layout::{Terminator, TransformKind};
 use crate::transform::{AnyTransform, Transform};
+use crate::wire::custom::States;
 use crate::wire::format::Format;
-use crate::wire::trace::{Datum, Role};
 use crate::wire::writer::Tail;
 use crate::wire::*;
+#[cfg(feature = "alloc")]
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
 pub struct Via {
@@ -29,7 +31,7 @@ pub struct Writing {
     outer_bytes: Bytes,
     outer_positioned: Option<usize>,
     /// What codecs have noted, which does not hold where positions start anew.
-    outer_state: Vec<Box<dyn core::any::Any>>,
+    outer_state: States,
 }
 
 /// The most zeros that `TrimZeros` leaves out of a value whose size has no bound below `MAX_KNOWN`.
@@ -96,31 +98,40 @@ impl Via {
         let is_charged = budget.bytes.provenance >= Provenance::Nested;
         let limit = if is_charged { budget.left(0, max).unwrap_or(0) } else { usize::MAX };
 
-        let (mut plain, zeros) = (Vec::new(), const { self::via::<N>().zeros(C::SIZE) });
-        if via.trims() {
-            plain.reserve_exact(stored.len() + zeros);
-        }
-        let outcome = via.transform(locals).undo(stored, &mut plain, limit);
-        outcome
-            .map_err(|error| M::fail(|| named_limit(error, max).adopted(start, None).at(start)))?;
-        let len = plain.len();
-        if is_charged {
-            r.check(start, budget.charge(len, 0, max))?;
-        }
-        if via.trims() {
-            plain.resize(len + zeros, 0);
-        }
-        r.take(stored.len())?;
-        r.note(Role::Transformed, || Datum::Bytes);
-        r.child(&plain, budget, start, |inner| {
-            let value = read(inner)?;
-            match inner.offset().checked_sub(len) {
-                Some(zeros @ 1..) if is_charged => inner.charge(zeros, max)?,
-                Some(_) => {}
-                None => return Err(inner.fail(ErrorKind::TrailingBytes(len - inner.offset()))),
-            }
-            Ok(value)
-        })
+        let zeros = const { self::via::<N>().zeros(C::SIZE) };
+        scratch::with::<N::Format, _>(
+            #[inline(always)]
+            |plain| {
+                if via.trims() {
+                    plain.reserve(stored.len() + zeros);
+                }
+                let outcome = via.transform(locals).undo(stored, plain, limit);
+                outcome.map_err(|error| {
+                    M::fail(|| named_limit(error, max).adopted(start, None).at(start))
+                })?;
+                r.check(start, scratch::check::<N::Format>(plain))?;
+                let len = plain.len();
+                if is_charged {
+                    r.check(start, budget.charge(len, 0, max))?;
+                }
+                if via.trims() {
+                    plain.resize(len + zeros, 0);
+                }
+                r.take(stored.len())?;
+                r.note(Role::Transformed, || Datum::Bytes);
+                r.child(plain, budget, start, |inner| {
+                    let value = read(inner)?;
+                    match inner.offset().checked_sub(len) {
+                        Some(zeros @ 1..) if is_charged => inner.charge(zeros, max)?,
+                        Some(_) => {}
+                        None => {
+                            return Err(inner.fail(ErrorKind::TrailingBytes(len - inner.offset())));
+                        }
+                    }
+                    Ok(value)
+                })
+            },
+        )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -131,21 +142,29 @@ impl Via {
     ) -> Done<M> {
         let (via, zeros) = const { &(via::<N>(), via::<N>().zeros(C::SIZE)) };
         w.close_region(state.outer)?;
-        let (origin, mut stored) = (w.budget.bytes.origin, Vec::new());
-        let plain = w.since(state.mark)?;
-        let len = plain.len();
-        let outcome = via.transform(locals).apply(plain, &mut stored);
-        outcome.map_err(|error| M::fail(|| error.adopted(origin, None)))?;
-        if via.trims() && len > stored.len() + zeros {
-            stored.resize(len - zeros, 0);
-        }
-        if w.budget.bytes.provenance >= Provenance::Nested {
-            w.charge(len, const { N::Format::DEFAULTS.max_memory })?;
-        }
-        w.budget.bytes = state.outer_bytes;
-        w.replace_positioned(state.outer_positioned);
-        w.retract(len);
-        w.put(&stored)
+        scratch::with::<N::Format, _>(
+            #[inline(always)]
+            |stored| {
+                let origin = w.budget.bytes.origin;
+                let plain = w.since(state.mark)?;
+                let len = plain.len();
+                let outcome = via.transform(locals).apply(plain, stored);
+                outcome.map_err(|error| M::fail(|| error.adopted(origin, None)))?;
+                if via.trims() && len > stored.len() + zeros {
+                    stored.resize(len - zeros, 0);
+                }
+                w.check(
+                    scratch::check_len::<N::Format>(len).and(scratch::check::<N::Format>(stored)),
+                )?;
+                if w.budget.bytes.provenance >= Provenance::Nested {
+                    w.charge(len, const { N::Format::DEFAULTS.max_memory })?;
+                }
+                w.budget.bytes = state.outer_bytes;
+                w.replace_positioned(state.outer_positioned);
+                w.retract(len);
+                w.put(stored)
+            },
+        )
     }
 }
 
@@ -204,7 +223,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Via {
                     outer: w.open_region(),
                     outer_bytes,
                     outer_positioned,
-                    outer_state: Vec::new(),
+                    outer_state: States::default(),
                 };
                 w.swap_state(&mut state.outer_state);
                 w.budget.enter(w.position(), provenance);
@@ -222,6 +241,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Via {
         unreachable!("a value in other bytes is read through `read_through`")
     }
 
+    #[cfg(feature = "alloc")]
     fn shape(inner: Shape) -> Shape {
         let via @ Self { kind, by, .. } = via::<N>();
         Shape::Transformed { kind, by, zeros: via.zeros(C::SIZE), inner: Box::new(inner) }

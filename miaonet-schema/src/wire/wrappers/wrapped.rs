@@ -2,7 +2,9 @@
 
 use super::{Contents, Point, Via, Wrapper};
 use crate::error::ErrorKind;
-use crate::layout::{Builder, Repr, Shape};
+use crate::layout::Repr;
+#[cfg(feature = "alloc")]
+use crate::layout::{Builder, Shape};
 use crate::wire::node::nodes;
 use crate::wire::*;
 use core::marker::PhantomData;
@@ -80,6 +82,7 @@ macro_rules! put {
                 <T as Put<I>>::is_last(self, args)
             }
 
+            #[cfg(feature = "alloc")]
             fn shape(types: &mut Builder) -> Shape {
                 let inner = <T as Put<I>>::shape(types);
                 if W::APPLIES { W::shape(inner) } else { inner }

@@ -23,6 +23,7 @@ impl<M: Mode> Writer<'_, M> {
     }
 
     /// Starts a new writer inside its first byte.
+    #[cfg(feature = "alloc")]
     pub(crate) fn skip_bits(&mut self, count: u32) {
         self.partial = (0, count);
     }
@@ -91,6 +92,11 @@ impl<M: Mode> Writer<'_, M> {
         patch: impl FnOnce(&mut Self),
     ) -> Done<M> {
         let (bits, held) = self.partial;
+        // A buffer that cannot grow may have no room for a byte that is never begun.
+        if M::TRACED && held == 0 {
+            patch(self);
+            return Ok(());
+        }
         let shift = if endian.is_big() { 8 - held } else { 0 };
         self.put_array([(bits << shift) as u8])?;
         patch(self);

@@ -3,9 +3,14 @@
 use super::Writer;
 use crate::error::ErrorKind;
 use crate::wire::{Done, Mode};
+#[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
+#[cfg(feature = "alloc")]
+const MOVES_PER_BYTE: usize = 8;
+
 /// Bytes that have yet to be put in before `at`.
+#[cfg(feature = "alloc")]
 pub(super) struct Insertion {
     at: usize,
     bytes: Vec<u8>,
@@ -18,8 +23,6 @@ impl<M: Mode> Writer<'_, M> {
     /// the moves outweigh the message, insertions wait, to be made together.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn insert(&mut self, at: usize, bytes: &[u8]) -> Done<M> {
-        const MOVES_PER_BYTE: usize = 8;
-
         if M::TRACED && self.extras.as_ref().is_some_and(|extras| extras.positioned >= Some(at)) {
             return Err(self.fail(ErrorKind::PositionMoved));
         }
@@ -28,6 +31,8 @@ impl<M: Mode> Writer<'_, M> {
             return Ok(());
         }
         let end = self.mark();
+        // With no heap, prefixes cannot nest deeply.
+        #[cfg(feature = "alloc")]
         if self.moved > end.saturating_mul(MOVES_PER_BYTE) || self.waits_after(at) {
             if !M::TRACED {
                 return Err(M::retry());
@@ -45,6 +50,7 @@ impl<M: Mode> Writer<'_, M> {
         Ok(())
     }
 
+    #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn waits_after(&self, mark: usize) -> bool {
         M::TRACED
@@ -55,12 +61,17 @@ impl<M: Mode> Writer<'_, M> {
                 .is_some_and(|last| last.at > mark)
     }
 
-    /// Makes the insertions that wait after `mark`.
+    /// Makes the insertions that wait after `_mark`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn settle(&mut self, mark: usize) -> Done<M> {
-        if self.waits_after(mark) { self.make_insertions(mark) } else { Ok(()) }
+    pub(super) fn settle(&mut self, _mark: usize) -> Done<M> {
+        #[cfg(feature = "alloc")]
+        if self.waits_after(_mark) {
+            return self.make_insertions(_mark);
+        }
+        Ok(())
     }
 
+    #[cfg(feature = "alloc")]
     #[cold]
     fn make_insertions(&mut self, mark: usize) -> Done<M> {
         let Some(all) = self.extras.as_mut().map(|extras| &mut extras.insertions) else {

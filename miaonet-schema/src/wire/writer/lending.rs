@@ -1,10 +1,12 @@
 //! Writers within writers: for a user's code, and for bytes that are not in the message.
 
 use super::{Extras, Writer};
+#[cfg(feature = "alloc")]
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::wire::custom::Output;
+use crate::wire::custom::{Output, States};
 use crate::wire::{Done, Mode, Traced};
+#[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem;
@@ -65,6 +67,7 @@ impl<'w, M: Mode> Writer<'w, M> {
     }
 
     /// The bytes that `write` gives to a writer of their own, and what is then left of the budget.
+    #[cfg(feature = "alloc")]
     pub(crate) fn aside(
         &self,
         write: impl FnOnce(&mut Writer<'_, Traced>) -> Done<Traced>,
@@ -81,7 +84,7 @@ impl<'w, M: Mode> Writer<'w, M> {
 
     /// Exchanges the state of the codecs with that of `other`. Only a traced run has any.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn swap_state(&mut self, other: &mut Vec<alloc::boxed::Box<dyn core::any::Any>>) {
+    pub(crate) fn swap_state(&mut self, other: &mut States) {
         if let Some(extras) = self.extras.as_mut().filter(|_| M::TRACED) {
             mem::swap(&mut extras.state, other);
         }

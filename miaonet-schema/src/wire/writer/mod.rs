@@ -8,15 +8,12 @@ mod tail;
 pub use tail::Tail;
 
 use super::{Done, Got, Io, Mode, Watch};
-use crate::budget::Budget;
+use crate::budget::{Budget, Lack};
 use crate::error::{Error, ErrorKind};
+use crate::heap::Held;
 use crate::raw::{Buffer, Cursor, Pod};
-use alloc::boxed::Box;
-use alloc::vec::Vec;
-use core::any::Any;
 use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
-use insertions::Insertion;
 
 /// It has no destructor, and an untraced one is never lent to a function that is not inlined.
 /// Either would keep its fields in memory and not in registers.
@@ -35,15 +32,16 @@ pub struct Writer<'w, M> {
     pub(crate) negative_zeros: usize,
     pub(crate) budget: Budget,
     /// Only a traced writer has them, and whoever makes one must end with [`finish`](Self::finish).
-    extras: ManuallyDrop<Option<Box<Extras>>>,
+    extras: ManuallyDrop<Option<Held<Extras>>>,
     mode: PhantomData<M>,
 }
 
 #[derive(Default)]
 pub(crate) struct Extras {
-    insertions: Vec<Insertion>,
+    #[cfg(feature = "alloc")]
+    insertions: alloc::vec::Vec<insertions::Insertion>,
     /// What codecs keep for the length of the message.
-    pub state: Vec<Box<dyn Any>>,
+    pub state: super::custom::States,
     /// The last mark at which a codec asked for its position.
     pub positioned: Option<usize>,
 }
@@ -188,13 +186,19 @@ impl<'w, M: Mode> Writer<'w, M> {
     /// Checks once for room for `len` bytes, which lets the optimizer drop the checks within them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expect(&mut self, len: usize) -> Done<M> {
-        if !M::MEASURES && self.cursor.room() < len {
-            if !M::TRACED {
-                return Err(M::retry());
-            }
-            self.cursor.grow(len);
+        if M::MEASURES || self.cursor.room() >= len || M::TRACED && self.cursor.grow(len) {
+            Ok(())
+        } else {
+            Err(self.full())
         }
-        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn full(&mut self) -> M::Error {
+        if !M::TRACED {
+            self.budget.lack = Some(Lack::Room);
+        }
+        self.fail(ErrorKind::BufferFull)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -206,7 +210,8 @@ impl<'w, M: Mode> Writer<'w, M> {
         if M::TRACED {
             self.expect(len)?;
         }
-        if put(&mut self.cursor) { Ok(()) } else { Err(M::retry()) }
+        // A traced run has made room by now.
+        if put(&mut self.cursor) || M::TRACED { Ok(()) } else { Err(self.full()) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -262,6 +267,7 @@ impl<'w, M: Mode> Writer<'w, M> {
         value: &T,
         swap: bool,
     ) -> Done<M> {
+        debug_assert!(present || !M::TRACED, "a traced run makes room only for what it keeps");
         let len = usize::from(present) * size_of::<T>();
         self.append(
             len,

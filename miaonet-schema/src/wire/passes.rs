@@ -1,0 +1,235 @@
+//! The passes that one call makes over a message.
+//!
+//! The first is in [`Fast`] mode, which only knows that it failed. If it does, the same code runs
+//! again in [`Traced`] mode, to say what is wrong and where. A context cannot be replayed, so a type
+//! with one runs traced from the start.
+
+use super::packet::{Carries, DecodeWith, Packet};
+use super::*;
+use crate::error::{Error, ErrorKind};
+use crate::raw::Buffer;
+use crate::stack;
+
+/// How far past the end of a message a whole-word write may reach.
+const WORD: usize = size_of::<u64>();
+
+/// `$traced` wherever a second copy of the code would cost more than it saves: in compile time in a
+/// debug build, and in flash on a microcontroller. Without an allocator, errors are cheap as it is.
+macro_rules! if_optimized {
+    ($fast:expr, else $traced:expr) => {
+        core::cfg_select! {
+            all(any(not(debug_assertions), fuzzing), feature = "alloc", not(target_os = "none")) => $fast,
+            _ => $traced,
+        }
+    };
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn encode<T: Carries<P, C>, P, C>(
+    packet: &P,
+    out: &mut impl Buffer,
+    context: &mut C,
+) -> Result<(), Error> {
+    if_optimized!(
+        if const { T::HAS_CONTEXT } {
+            encode_traced::<T, P, C>(packet, out, context)
+        } else {
+            match encode_fast::<T, P, C>(packet, out, context) {
+                Ok(()) => Ok(()),
+                Err(lack) => encode_again::<T, P, C>(packet, out, context, lack),
+            }
+        },
+        else encode_traced::<T, P, C>(packet, out, context)
+    )
+}
+
+/// Appends `packet`, unless only a traced run can.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn encode_fast<T: Carries<P, C>, P, C>(
+    packet: &P,
+    out: &mut impl Buffer,
+    context: &mut C,
+) -> Result<(), Option<Lack>> {
+    let mut writer = Writer::<Fast>::appending_to(out);
+    let outcome = T::put_packet(packet, &mut writer, context);
+    writer.finish(outcome).map_err(|Failed| writer.budget.lack)
+}
+
+/// Grows `out` to fit `packet` if that is what it lacked, since growing it in steps would copy what
+/// has been written at each.
+#[cold]
+#[inline(never)]
+#[allow(dead_code, reason = "see `if_optimized`")]
+fn encode_again<T: Carries<P, C>, P, C>(
+    packet: &P,
+    out: &mut impl Buffer,
+    context: &mut C,
+    lack: Option<Lack>,
+) -> Result<(), Error> {
+    if lack == Some(Lack::Room)
+        && let Ok(len) = measure_as::<T, P, C>(packet, context, 0)
+        && out.spare().len() < len
+        && out.grow(0, len + WORD).len() >= len
+    {
+        return T::encode_packet(packet, out, context);
+    }
+    encode_traced::<T, P, C>(packet, out, context)
+}
+
+#[inline(never)]
+fn encode_traced<T: Carries<P, C>, P, C>(
+    packet: &P,
+    out: &mut impl Buffer,
+    context: &mut C,
+) -> Result<(), Error> {
+    let mut writer = Writer::<Traced>::appending_to(out);
+    let outcome = T::put_packet(packet, &mut writer, context);
+    writer.finish(outcome).map_err(|error| finished::<T>(error, &[]))
+}
+
+/// The capacity that a new buffer should have for `_value`.
+#[cfg(feature = "alloc")]
+#[inline]
+pub(super) fn room_for<T: Carries<T>>(_value: &T) -> usize {
+    if_optimized!(measure(_value).map_or(0, |len| len + WORD), else 0)
+}
+
+#[cfg(feature = "alloc")]
+#[inline]
+pub(super) fn encoded_len<T: Carries<T>>(value: &T) -> Result<usize, Error> {
+    if let Some(len) = if_optimized!(measure(value), else None) {
+        return Ok(len);
+    }
+    let mut scratch = alloc::vec::Vec::new();
+    encode_traced::<T, T, ()>(value, &mut scratch, &mut ()).map(|()| scratch.len())
+}
+
+/// The length of `value`, unless only a traced run can tell.
+#[cfg(feature = "alloc")]
+#[inline]
+pub fn measure<T: Carries<T>>(value: &T) -> Option<usize> {
+    #[cold]
+    fn on_more_stack<T: Carries<T>>(value: &T) -> Option<usize> {
+        let mut len = None;
+        let run = &mut |floor| len = measure_as::<T, T, ()>(value, &mut (), floor).ok();
+        stack::on_new_segment(0, run);
+        len
+    }
+
+    match measure_as::<T, T, ()>(value, &mut (), 0) {
+        Err(Some(Lack::Stack)) => on_more_stack(value),
+        len => len.ok(),
+    }
+}
+
+/// The length of `packet`, with the stack above `stack_floor`.
+#[inline]
+fn measure_as<T: Carries<P, C>, P, C>(
+    packet: &P,
+    context: &mut C,
+    stack_floor: usize,
+) -> Result<usize, Option<Lack>> {
+    let mut writer = Writer::<Measure>::default();
+    writer.budget.stack_floor = stack_floor;
+    let outcome = T::put_packet(packet, &mut writer, context)
+        .and_then(|()| writer.close_region(writer::Tail::default()));
+    outcome.map(|()| writer.position()).map_err(|Failed| writer.budget.lack)
+}
+
+#[inline]
+pub(super) fn decode<'de, T: DecodeWith<'de, C>, C>(
+    bytes: &'de [u8],
+    context: &mut C,
+    whole: bool,
+    rest: &mut &'de [u8],
+) -> Result<T, Error> {
+    if const { T::OUTERMOST_STACK > stack::UNCHECKED } {
+        stack::with_room_for(T::OUTERMOST_STACK, || decode_here(bytes, context, whole, rest))
+    } else {
+        decode_here(bytes, context, whole, rest)
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn decode_here<'de, T: DecodeWith<'de, C>, C>(
+    bytes: &'de [u8],
+    context: &mut C,
+    whole: bool,
+    rest: &mut &'de [u8],
+) -> Result<T, Error> {
+    if_optimized!(
+        if const { T::HAS_CONTEXT } {
+            decode_slowly(bytes, context, whole, rest)
+        } else if let Some(value) = decode_fast(bytes, context, whole, rest) {
+            Ok(value)
+        } else {
+            let (value, left) = decode_again(bytes, context, whole)?;
+            *rest = left;
+            Ok(*value)
+        },
+        else decode_slowly(bytes, context, whole, rest)
+    )
+}
+
+/// Sharing a place in memory with this value would keep that of the fast run out of registers.
+#[cold]
+#[inline(never)]
+#[allow(dead_code, reason = "see `if_optimized`")]
+fn decode_again<'de, T: DecodeWith<'de, C>, C>(
+    bytes: &'de [u8],
+    context: &mut C,
+    whole: bool,
+) -> Result<(crate::heap::Held<T>, &'de [u8]), Error> {
+    let mut rest = bytes;
+    decode_slowly(bytes, context, whole, &mut rest)
+        .map(|value| (crate::heap::Held::new(value), rest))
+}
+
+/// Decodes a `T`, unless only a traced run can, or can say why not.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn decode_fast<'de, T: DecodeWith<'de, C>, C>(
+    bytes: &'de [u8],
+    context: &mut C,
+    whole: bool,
+    rest: &mut &'de [u8],
+) -> Option<T> {
+    let mut reader = Reader::<Fast>::new(bytes);
+    let value = T::get_packet(&mut reader, context).ok()?;
+    *rest = reader.rest();
+    (reader.rest().is_empty() || !whole).then_some(value)
+}
+
+#[inline(never)]
+fn decode_slowly<'de, T: DecodeWith<'de, C>, C>(
+    bytes: &'de [u8],
+    context: &mut C,
+    whole: bool,
+    rest: &mut &'de [u8],
+) -> Result<T, Error> {
+    let mut reader = Reader::new(bytes);
+    let value = decode_traced(&mut reader, context, whole);
+    *rest = reader.rest();
+    reader.take_notes();
+    value
+}
+
+#[inline]
+pub(crate) fn decode_traced<'de, T: DecodeWith<'de, C>, C>(
+    reader: &mut Reader<'de, Traced>,
+    context: &mut C,
+    whole: bool,
+) -> Result<T, Error> {
+    let error = match T::get_packet(reader, context) {
+        Ok(value) if !whole || reader.rest().is_empty() => return Ok(value),
+        Ok(_) => reader.fail(ErrorKind::TrailingBytes(reader.rest().len())),
+        Err(error) => error,
+    };
+    Err(finished::<T>(error, reader.input()))
+}
+
+/// Starts the path with the type's name, unless it already starts with a packet's.
+#[inline]
+pub(super) fn finished<T: Packet>(error: Error, message: &[u8]) -> Error {
+    let has_name = const { T::FACTS.registry } && !error.path().is_empty();
+    error.leaving(if has_name { "" } else { T::NAME }, message)
+}
