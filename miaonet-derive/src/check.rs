@@ -5,18 +5,18 @@
 
 use crate::Errors;
 use crate::attr::{
-    Attributes, ChecksumAttrs, DefaultsAttrs, FieldAttrs, LengthAttrs, Nested, TypeAttrs, Until,
-    VariantAttrs, constant_bytes,
+    Attributes, ChecksumAttrs, DefaultsAttrs, FieldAttrs, Id, LengthAttrs, Nested, Qualified,
+    TypeAttrs, Until, VariantAttrs,
 };
 use crate::syntax::{bare, literal, mentions, word};
 use quote::ToTokens;
-use syn::{Expr, Ident, Lit, Type};
+use syn::{BinOp, Expr, Ident, Lit, Type};
 
 pub fn field(attrs: &FieldAttrs, errors: &Errors) {
     conflicting_attributes_stay_apart(attrs, errors);
     dependent_attributes_come_together(attrs, errors);
-    qualifiers_are_known(attrs, errors);
-    constants_are_numbers(attrs, errors);
+    only_a_terminator_can_be_left_out(attrs, errors);
+    a_marker_is_one_number(attrs, errors);
     min_is_not_above_max(attrs, errors);
     a_condition_is_not_a_closure(attrs, errors);
     attrs.length.iter().for_each(|length| length_is_complete(length, errors));
@@ -92,14 +92,7 @@ fn dependent_attributes_come_together(attrs: &FieldAttrs, errors: &Errors) {
     }
 }
 
-fn qualifiers_are_known(attrs: &FieldAttrs, errors: &Errors) {
-    let align = attrs.align.iter().map(|align| (&align.qualifier, "align(4, any)", "any"));
-    let until = attrs.until.iter().map(|until| (&until.qualifier, "until(0, or_end)", "or_end"));
-    for (qualifier, form, word) in align.chain(until) {
-        if let Some(unknown) = qualifier.as_ref().filter(|qualifier| *qualifier != word) {
-            errors.at(unknown.span(), format!("only `{word}` can go here, as in `{form}`"));
-        }
-    }
+fn only_a_terminator_can_be_left_out(attrs: &FieldAttrs, errors: &Errors) {
     if let Some(or_end) =
         attrs.until.iter().flat_map(|until| &until.qualifier).find(|_| attrs.picks_last())
     {
@@ -110,24 +103,23 @@ fn qualifiers_are_known(attrs: &FieldAttrs, errors: &Errors) {
     }
 }
 
-fn constants_are_numbers(attrs: &FieldAttrs, errors: &Errors) {
-    for attr in attrs.stated() {
-        match attr.number {
-            Some(pad) if attr.key == "pad" && constant_bytes(pad) => {
-                errors.on(pad, "`pad` is one byte or code unit, as in `pad = b' '`");
-            }
-            Some(value) => _ = is_a_number(attr.key, value, errors),
-            None => {}
-        }
+fn a_marker_is_one_number(attrs: &FieldAttrs, errors: &Errors) {
+    if let Some(none) = &attrs.none {
+        is_a_number(&none.key, &none.value, errors);
+        is_not_alternatives(&none.key, &none.value, "keep one", errors);
     }
-    for attr in [&attrs.min, &attrs.max, &attrs.none].into_iter().flatten() {
-        is_a_number(&attr.key, &attr.value, errors);
+    if let Some(Qualified { key, value: Until::Unit(unit), .. }) = &attrs.until {
+        is_not_alternatives(key, unit, "keep one", errors);
     }
-    attrs.align.iter().for_each(|align| _ = is_a_number(&align.key, &align.value, errors));
-    if let Some(until) = &attrs.until
-        && let Until::Unit(unit) = &until.value
-    {
-        is_a_number(&until.key, unit, errors);
+}
+
+/// In a pattern `1 | 2` is either of them, but here it would be 3.
+fn is_not_alternatives(key: &Ident, value: &Expr, advice: &str, errors: &Errors) {
+    if matches!(value, Expr::Binary(binary) if matches!(binary.op, BinOp::BitOr(_))) {
+        errors.on(
+            value,
+            format!("`{key}` takes no alternatives: {advice}; for the bits of both, put this in parentheses"),
+        );
     }
 }
 
@@ -303,6 +295,16 @@ fn a_registry_leaves_hooks_to_its_packets(attrs: &TypeAttrs, errors: &Errors) {
 }
 
 pub fn variant(attrs: &VariantAttrs, syntax: &syn::Variant, in_registry: bool, errors: &Errors) {
+    if let Some(id) = &attrs.id {
+        let ends = match &id.value {
+            Id::One(only) => vec![only],
+            Id::Range { first, last, .. } => vec![first, last],
+        };
+        for end in ends {
+            let advice = "write a range such as `30..=31`, or a variant for each";
+            is_not_alternatives(&id.key, end, advice, errors);
+        }
+    }
     if let Some(other) = attrs.other.as_ref().filter(|_| syntax.fields.is_empty()) {
         errors.at(
             other.key.span(),

@@ -1,6 +1,7 @@
 //! The forms of an attribute, each of which remembers its key for errors to point at.
 
-use super::{Attributes, entries, from_list};
+use super::{Attributes, Int, RunPosition, entries, from_list};
+use crate::Errors;
 use darling::{Error, FromMeta, Result};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -8,12 +9,17 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Ident, LitStr, Meta, Token};
 
-pub trait Form {
-    fn key(&self) -> &Ident;
-
-    fn number(&self) -> Option<&Expr> {
-        None
-    }
+/// The place of an attribute, as it turns into its member of the library's `Attrs`.
+pub trait Scope {
+    fn errors(&self) -> &Errors;
+    /// Reports `expr` if it mentions a field, an arg or the context.
+    fn require_constant(&self, key: &Ident, expr: &Expr);
+    /// The same, and also if it is plainly no number.
+    fn require_number(&self, key: &Ident, expr: &Expr);
+    /// If the number `expr` mentions any of those, has it computed before the field, and returns its cell.
+    fn compute(&mut self, expr: &Expr) -> Option<usize>;
+    /// Puts an integer next in the bit run.
+    fn place(&mut self, int: &Int) -> RunPosition;
 }
 
 /// Just `key`.
@@ -26,9 +32,6 @@ pub struct Value<T> {
     pub key: Ident,
     pub value: T,
 }
-
-/// `key = an integer constant`, which becomes the member of `Attrs` that has that name.
-pub struct Number(pub Value<Expr>);
 
 /// `key = value`, or `key(value, qualifier)`.
 pub struct Qualified<T> {
@@ -49,25 +52,15 @@ pub struct Nested<T> {
     pub attrs: Box<T>,
 }
 
-macro_rules! forms {
-    ($($form:ident $(<$param:ident>)?),*) => {$(
-        impl$(<$param>)? Form for $form$(<$param>)? {
-            fn key(&self) -> &Ident {
-                &self.key
-            }
+impl<T> Qualified<T> {
+    /// Whether it has its qualifier, which can only be `word`, as in the `example`.
+    pub fn says(&self, word: &str, example: &str, scope: &dyn Scope) -> bool {
+        if let Some(unknown) = self.qualifier.as_ref().filter(|qualifier| *qualifier != word) {
+            scope
+                .errors()
+                .at(unknown.span(), format!("only `{word}` can go here, as in `{example}`"));
         }
-    )*};
-}
-
-forms!(Flag, Value<T>, Qualified<T>, List<T>, Nested<T>);
-
-impl Form for Number {
-    fn key(&self) -> &Ident {
-        &self.0.key
-    }
-
-    fn number(&self) -> Option<&Expr> {
-        Some(&self.0.value)
+        self.qualifier.is_some()
     }
 }
 
@@ -118,12 +111,6 @@ impl<T: Parse> FromMeta for Value<T> {
             return Err(mistake(text, fix));
         }
         Ok(Self { key, value: syn::parse2(tokens)? })
-    }
-}
-
-impl FromMeta for Number {
-    fn from_meta(meta: &Meta) -> Result<Self> {
-        Value::from_meta(meta).map(Self)
     }
 }
 

@@ -4,13 +4,14 @@ mod advice;
 mod entries;
 mod form;
 mod table;
+pub mod tokens;
 mod value;
 
 pub use advice::unknown;
-pub use form::{List, Nested, Qualified, Value};
+pub use form::{List, Nested, Qualified, Scope, Value};
 pub use table::*;
 pub use value::{
-    Arg, Encoding, Endian, Id, Int, IntKind, Magic, Named, Over, Until, constant_bytes,
+    Arg, Encoding, Endian, Id, Int, IntKind, Magic, Named, Over, RunPosition, Until, constant_bytes,
 };
 
 use crate::Errors;

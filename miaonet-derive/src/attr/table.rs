@@ -1,8 +1,10 @@
 //! Every attribute, by the place where it is written.
 
-use super::form::{Flag, Form, List, Nested, Number, Qualified, Value};
-use super::value::{Arg, Encoding, Endian, Id, Int, Magic, Named, Over, Until};
+use super::form::{Flag, List, Nested, Qualified, Scope, Value};
+use super::tokens;
+use super::value::{Arg, Encoding, Endian, Id, Int, Magic, Named, Over, Until, constant_bytes};
 use darling::FromMeta;
+use proc_macro2::TokenStream;
 use syn::{Expr, Ident, Path, Type};
 
 /// What the table says of an attribute, besides its form.
@@ -20,9 +22,14 @@ pub struct Entry {
 pub struct Stated<'a> {
     pub entry: &'static Entry,
     pub key: &'a Ident,
-    /// Its value, if that is a [`Number`], which needs no more code in the derive.
-    pub number: Option<&'a Expr>,
+    /// Gives the member of the library's `Attrs` that has its name, if the model need not.
+    pub member: Box<Giver<'a>>,
 }
+
+type Giver<'a> = dyn Fn(&mut dyn Scope) -> Member + 'a;
+
+/// What a member of the library's `Attrs` holds.
+type Member = Option<TokenStream>;
 
 /// The attributes of one place.
 pub trait Attributes: FromMeta + Default {
@@ -37,7 +44,8 @@ pub trait Attributes: FromMeta + Default {
 macro_rules! table {
     ($($(#[$doc:meta])* $place:ident on $name:literal $(and $shared:ident: $more:ident)? {
         $($field:ident $(as $key:literal)?: $form:ty
-            $(where $(needs $needs:ident)? $(wraps $wrapper:ident)? $(and is $inherited:ident)?)?;)*
+            $(where $(needs $needs:ident)? $(wraps $wrapper:ident)? $(and is $inherited:ident)?)?
+            $(=> $member:ident)?;)*
     })*) => {
         $($(#[$doc])*
         #[derive(Default, FromMeta)]
@@ -62,7 +70,8 @@ macro_rules! table {
                         wrapper: [$($(Some(stringify!($wrapper)),)?)? None][0],
                         is_inherited: [$($(!stringify!($inherited).is_empty(),)?)? false][0],
                     };
-                    Stated { entry: &ENTRY, key: attr.key(), number: attr.number() }
+                    let member = move |_scope: &mut dyn Scope| [$($member(attr, _scope),)? None][0].take();
+                    Stated { entry: &ENTRY, key: &attr.key, member: Box::new(member) }
                 }));)*
                 $(stated.extend(self.$shared.stated());)?
                 stated
@@ -81,30 +90,33 @@ table! {
     ///
     /// They are in wire order, and so this is the order of the wrappers, from the outside in. An
     /// `Option` applies those that follow `when` to what it holds.
+    ///
+    /// After `=>` is the function that gives an attribute's member of `Attrs`. The model gives those
+    /// of the others, since it must know what they say to lay the steps out.
     FieldAttrs on "a field" {
         slot: List<Named<Int>>;
         length: Nested<LengthAttrs>;
-        magic: Value<Magic> where wraps Magic;
+        magic: Value<Magic> where wraps Magic => magic;
         checksum: Nested<ChecksumAttrs>;
-        align: Qualified<Expr> where wraps Align;
+        align: Qualified<Expr> where wraps Align => align;
         when: Value<Expr>;
         none: Value<Expr> where needs PRESENCE;
         default: Value<Expr>;
         ignorable: Flag;
         len: Value<Expr> where wraps Region;
-        pad: Number;
-        until: Qualified<Until> where wraps Until;
+        pad: Value<Expr> => pad;
+        until: Qualified<Until> where wraps Until => until;
         via: Value<Expr> where wraps Via;
         count: Value<Expr> where needs COUNT;
         tag: Value<Expr> where needs TAG and is inherited;
         repr: Value<Expr> where needs REPR and is inherited;
         wrapping: Flag where needs WRAPPING;
-        truthy: Number where needs TRUTHY;
-        endian: Value<Endian> where and is inherited;
-        encoding: Value<Encoding> where needs ENCODING and is inherited;
-        min: Value<Expr> where needs BOUNDS;
-        max: Value<Expr> where needs BOUNDS;
-        max_utf16: Number where needs MAX_UTF16 and is inherited;
+        truthy: Value<Expr> where needs TRUTHY => number;
+        endian: Value<Endian> where and is inherited => endian;
+        encoding: Value<Encoding> where needs ENCODING and is inherited => encoding;
+        min: Value<Expr> where needs BOUNDS => bound;
+        max: Value<Expr> where needs BOUNDS => bound;
+        max_utf16: Value<Expr> where needs MAX_UTF16 and is inherited => number;
         item: Nested<FieldAttrs> where needs ITEM;
         key: Nested<FieldAttrs> where needs ENTRY;
         value: Nested<FieldAttrs> where needs ENTRY;
@@ -174,3 +186,54 @@ table! {
 
 /// The wrappers that stay outside an `Option` come before this attribute.
 pub const PRESENCE: &str = "when";
+
+fn number(Value { key, value }: &Value<Expr>, scope: &mut dyn Scope) -> Member {
+    scope.require_number(key, value);
+    Some(tokens::wide(value))
+}
+
+fn bound(Value { key, value }: &Value<Expr>, scope: &mut dyn Scope) -> Member {
+    scope.require_number(key, value);
+    Some(tokens::bound(value))
+}
+
+fn magic(Value { key, value }: &Value<Magic>, scope: &mut dyn Scope) -> Member {
+    match value {
+        Magic::Int(_, number) => scope.require_number(key, number),
+        Magic::Bytes(bytes) => scope.require_constant(key, bytes),
+    }
+    Some(tokens::magic(value, |int| tokens::int(int, scope.place(int))))
+}
+
+fn align(attr: &Qualified<Expr>, scope: &mut dyn Scope) -> Member {
+    scope.require_number(&attr.key, &attr.value);
+    let (multiple, any) = (tokens::wide(&attr.value), attr.says("any", "align(4, any)", scope));
+    Some(code!(__p::Align { multiple: #multiple, any: #any }))
+}
+
+fn pad(attr: &Value<Expr>, scope: &mut dyn Scope) -> Member {
+    if constant_bytes(&attr.value) {
+        scope.errors().on(&attr.value, "`pad` is one byte or code unit, as in `pad = b' '`");
+        return None;
+    }
+    number(attr, scope)
+}
+
+fn until(attr: &Qualified<Until>, scope: &mut dyn Scope) -> Member {
+    match &attr.value {
+        Until::Unit(unit) => scope.require_number(&attr.key, unit),
+        Until::Bytes(bytes) => scope.require_constant(&attr.key, bytes),
+        Until::Last(_) => {}
+    }
+    let or_end = attr.says("or_end", "until(0, or_end)", scope);
+    let terminator = tokens::terminator(&attr.value)?;
+    Some(code!(__p::Until { terminator: #terminator, or_end: #or_end, within: __p::None }))
+}
+
+fn endian(attr: &Value<Endian>, _: &mut dyn Scope) -> Member {
+    Some(tokens::endian(attr.value))
+}
+
+fn encoding(attr: &Value<Encoding>, _: &mut dyn Scope) -> Member {
+    Some(tokens::encoding(&attr.value))
+}

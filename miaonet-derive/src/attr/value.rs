@@ -47,6 +47,14 @@ pub enum IntKind {
     Custom(Box<Type>),
 }
 
+/// Where an integer lies among the bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RunPosition {
+    Aligned,
+    StartsRun,
+    InRun,
+}
+
 impl Int {
     /// The integer that `expr` names. `None` if it does not look like one.
     pub fn of(expr: &Expr) -> Option<Result<Self>> {

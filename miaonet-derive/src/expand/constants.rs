@@ -1,61 +1,20 @@
 //! Integers, sources and the like, as the library's constants.
 
 use super::Expander;
-use crate::attr::{Encoding, Endian, IntKind, Until, constant_bytes};
-use crate::model::{
-    Id, Ids, Int, Magic, Operation, Origin, Presence, RunPosition, SlotRange, Source,
-};
-use crate::syntax::{bare, is_untyped, literal};
+use crate::attr::{IntKind, constant_bytes, tokens};
+use crate::model::{Id, Ids, Int, Magic, Operation, Origin, Presence, SlotRange, Source};
 use proc_macro2::{Literal, Span, TokenStream};
+use syn::Ident;
 use syn::spanned::Spanned;
-use syn::{Expr, Ident};
 
-/// A constant of any integer type, as an `i128`.
-pub fn wide(expr: &Expr) -> TokenStream {
-    match literal(expr).map(Literal::i128_suffixed) {
-        Some(value) => code!(#value),
-        None if is_untyped(expr) => code!(at expr.span() => __p::identity::<__p::i128>(#expr)),
-        None => {
-            let number = castable(expr);
-            code!(at expr.span() => (#number as __p::i128))
-        }
-    }
-}
-
-/// `expr`, with an error of our own if its type is one that `as` would refuse.
-fn castable(expr: &Expr) -> TokenStream {
-    match bare(expr) {
-        Expr::Path(_) => code!(at expr.span() => __p::Cast::of(&#expr).number(#expr)),
-        _ => code!(at expr.span() => (#expr)),
-    }
-}
+pub use tokens::{bound, bytes, endian, wide};
 
 pub fn option(value: Option<TokenStream>) -> TokenStream {
     value.map_or(code!(__p::None), |value| code!(__p::Some(#value)))
 }
 
-pub fn endian(endian: Endian) -> TokenStream {
-    match endian {
-        Endian::Little => code!(__p::Endian::Little),
-        Endian::Big => code!(__p::Endian::Big),
-    }
-}
-
-/// An integer whose byte order is yet to be filled in.
 pub fn int(int: &Int) -> TokenStream {
-    let span = int.spec.span;
-    let form = match &int.spec.kind {
-        IntKind::Fixed { bits, signed: true } => code!(at span => __p::Int::signed(#bits)),
-        IntKind::Fixed { bits, signed: false } => code!(at span => __p::Int::unsigned(#bits)),
-        IntKind::Varint => code!(at span => __p::Int::VARINT),
-        IntKind::Zigzag => code!(at span => __p::Int::ZIGZAG),
-        IntKind::Custom(ty) => code!(at span => __p::custom_int::<#ty>()),
-    };
-    match int.place {
-        RunPosition::Aligned => form,
-        RunPosition::StartsRun => code!(#form.placed(__p::Place::StartsRun)),
-        RunPosition::InRun => code!(#form.placed(__p::Place::InRun)),
-    }
+    tokens::int(&int.spec, int.place)
 }
 
 /// The narrowest Rust integer that holds `int`. A varint is signed if it must be `negative`.
@@ -70,22 +29,8 @@ pub fn rust_int(int: &Int, negative: bool) -> TokenStream {
     code!(__p::#name)
 }
 
-/// A method call makes a slice of an array, a reference to one, or a slice, all alike.
-pub fn bytes(expr: &Expr) -> TokenStream {
-    code!(at expr.span() => const { &#expr }.split_at(0).1)
-}
-
 pub fn magic(magic: &Magic) -> TokenStream {
-    match magic {
-        Magic::Bytes(expr) => {
-            let bytes = bytes(expr);
-            code!(__p::Magic::Bytes(#bytes))
-        }
-        Magic::Int(stored, expr) => {
-            let (stored, value) = (int(stored), wide(expr));
-            code!(at expr.span() => __p::Magic::int(#stored, #value))
-        }
-    }
+    tokens::magic(magic, int)
 }
 
 /// A source in `text(…)` or `list(…)`, where there are no slots.
@@ -151,50 +96,6 @@ pub fn presence(presence: &Presence) -> TokenStream {
             code!(__p::Presence::Unless(#none))
         }
     }
-}
-
-pub fn until((until, or_end): &(Until, bool)) -> Option<TokenStream> {
-    let terminator = match until {
-        // Only its type says which a named constant is.
-        Until::Unit(name) if matches!(bare(name), Expr::Path(_)) => {
-            code!(at name.span() => __p::NamedTerminator(&#name).get())
-        }
-        Until::Unit(unit) => {
-            let unit = wide(unit);
-            code!(__p::Terminator::Unit(#unit))
-        }
-        Until::Bytes(expr) => {
-            let bytes = bytes(expr);
-            code!(__p::Terminator::Bytes(#bytes))
-        }
-        Until::Last(_) => return None,
-    };
-    Some(code!(__p::Until { terminator: #terminator, or_end: #or_end, within: __p::None }))
-}
-
-pub fn encoding(encoding: &Encoding) -> TokenStream {
-    match encoding {
-        Encoding::Simple(name) => {
-            let name = Ident::new(name, Span::mixed_site());
-            code!(__p::Encoding::#name)
-        }
-        Encoding::Utf16(order) => {
-            let order = endian(*order);
-            code!(__p::Encoding::Utf16(#order))
-        }
-        Encoding::Legacy(name) => {
-            let name = quote::format_ident!("{}_INIT", name);
-            code!(at name.span() => __p::legacy_encoding!(#name))
-        }
-    }
-}
-
-pub fn bound(expr: &Expr) -> TokenStream {
-    let (int, float) = (
-        wide(expr),
-        if literal(expr).is_some() || is_untyped(expr) { wide(expr) } else { castable(expr) },
-    );
-    code!(at expr.span() => __p::Bound::new(#int, #float as __p::f64))
 }
 
 impl Expander<'_> {

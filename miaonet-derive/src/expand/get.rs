@@ -145,8 +145,7 @@ impl Expander<'_> {
         for step in steps {
             code.extend(match step {
                 Step::Hidden(_, Point::WriteFields) => None,
-                Step::Hidden(number, Point::ReadFields) => Some(self.call(Walk::Get, branch, *number, "Fields", parts)),
-                Step::Hidden(number, point) => Some(self.call(Walk::Get, branch, *number, &format!("{point:?}"), parts)),
+                Step::Hidden(number, point) => Some(self.call(Walk::Get, branch, *number, *point, parts)),
                 Step::Let(binding) => bind(binding, ""),
                 Step::Tag => {
                     let tags = self.tags_constant();

@@ -3,7 +3,7 @@
 use super::checked::Checker;
 use super::constants::{self, option, wide};
 use super::details::is_named_as_a_constant;
-use super::{Branch, Expander, ident, local};
+use super::{Branch, Expander, local};
 use crate::attr::Over;
 use crate::model::{Checksum, Hidden, Length, Point, SlotRange, Step, Wraps};
 use crate::syntax::{bare, mentions};
@@ -136,38 +136,38 @@ impl Expander<'_> {
         code!(Self, #variant, #parts)
     }
 
-    /// A statement that calls the wrapper `number` at the library's `point`, which comes after `parts`.
+    /// A statement that calls the wrapper `number` at `point`, which comes after `parts`.
     pub fn call(
         &self,
         walk: Walk,
         branch: Branch<'_>,
         number: usize,
-        point: &str,
+        point: Point,
         parts: usize,
     ) -> TokenStream {
         let hidden = &self.packet.hidden[&number];
         // What goes wrong with a range is no fault of the field that its integer stands before.
-        let is_own = point == "Place" || matches!(hidden.wraps, Wraps::Slot(_));
+        let is_own = point == Point::Place || matches!(hidden.wraps, Wraps::Slot(_));
         let label = branch.label(hidden.label.as_deref().filter(|_| is_own).unwrap_or(""));
         let mut checker = Checker::in_field(&label);
         let (mut locals, mut contents) = (code!(__scope.locals), code!(__p::Unmeasured));
         if let Wraps::Checksum(Checksum { function, .. }) = &hidden.wraps {
-            let route = if point == "Check" {
+            let route = if point == Point::Check {
                 self.route(branch, parts)
             } else {
                 self.route(self.trunk(), 0)
             };
             contents = code!(__p::Among<#route>);
-            if point == "Check" || point == "Finish" {
+            if point == Point::Check || point == Point::Finish {
                 let summer = summer(function, checker.unguarded(function));
                 let callback = code!(at function.span() => __p::Callback::Sum(&#summer));
                 locals = code!(__p::Locals { callbacks: &[#callback], ..#locals });
             }
         }
-        let (wrapper, marker, state, at) =
-            (self.wrapper_type(number), self.marker(number), local("state", number), ident(point));
+        let (wrapper, marker, state) =
+            (self.wrapper_type(number), self.marker(number), local("state", number));
         let wrapper = code!(<#wrapper as __p::Wrapper<#marker, #contents>>);
-        let args = code!(__p::Point::#at, #state, __io, #locals);
+        let args = code!(#point, #state, __io, #locals);
         let call = match walk {
             Walk::Get if hidden.label.is_some() => code!(#wrapper::read_named(#args, #label)),
             Walk::Get => code!(#wrapper::read(#args)),
@@ -178,7 +178,8 @@ impl Expander<'_> {
         };
         let mut call = checker.guard(call);
         // What goes wrong in a frame's body belongs to the variant, once that is known.
-        let is_header = matches!(point, "Begin" | "Start") || hidden.is_frame() && point == "Place";
+        let is_header = matches!(point, Point::Begin | Point::Start)
+            || hidden.is_frame() && point == Point::Place;
         if hidden.label.is_none() && !is_header && self.packet.enumeration.is_some() {
             let (tags, id) = (self.tags_constant(), code!(__id));
             let knows_tag =
@@ -225,12 +226,12 @@ impl Expander<'_> {
                 && index_of(number, Point::Start) < index_of(number, Point::Place);
             code.extend(match (point, wraps) {
                 (_, Wraps::Magic(_) | Wraps::Pad { .. }) => continue,
-                (Point::End, _) => vec![call(number, "BackAtEnd")],
-                (Point::Start, _) if !is_inside => vec![call(number, "BackAtStart")],
+                (Point::End, _) => vec![call(number, Point::BackAtEnd)],
+                (Point::Start, _) if !is_inside => vec![call(number, Point::BackAtStart)],
                 (Point::Place, _) if is_inside => {
-                    vec![call(number, "BackAtStart"), call(number, "Fill")]
+                    vec![call(number, Point::BackAtStart), call(number, Point::Fill)]
                 }
-                (Point::Place, _) => vec![call(number, "Fill")],
+                (Point::Place, _) => vec![call(number, Point::Fill)],
                 _ => continue,
             });
         }
@@ -246,7 +247,7 @@ impl Expander<'_> {
         while let Some(&ready) =
             sums.iter().find(|sum| !sums.iter().any(|other| other != *sum && covers(**sum, *other)))
         {
-            code.extend(call(ready, "Finish"));
+            code.extend(call(ready, Point::Finish));
             sums.remove(&ready);
         }
         code

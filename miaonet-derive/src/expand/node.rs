@@ -1,8 +1,7 @@
 //! A field's attributes, as a marker type that carries them in a constant, inside its wrappers.
 
 use super::checked::Checker;
-use super::constants::{self, wide};
-use super::{Branch, Expander, ident};
+use super::{Branch, Expander, constants, ident};
 use crate::attr::IntKind;
 use crate::model::{Field, Node, Origin, Presence, Source};
 use crate::syntax::{literal, mentions, param_name, substitute, text, with_lifetime};
@@ -16,36 +15,27 @@ pub fn attrs(
     source: &dyn Fn(&Source) -> TokenStream,
     more: TokenStream,
 ) -> TokenStream {
-    let align = node.align.as_ref().map(|(multiple, any)| (wide(multiple), any));
     let optional = [
-        ("endian", node.endian.map(constants::endian)),
-        ("magic", node.magic.as_ref().map(constants::magic)),
-        (
-            "align",
-            align.map(|(multiple, any)| code!(__p::Align { multiple: #multiple, any: #any })),
-        ),
         ("presence", node.presence.as_ref().map(constants::presence)),
         ("len", node.len.as_ref().map(source)),
-        ("until", node.until.as_ref().and_then(constants::until)),
         ("count", node.count.as_ref().map(source)),
         ("last", node.last.as_ref().map(|last| last.cell).map(|cell| code!(#cell))),
         ("tag", node.tag.as_ref().map(source)),
         ("repr", node.repr.as_ref().and_then(constants::repr)),
-        ("encoding", node.encoding.as_ref().map(constants::encoding)),
-        ("min", node.min.as_ref().map(constants::bound)),
-        ("max", node.max.as_ref().map(constants::bound)),
         ("with", node.with.as_ref().map(text).map(|text| code!(#text))),
     ];
-    let members = optional.into_iter().filter_map(|(name, value)| Some((ident(name), value?)));
-    let numbers = node.numbers.iter().map(|(key, value)| (ident(&key.to_string()), wide(value)));
-    let members = members.chain(numbers).map(|(name, value)| code!(#name: __p::Some(#value),));
+    let members = optional.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    let members = members.chain(node.members.iter().cloned()).map(|(name, value)| {
+        let name = ident(name);
+        code!(#name: __p::Some(#value),)
+    });
     let wrapping = node.wrapping.then(|| code!(wrapping: true,));
 
     // The table has what does not depend on the attribute's value or place.
     let needs = [
         ("PRESENCE", node.presence.is_some()),
         ("ENDIAN", node.endian.is_some() && !node.orders_a_step),
-        ("UNTIL", node.until.is_some() && node.via.is_none()),
+        ("UNTIL", node.has_terminator && node.via.is_none()),
         ("LAST", node.last.is_some()),
         ("STARTS_MID_BYTE", node.starts_mid_byte),
         ("ENDS_MID_BYTE", node.ends_mid_byte),

@@ -81,18 +81,14 @@ impl Expander<'_> {
         let expression = |cell: usize| faultless(code!(__p::Part::expression(#cell)));
         match step {
             Step::Hidden(number, point @ (Point::Place | Point::Start | Point::End)) => {
-                let (wrapper, marker, at) = (
-                    self.wrapper_type(*number),
-                    self.marker(*number),
-                    ident(&format!("{point:?}")),
-                );
+                let (wrapper, marker) = (self.wrapper_type(*number), self.marker(*number));
                 let fault = match point {
                     Point::Place => {
                         code!(<#wrapper as __p::Wrapper<#marker, __p::Unmeasured>>::FAULT)
                     }
                     _ => code!(__p::None),
                 };
-                let part = code!(__p::Part::hidden::<#wrapper, #marker>(#number, __p::Point::#at));
+                let part = code!(__p::Part::hidden::<#wrapper, #marker>(#number, #point));
                 vec![(part, check(self.packet.hidden[number].span, fault))]
             }
             Step::Let(binding) => vec![expression(binding.cell)],

@@ -215,12 +215,7 @@ impl Expander<'_> {
         };
         let steps: Vec<_> = steps.iter().copied().filter(is_written).collect();
         let writes = steps.iter().filter_map(|step| match step {
-            Step::Hidden(number, Point::WriteFields) => {
-                Some(self.call(Walk::Put, branch, *number, "Fields", 0))
-            }
-            Step::Hidden(number, point) => {
-                Some(self.call(Walk::Put, branch, *number, &format!("{point:?}"), 0))
-            }
+            Step::Hidden(number, point) => Some(self.call(Walk::Put, branch, *number, *point, 0)),
             Step::Let(binding) => bind(binding, ""),
             Step::Tag => Some(tag.clone()),
             Step::Field(index) => self.put_field(branch, *index),

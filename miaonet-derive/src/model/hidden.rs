@@ -3,10 +3,11 @@
 use super::body::Builder;
 use super::{Int, Magic, Origin, SlotName, SlotRange, Source, Step};
 use crate::attr::{self, ChecksumAttrs, Endian, LengthAttrs, Named, Nested, Over, Value};
-use proc_macro2::Span;
-use syn::Expr;
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
+use syn::{Expr, Ident};
 
 /// One of the library's wrappers, among a type's steps.
 #[derive(Clone)]
@@ -50,7 +51,7 @@ pub struct Checksum {
     pub is_trailer: bool,
 }
 
-/// Those of the library's points that are steps. Encoding derives the others from them.
+/// The library's points. Those up to `End` are steps, and encoding derives the others from them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Point {
     Begin,
@@ -62,6 +63,21 @@ pub enum Point {
     WriteFields,
     Check,
     End,
+    BackAtEnd,
+    BackAtStart,
+    Fill,
+    Finish,
+}
+
+impl ToTokens for Point {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let name = match self {
+            Self::ReadFields | Self::WriteFields => "Fields".into(),
+            point => format!("{point:?}"),
+        };
+        let name = Ident::new(&name, Span::mixed_site());
+        tokens.extend(code!(__p::Point::#name));
+    }
 }
 
 impl Hidden {

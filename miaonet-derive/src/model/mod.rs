@@ -14,6 +14,7 @@ mod packet;
 mod ranges;
 mod registry;
 mod removed;
+mod scope;
 mod source;
 
 pub use format::{Defaults, Format};
@@ -21,7 +22,7 @@ pub use hidden::{Checksum, Hidden, Length, Point, Wraps};
 pub use names::Binding;
 pub use node::Node;
 
-use crate::attr::{self, Arg, Endian};
+use crate::attr::{self, Arg, Endian, RunPosition};
 use std::collections::BTreeMap;
 use syn::{Attribute, Expr, Generics, Ident, Member, Path, Type, Visibility};
 
@@ -244,13 +245,6 @@ pub struct Int {
     pub place: RunPosition,
     /// Its byte order, if that is not the format's.
     pub endian: Option<Endian>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum RunPosition {
-    Aligned,
-    StartsRun,
-    InRun,
 }
 
 pub type Magic = attr::Magic<Int>;

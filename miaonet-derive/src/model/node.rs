@@ -1,14 +1,14 @@
 //! The attributes of one field or item.
 
 use super::body::Builder;
-use super::{Gives, Int, Let, Magic, Origin, Presence, RunPosition, Source};
+use super::scope::AtField;
+use super::{Gives, Int, Let, Origin, Presence, RunPosition, Source};
 use crate::attr::{
-    Attributes, Encoding, Endian, Entry, FieldAttrs, Nested, PRESENCE, Qualified, Stated, Until,
-    Value,
+    Attributes, Endian, Entry, FieldAttrs, Nested, PRESENCE, Qualified, Stated, Until, Value,
 };
 use crate::check;
-use proc_macro2::Span;
-use syn::{Expr, Ident};
+use proc_macro2::{Span, TokenStream};
+use syn::Expr;
 
 /// The attributes of a field, or of what it holds.
 #[derive(Clone, Default)]
@@ -20,16 +20,12 @@ pub struct Node {
     /// The names of its wrappers, from the outside in: those around an `Option`, and those inside.
     pub outer_wrappers: Vec<&'static str>,
     pub inner_wrappers: Vec<&'static str>,
-    /// The attributes that are just a number.
-    pub numbers: Vec<(Ident, Expr)>,
+    /// The members of the library's `Attrs` that attributes have given themselves.
+    pub members: Vec<(&'static str, TokenStream)>,
     pub endian: Option<Endian>,
-    pub magic: Option<Magic>,
-    /// The multiple, and whether the padding may be anything.
-    pub align: Option<(Expr, bool)>,
     pub presence: Option<Presence>,
     pub len: Option<Source>,
-    /// The terminator, and whether the end of the region will do.
-    pub until: Option<(Until, bool)>,
+    pub has_terminator: bool,
     /// The transform, and its position among the field's.
     pub via: Option<(Let, usize)>,
     pub count: Option<Source>,
@@ -38,8 +34,6 @@ pub struct Node {
     pub tag: Option<Source>,
     pub repr: Option<Source>,
     pub wrapping: bool,
-    pub encoding: Option<Encoding>,
-    pub min: Option<Expr>,
     pub max: Option<Expr>,
     pub args: Option<Vec<Expr>>,
     pub with: Option<syn::Type>,
@@ -130,6 +124,11 @@ impl Builder<'_> {
         if let Some(when) = &attrs.when {
             node.presence = Some(self.condition(&when.value));
         }
+        let scope = &mut AtField { builder: self, endian: node.endian };
+        node.members = stated
+            .iter()
+            .filter_map(|attr| Some((attr.entry.key, (attr.member)(scope)?)))
+            .collect();
         self.place_integers(attrs, &mut node, span);
         self.expressions(attrs, &mut node);
         node.key = attrs.key.as_ref().map(|key| self.nested(key));
@@ -146,7 +145,7 @@ impl Builder<'_> {
             .filter(|_| !matches!(node.len, Some(Source { origin: Origin::Const(_), .. })))
         {
             self.errors.at(
-                pad.0.key.span(),
+                pad.key.span(),
                 "`pad` fills a field of constant length: add one, as in `len = 16`",
             );
         }
@@ -158,20 +157,11 @@ impl Builder<'_> {
 
     /// The node with all that is known without its place.
     fn constants(&self, attrs: &FieldAttrs, stated: &[Stated<'_>]) -> Node {
-        let constant = |attr: &Option<Value<Expr>>| {
-            attr.as_ref().map(|attr| self.names.constant(&attr.key, &attr.value))
-        };
-        let numbers = stated.iter().filter_map(|attr| {
-            Some((attr.key.clone(), self.names.constant(attr.key, attr.number?)))
-        });
-        let until = attrs.until.as_ref().and_then(|Qualified { key, value, qualifier }| {
-            let (Until::Unit(terminator) | Until::Bytes(terminator)) = value else { return None };
-            self.names.constant(key, terminator);
-            Some((value.clone(), qualifier.is_some()))
-        });
+        let none = attrs.none.as_ref().map(|none| self.names.constant(&none.key, &none.value));
+        let has_terminator = attrs.until.is_some() && !attrs.picks_last();
         // Text and sequences look for their own terminator, unless it is among a transform's bytes.
         let is_wrapper =
-            |attr: &&Stated<'_>| attr.key != "until" || until.is_some() && attrs.via.is_some();
+            |attr: &&Stated<'_>| attr.key != "until" || has_terminator && attrs.via.is_some();
         let order = |key: &str| FieldAttrs::keys().iter().position(|known| *known == key);
         let wrappers = |is_outer| {
             let own = stated
@@ -186,17 +176,11 @@ impl Builder<'_> {
             entries: stated.iter().map(|attr| attr.entry).collect(),
             outer_wrappers: wrappers(true),
             inner_wrappers: wrappers(false),
-            numbers: numbers.collect(),
             endian: attrs.endian.as_ref().map(|endian| endian.value),
-            align: attrs.align.as_ref().map(|align| {
-                (self.names.constant(&align.key, &align.value), align.qualifier.is_some())
-            }),
-            presence: constant(&attrs.none).map(Presence::Unless),
-            until,
+            presence: none.map(Presence::Unless),
+            has_terminator,
             wrapping: attrs.wrapping.is_some(),
-            encoding: attrs.encoding.as_ref().map(|encoding| encoding.value.clone()),
-            min: constant(&attrs.min),
-            max: constant(&attrs.max),
+            max: attrs.max.as_ref().map(|max| max.value.clone()),
             with: attrs.with.as_ref().map(|with| with.value.clone()),
             is_map: attrs.key.is_some() || attrs.value.is_some(),
             ..Node::default()
@@ -278,8 +262,6 @@ impl Builder<'_> {
     fn nested(&mut self, nested @ Nested { key, attrs }: &Nested<FieldAttrs>) -> Box<Node> {
         check::an_item_is_not_a_field(nested, self.errors);
         let outer = self.run.set_aside();
-        let endian = attrs.endian.as_ref().map(|endian| endian.value);
-        let magic = attrs.magic.as_ref().map(|magic| self.run.place_magic(magic, endian));
         let mut node = self.node(attrs, key.span(), true);
         // An item that is just a few bits goes on from the one before it.
         let prefixes = node.repr.iter_mut().chain(&mut node.tag).filter_map(|source| {
@@ -289,12 +271,14 @@ impl Builder<'_> {
             }
         });
         match prefixes.into_iter().find(|int| int.place == RunPosition::StartsRun) {
-            Some(Int { place, .. }) if key == "item" && magic.is_none() && attrs.len.is_none() => {
+            Some(Int { place, .. })
+                if key == "item" && attrs.magic.is_none() && attrs.len.is_none() =>
+            {
                 *place = RunPosition::InRun
             }
             _ => self.run.finish(""),
         }
         self.run = outer;
-        Box::new(Node { magic, ..node })
+        Box::new(node)
     }
 }

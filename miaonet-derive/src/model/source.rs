@@ -1,8 +1,9 @@
 //! Telling the kinds of `len`, `count`, `tag` and `when` apart.
 
 use super::body::Builder;
+use super::scope::AtField;
 use super::{Binding, Gives, Let, Operation, Origin, Presence, Source};
-use crate::attr::{self, Endian, Value};
+use crate::attr::{self, Endian, Scope, Value};
 use crate::check;
 use crate::syntax::{bare, word};
 use syn::{BinOp, Expr, Ident, UnOp};
@@ -16,12 +17,8 @@ impl Builder<'_> {
             return self.stored(key, expr, endian, key != "tag");
         } else {
             check::is_a_number(key, expr, self.errors);
-            match self.names.resolve(expr) {
-                resolved if Binding::any_in(&resolved) => {
-                    Origin::Let(self.bind(resolved, Gives::Number).cell)
-                }
-                _ => Origin::Const(expr.clone()),
-            }
+            let cell = AtField { builder: self, endian }.compute(expr);
+            cell.map_or_else(|| Origin::Const(expr.clone()), Origin::Let)
         };
         Source { origin, scale: Vec::new() }
     }

@@ -94,3 +94,20 @@ fn a_tag_can_come_from_a_slot_or_a_field() {
     let mixed = Tagged { same: vec![Value::Number(0), Value::Empty], id: 0, side: Side::B };
     unencodable(mixed, "Tagged.same[1]", "the length, count or tag is 7, but its source says 65");
 }
+
+#[test]
+fn an_id_in_parentheses_has_the_bits_of_both_numbers() {
+    const REPLY: u8 = 0x80;
+
+    #[derive(Packet, Debug, PartialEq)]
+    #[deny(unused_parens)]
+    enum Function {
+        #[packet(id = (0x40 | 1))]
+        Literal,
+        #[packet(id = (REPLY | 3))]
+        Named,
+    }
+
+    wire(Function::Literal, "41");
+    wire(Function::Named, "83");
+}

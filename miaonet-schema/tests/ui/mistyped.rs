@@ -66,4 +66,13 @@ macro_rules! transforms {
 
 transforms!(A0 A1 A2 A3 A4 A5 A6 A7 A8 A9);
 
+#[derive(Packet)]
+enum Alternatives {
+    #[packet(id = 30 | 31)]
+    Either,
+    #[packet(id = 40..=41 | 44)]
+    RangeOrOne(u8),
+    Markers(#[packet(none = 0 | 1)] Option<u8>, #[packet(until = 10 | 13)] String),
+}
+
 fn main() {}
