@@ -94,6 +94,11 @@ impl Expander<'_> {
             .all_lets()
             .map(|binding| self.describe_let(branch, binding, Some(field)))
             .collect();
+        if field.node().is_some_and(Node::has_codec) {
+            // A codec's node cannot see what its value is, so the builder must have met that type.
+            let probed = self.probed(&field.ty);
+            code.extend(code!(_ = #probed;));
+        }
         let Some(node) = field.node().filter(|node| node.has_args()) else { return code };
 
         // The field says what its args are and what its items are, which their expressions may not.

@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use miaonet_schema::layout::{Step, ValueType};
 use miaonet_schema::prelude::*;
 use miaonet_schema::protocols::miaonet_v05::*;
 use miaonet_schema::{Direction, Error};
@@ -192,4 +193,12 @@ fn malformed_frames_are_refused() {
 fn nothing_held_has_no_offset() {
     let held = Holdable { offset: Some(Vector2::default()), ..Holdable::default() };
     assert!(held.encode_with(&mut Vec::new(), &mut StringPool::new()).is_err());
+}
+
+/// Nothing else in a sound is an `Arc<str>`, so only the field can tell the layout that it is text.
+#[test]
+fn the_layout_knows_that_a_pooled_string_is_text() {
+    let table = PlayerPlayedAudio::layout().table();
+    let Step::Field(event) = &table.root().steps[0] else { panic!() };
+    assert_eq!(event.shape.value_type(), ValueType::Text);
 }
