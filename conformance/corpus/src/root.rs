@@ -71,7 +71,7 @@ impl Root {
     pub fn with_context<T: Message<C> + 'static, C: Default + 'static>() -> Self {
         Self {
             layout: T::layout(),
-            ty: T::ty(),
+            ty: reflect::Type::of::<T>(),
             codec: || Box::new(Typed::<T, C>(C::default(), PhantomData)),
             sessions: Vec::new(),
             bombs: Vec::new(),

@@ -3,6 +3,7 @@
 mod answer;
 mod cases;
 mod corrupt;
+mod declare;
 mod generate;
 mod judge;
 mod notation;
@@ -11,7 +12,11 @@ mod unfit;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+#[cfg(not(feature = "random"))]
+use corpus::SUITES;
 use corpus::Suite;
+#[cfg(feature = "random")]
+use random::SUITES;
 use std::path::PathBuf;
 
 #[derive(Parser)]
@@ -28,18 +33,20 @@ enum Command {
     },
     /// Compares a driver's answers with Rust's.
     Judge(judge::Options),
-}
-
-fn all_suites() -> &'static [Suite] {
-    corpus::SUITES
+    /// Writes random declarations. With the feature `random`, those are the only suite.
+    Declare {
+        seed: u64,
+        #[arg(default_value_t = 400)]
+        count: usize,
+    },
 }
 
 /// The suites with these names, or else all of them.
 fn suites(names: &[String]) -> Result<Vec<&'static Suite>> {
     if names.is_empty() {
-        return Ok(all_suites().iter().collect());
+        return Ok(SUITES.iter().collect());
     }
-    let named = |name| all_suites().iter().find(|suite| suite.name == name);
+    let named = |name| SUITES.iter().find(|suite| suite.name == name);
     names
         .iter()
         .map(|name| named(name).with_context(|| format!("no suite is called {name}")))
@@ -49,7 +56,7 @@ fn suites(names: &[String]) -> Result<Vec<&'static Suite>> {
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Suites => {
-            all_suites().iter().for_each(|suite| println!("{}", suite.name));
+            SUITES.iter().for_each(|suite| println!("{}", suite.name));
             Ok(())
         }
         Command::Generate(options) => generate::run(&options),
@@ -57,6 +64,7 @@ fn run(command: Command) -> Result<()> {
             suites(&names)?.into_iter().try_for_each(|suite| cases::write(suite, &folder))
         }
         Command::Judge(options) => judge::run(&options),
+        Command::Declare { seed, count } => declare::run(seed, count),
     }
 }
 

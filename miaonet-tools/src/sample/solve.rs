@@ -159,11 +159,10 @@ impl Solver<'_, '_> {
             (Mul, _) => quotient(b),
             (Div, true) => to.checked_mul(b),
             (Div, false) => Some(b.checked_div(to).unwrap_or(b.saturating_add(1)).max(1)),
-            (Rem, true) => {
-                now.checked_rem(b)
-                    .and_then(|rest| (now - rest).checked_add(to))
-                    .map(|near| if self.chance.one_in(2) { to } else { near })
-            }
+            (Rem, true) => now
+                .checked_rem(b)
+                .and_then(|rest| (now - rest).checked_add(to))
+                .map(|near| if self.chance.one_in(2) { to } else { near }),
             (Rem, false) => Some(b.saturating_sub(to).max(1)),
             (Shl, true) => shift.and_then(|shift| quotient(1i128.checked_shl(shift)?)),
             (Shl, false) => {

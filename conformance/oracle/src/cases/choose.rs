@@ -1,6 +1,5 @@
 //! Picks a root's cases. Of many corruptions and bad values, it keeps a few for each way of failing.
 
-use super::pending::Sampler;
 use super::{Case, Connection, Input, values};
 use crate::answer::Answer;
 use crate::notation::Term;
@@ -9,6 +8,7 @@ use corpus::Root;
 use fastrand::Rng;
 use miaonet_schema::layout::{Encoding, Shape, Table, ValueType};
 use miaonet_schema::reflect::Value;
+use miaonet_tools::sample::Sampler;
 use std::collections::{HashMap, HashSet};
 
 const SEED: u64 = 1;

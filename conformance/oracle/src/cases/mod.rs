@@ -1,7 +1,6 @@
 //! The cases for a root, and the answers that Rust gives.
 
 mod choose;
-mod pending;
 mod values;
 
 pub use choose::of;
@@ -9,7 +8,7 @@ pub use choose::of;
 use crate::answer::Answer;
 use crate::notation::{Term, bytes_word};
 use crate::{generate, types};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use corpus::{Codec, Root, Suite};
 use miaonet_schema::Error;
 use miaonet_schema::layout::Table;
@@ -97,9 +96,12 @@ pub fn write(suite: &Suite, folder: &Path) -> Result<()> {
     let roots = (suite.roots)();
     let names = generate::generator(suite, &roots).root_names();
     let (mut lines, mut expected, mut count, mut good) = (String::new(), String::new(), 0, 0);
+    let mut barren = Vec::new();
     for (root, name) in roots.iter().zip(&names) {
         let cases = of(root);
-        // ensure!(cases.iter().any(Case::is_good), "{}: {name} has no good case", suite.name);
+        if !cases.iter().any(Case::is_good) {
+            barren.push(&**name);
+        }
         for case in cases {
             (count, good) = (count + 1, good + usize::from(case.is_good()));
             let context = if case.is_fresh { "new" } else { "same" };
@@ -120,5 +122,8 @@ pub fn write(suite: &Suite, folder: &Path) -> Result<()> {
         fs::write(folder.join(format!("{}.{kind}", suite.name)), text)?;
     }
     println!("{}: {} roots, {count} cases, {good} of them good", suite.name, roots.len());
+    // A random declaration may well have no value that encodes.
+    let allowed = if cfg!(feature = "random") { roots.len() / 10 } else { 0 };
+    ensure!(barren.len() <= allowed, "these have no good case: {}", barren.join(", "));
     Ok(())
 }
