@@ -68,6 +68,28 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
+impl Error {
+    /// Lets a transport that reads whole messages report what is wrong with one.
+    #[cfg(feature = "websocket")]
+    pub(crate) fn through_transport(self) -> io::Error {
+        io::Error::new(io::ErrorKind::InvalidData, self)
+    }
+
+    pub(crate) fn from_transport(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::Io)
+    }
+}
+
+impl From<stream::SendError> for Error {
+    #[cold]
+    fn from(error: stream::SendError) -> Self {
+        match error {
+            stream::SendError::Encode(cause) => Self::Encode(cause),
+            stream::SendError::Closed => Self::Closed,
+        }
+    }
+}
+
 impl From<stream::Error> for Error {
     #[cold]
     fn from(error: stream::Error) -> Self {

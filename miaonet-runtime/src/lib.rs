@@ -3,6 +3,8 @@
 //! | To | Use |
 //! |---|---|
 //! | send and receive on a stream | [`Connection`] |
+//! | compress, encrypt or watch it | [`Layer`] |
+//! | use WebSocket | `websocket`, with the feature of that name |
 //! | send and receive over UDP | [`Datagrams`] |
 //! | use tokio-util's `Framed` or `UdpFramed` | [`Codec`] |
 //! | send without waiting, from anywhere | [`Outbox`], and its other half, [`Inbox`] |
@@ -43,12 +45,15 @@ mod linger;
 mod outbox;
 mod request;
 mod socket;
+#[cfg(feature = "websocket")]
+pub mod websocket;
 
 pub use accept::{Acceptor, Incoming, Limits, Listener, Refusal, listen};
 pub use codec::Codec;
-pub use connection::{Connection, Reader, Writer};
+pub use connection::{ByteStream, Connection, Framing, Reader, Writer};
 pub use datagrams::{Datagrams, PeerLimits};
 pub use error::Error;
+pub use miaonet_schema::stream::Layer;
 pub use outbox::{Encoded, Inbox, Outbox, OutboxConfig, Sent};
 pub use request::{Caller, Request, Unsolicited};
 pub use tokio_util::sync::CancellationToken;

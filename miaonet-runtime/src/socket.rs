@@ -4,6 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use socket2::{SockRef, TcpKeepalive};
+use tokio::net::{TcpStream, ToSocketAddrs};
 
 pub(crate) const DEFAULT_KEEP_ALIVE: Duration = Duration::from_secs(30);
 
@@ -11,6 +12,12 @@ const KEEP_ALIVE_PROBES: u32 = 3;
 /// The range of keep-alive times that Linux accepts.
 const SHORTEST_KEEP_ALIVE: Duration = Duration::from_secs(1);
 const LONGEST_KEEP_ALIVE: Duration = Duration::from_secs(i16::MAX as u64);
+
+pub(crate) async fn connect(address: impl ToSocketAddrs) -> io::Result<TcpStream> {
+    let stream = TcpStream::connect(address).await?;
+    configure((&stream).into(), Some(DEFAULT_KEEP_ALIVE), None);
+    Ok(stream)
+}
 
 /// Sets `TCP_NODELAY`, and the options of the same names in [`Limits`](crate::Limits).
 pub(crate) fn configure(

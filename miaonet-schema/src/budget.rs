@@ -83,6 +83,8 @@ pub struct Budget {
     pub lack: Option<Lack>,
     spent: usize,
     pub bytes: Bytes,
+    /// Whether encoding must stop before it touches the context.
+    pub bars_context: bool,
 }
 
 /// What can be found more of, for another try.
@@ -108,7 +110,15 @@ impl Default for Budget {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn default() -> Self {
         let depth = Depth { left: DEFAULT_MAX_DEPTH, stated: 0 };
-        Self { depth, nominal: 0, stack_floor: 0, lack: None, spent: 0, bytes: Bytes::default() }
+        Self {
+            depth,
+            nominal: 0,
+            stack_floor: 0,
+            lack: None,
+            spent: 0,
+            bytes: Bytes::default(),
+            bars_context: false,
+        }
     }
 }
 

@@ -60,6 +60,7 @@
 //! | `legacy` | GBK, Shift-JIS and the other encodings of encoding_rs |
 //! | `crc` | the catalogue of CRCs, in [`checksum`] |
 //! | `flate` | `Deflate`, `Zlib` and `Gzip`, in [`transform`]. It needs `std` |
+//! | `embedded-io` | a connection over that crate's traits, in [`stream`] |
 //! | `insta` | `assert_wire_snapshot!` and `assert_wire_compatible!`, for tests |
 //! | `reflect` | values of any derived type as data, in the module `reflect`. `miaonet-tools` turns it on. It needs `std` |
 //! | `miaonet`, `miaonet_v05`, `blockoffensive` | those protocols |
@@ -91,7 +92,6 @@ mod raw;
 pub mod reflect;
 mod stack;
 mod stand_in;
-#[cfg(feature = "alloc")]
 pub mod stream;
 pub mod transform;
 mod types;
@@ -117,7 +117,6 @@ pub use wire::custom::{
     CustomInt, DecodeAs, DecodeWithArgs, EncodeAs, EncodeWithArgs, Input, Output, Primitive,
 };
 pub use wire::format::Format;
-#[cfg(feature = "alloc")]
 use wire::measured_from;
 pub use wire::packet::{Carries, Decode, DecodeWith, Encode, EncodeWith, Packet};
 pub use wire::registry::{Holds, PacketInfo, Registry};
@@ -125,6 +124,7 @@ pub use wire::registry::{Holds, PacketInfo, Registry};
 pub use wire::trace::{InnerBytes, Span, Trace};
 #[cfg(feature = "alloc")]
 pub use wire::{Datum, Role};
+pub use wire::{Lend, Reborrow};
 
 /// The derives, and the traits whose methods encode and decode.
 pub mod prelude {

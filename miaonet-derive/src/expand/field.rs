@@ -131,13 +131,7 @@ impl Expander<'_> {
 
     /// Whether any expression in `branch` mentions the field at `index`.
     pub fn is_mentioned(&self, branch: Branch<'_>, index: usize) -> bool {
-        let fields = branch.body.fields.iter();
-        let own = fields.flat_map(|field| {
-            field
-                .all_lets()
-                .map(|binding| &binding.expr)
-                .chain(field.node().into_iter().flat_map(Node::all_args))
-        });
+        let own = branch.body.fields.iter().flat_map(Field::expressions);
         let sums = numbers(&branch.body.steps).into_iter().filter_map(|number| {
             match &self.packet.hidden[&number].wraps {
                 Wraps::Checksum(Checksum { function, .. }) => Some(function),

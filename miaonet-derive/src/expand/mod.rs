@@ -16,6 +16,7 @@ mod meaning;
 mod node;
 mod parts;
 mod put;
+mod reborrow;
 mod reflect;
 mod registry;
 mod stub;
@@ -91,6 +92,7 @@ impl<'p> Expander<'p> {
             self.packet_impl(is_checked),
             self.put_impl(),
             self.get_impl(),
+            self.reborrow_impl(),
             self.enum_impls(),
             self.registry_impls(),
             self.reflect_impl(),

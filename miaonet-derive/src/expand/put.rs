@@ -5,8 +5,8 @@ use super::checked::Checker;
 use super::field::{Prepared, bind};
 use super::hidden::{Walk, numbers, states};
 use super::{Branch, Expander, defaulted, local, reference};
-use crate::model::{Field, KeptId, Node, Packet, Point, Step, Storage};
-use crate::syntax::with_lifetime;
+use crate::model::{Binding, Field, KeptId, Node, Packet, Point, Step, Storage};
+use crate::syntax::{mentions, with_lifetime};
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
@@ -214,6 +214,8 @@ impl Expander<'_> {
             )
         };
         let steps: Vec<_> = steps.iter().copied().filter(is_written).collect();
+        let touch = steps.iter().any(|step| sees_context(branch, step));
+        let touch = touch.then(|| code!(__io.touch_context()?;));
         let writes = steps.iter().filter_map(|step| match step {
             Step::Hidden(number, point) => Some(self.call(Walk::Put, branch, *number, *point, 0)),
             Step::Let(binding) => bind(binding, ""),
@@ -225,7 +227,7 @@ impl Expander<'_> {
         let writes: TokenStream = writes.collect();
         let (states, back) =
             (states(numbers(steps.iter().copied())), self.put_back(branch, &steps, &fill_tag));
-        code!(#states #writes #back)
+        code!(#touch #states #writes #back)
     }
 
     fn put_field(&self, branch: Branch<'_>, index: usize) -> Option<TokenStream> {
@@ -301,6 +303,18 @@ impl Expander<'_> {
                 #value
             };
         }
+    }
+}
+
+/// Whether an expression of `step` mentions `ctx`.
+fn sees_context(branch: Branch<'_>, step: &Step) -> bool {
+    let is_context = |ident: &_| matches!(Binding::of(ident), Some(Binding::Context));
+    match step {
+        Step::Let(binding) => mentions(&binding.expr, &is_context),
+        Step::Field(index) => {
+            branch.body.fields[*index].expressions().any(|expr| mentions(expr, &is_context))
+        }
+        _ => false,
     }
 }
 

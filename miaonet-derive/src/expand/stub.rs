@@ -46,7 +46,9 @@ fn impls(packet: &Packet) -> TokenStream {
     get.params.insert(0, parse_quote!('__de));
     let (put, get) = (put.split_for_impl().0, get.split_for_impl().0);
     let (enum_impls, registry_impls) = (expander.enum_impls(), expander.registry_impls());
+    let reborrow_impl = expander.reborrow_impl();
     let impls = code! {
+        #reborrow_impl
         #enum_impls
         #registry_impls
 

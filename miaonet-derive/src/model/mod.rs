@@ -273,6 +273,12 @@ impl Field {
     pub fn all_lets(&self) -> impl Iterator<Item = &Let> {
         self.guard.iter().chain(self.default.iter().map(|default| &default.value)).chain(&self.lets)
     }
+
+    /// Those of its lets, and its args.
+    pub fn expressions(&self) -> impl Iterator<Item = &syn::Expr> {
+        let args = self.node().into_iter().flat_map(Node::all_args);
+        self.all_lets().map(|binding| &binding.expr).chain(args)
+    }
 }
 
 fn member_name(member: &Member) -> String {

@@ -3,11 +3,10 @@
 //! It drives its buffers itself. tokio-util's `Framed` reports a clean end after an error and then
 //! reads on from mid-frame, keeps its buffers at their largest, and is slower for small packets.
 
-mod lending;
+mod framing;
 mod receiving;
 mod sending;
 
-use std::convert::identity;
 use std::future::poll_fn;
 use std::marker::PhantomData;
 use std::pin::Pin;
@@ -17,14 +16,17 @@ use std::time::Duration;
 use bytes::BytesMut;
 use futures_core::Stream;
 use futures_sink::Sink;
-use miaonet_schema::stream::Scanner;
-use miaonet_schema::{Carries, DecodeWith};
+use miaonet_schema::stream::{Deframer, Framer, Layer};
+use miaonet_schema::{Carries, DecodeWith, Lend, Reborrow};
 use tokio::io::{AsyncRead, AsyncWrite, ReadHalf, WriteHalf};
 use tokio::net::{TcpStream, ToSocketAddrs};
 
-use crate::codec::Encoding;
 use crate::linger::linger;
 use crate::{Error, socket};
+#[cfg(feature = "websocket")]
+pub(crate) use framing::Sealed;
+use framing::assert_receivable;
+pub use framing::{ByteStream, Framing};
 use receiving::Receiving;
 use sending::Sending;
 
@@ -48,27 +50,26 @@ use sending::Sending;
 /// # }
 /// ```
 #[derive(Debug)]
-pub struct Connection<In, Out, Io = TcpStream, InContext = (), OutContext = ()> {
+pub struct Connection<In, Out, Io = TcpStream, InContext = (), OutContext = (), F = ByteStream> {
     io: Io,
     receiving: Receiving<InContext>,
-    sending: Sending<Out, OutContext>,
-    incoming: PhantomData<fn() -> In>,
+    sending: Sending<OutContext>,
+    packets: PhantomData<fn(Out, F) -> In>,
 }
 
 /// The receiving half of a [`Connection`], from [`split`](Connection::split).
-pub type Reader<In, Io = TcpStream, Context = ()> = Connection<In, (), ReadHalf<Io>, Context, ()>;
+pub type Reader<In, Io = TcpStream, Context = (), F = ByteStream> =
+    Connection<In, (), ReadHalf<Io>, Context, (), F>;
 
 /// The sending half of a [`Connection`], from [`split`](Connection::split).
-pub type Writer<Out, Io = TcpStream, Context = ()> =
-    Connection<(), Out, WriteHalf<Io>, (), Context>;
+pub type Writer<Out, Io = TcpStream, Context = (), F = ByteStream> =
+    Connection<(), Out, WriteHalf<Io>, (), Context, F>;
 
 impl<In, Out> Connection<In, Out> {
     /// Connects over TCP, with `TCP_NODELAY` and the default of
     /// [`Limits::keep_alive`](crate::Limits::keep_alive).
     pub async fn connect(address: impl ToSocketAddrs) -> Result<Self, Error> {
-        let stream = TcpStream::connect(address).await?;
-        socket::configure((&stream).into(), Some(socket::DEFAULT_KEEP_ALIVE), None);
-        Ok(Self::new(stream))
+        Ok(Self::new(socket::connect(address).await?))
     }
 }
 
@@ -79,20 +80,18 @@ impl<In, Out, Io> Connection<In, Out, Io> {
     }
 }
 
-impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext> {
-    fn assemble(
-        io: Io,
-        receiving: Receiving<InContext>,
-        sending: Sending<Out, OutContext>,
-    ) -> Self {
-        Self { io, receiving, sending, incoming: PhantomData }
+impl<In, Out, Io, InContext, OutContext, F: Framing>
+    Connection<In, Out, Io, InContext, OutContext, F>
+{
+    fn assemble(io: Io, receiving: Receiving<InContext>, sending: Sending<OutContext>) -> Self {
+        Self { io, receiving, sending, packets: PhantomData }
     }
 
     /// Changes the packet types, as after a handshake.
     ///
-    /// Keeps the bytes already read, the packets not yet flushed, the limits and the contexts.
-    pub fn switch<In2, Out2>(self) -> Connection<In2, Out2, Io, InContext, OutContext> {
-        Connection::assemble(self.io, self.receiving, self.sending.convert(identity))
+    /// Keeps the bytes already read, the packets not yet flushed, the limits, the contexts and the layers.
+    pub fn switch<In2, Out2>(self) -> Connection<In2, Out2, Io, InContext, OutContext, F> {
+        Connection::assemble(self.io, self.receiving, self.sending)
     }
 
     /// Gives each direction the `context` that its format needs.
@@ -104,22 +103,18 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
         self,
         incoming: InContext2,
         outgoing: OutContext2,
-    ) -> Connection<In, Out, Io, InContext2, OutContext2> {
-        let scanner = &self.receiving.scanner;
-        assert!(
-            !scanner.is_resynchronizing() && !scanner.is_skipping_malformed(),
-            "call `with_contexts` before `resynchronizing` or `skipping_malformed`"
-        );
-        let receiving = self.receiving.with_scanner(|scanner| scanner.replace_context(incoming));
-        Connection::assemble(self.io, receiving, self.sending.convert(|_| outgoing))
+    ) -> Connection<In, Out, Io, InContext2, OutContext2, F> {
+        let receiving = self.receiving.map(|frames| frames.replace_context(incoming));
+        Connection::assemble(self.io, receiving, self.sending.replace_context(outgoing))
     }
 
     /// Sets the size of the largest packet to accept, header included.
     ///
-    /// The default is 1 MiB for a type with a `frame`, and 64 KiB for any other.
+    /// The default is 1 MiB for a type with a `frame`, and 64 KiB for any other. Under a transform it
+    /// counts the unwrapped bytes.
     #[must_use]
     pub fn with_frame_limit(self, bytes: usize) -> Self {
-        Self { receiving: self.receiving.with_scanner(|scanner| scanner.with_limit(bytes)), ..self }
+        Self { receiving: self.receiving.map(|frames| frames.with_limit(bytes)), ..self }
     }
 
     /// Skips a byte at a time past whatever does not decode, as on a noisy serial line.
@@ -131,7 +126,7 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
     where
         InContext: Clone,
     {
-        Self { receiving: self.receiving.with_scanner(Scanner::resynchronizing), ..self }
+        Self { receiving: self.receiving.map(Deframer::resynchronizing), ..self }
     }
 
     /// Gives [`Error::Skipped`] for a whole frame that does not decode, and then goes on.
@@ -141,7 +136,7 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
     where
         InContext: Clone,
     {
-        Self { receiving: self.receiving.with_scanner(Scanner::skipping_malformed), ..self }
+        Self { receiving: self.receiving.map(Deframer::skipping_malformed), ..self }
     }
 
     /// Sets how many bytes may wait, left by cancelled sends, before a further packet is refused
@@ -153,19 +148,40 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
         self
     }
 
+    /// Switches on a [`Layer`] in each direction.
+    ///
+    /// # Panics
+    /// If one is a cipher, and this is a WebSocket.
+    pub fn set_layers(&mut self, incoming: Layer, outgoing: Layer) {
+        self.set_incoming_layer(incoming);
+        self.set_outgoing_layer(outgoing);
+    }
+
+    /// Applies `layer` to all that follows the last packet received, the bytes already read included.
+    /// It replaces an earlier layer of its kind.
+    pub fn set_incoming_layer(&mut self, layer: Layer) {
+        self.receiving.frames.set_layer(F::adapt(layer));
+    }
+
+    /// Applies `layer` to the packets sent from now on, and not to those that wait to be flushed.
+    /// It replaces an earlier layer of its kind.
+    pub fn set_outgoing_layer(&mut self, layer: Layer) {
+        self.sending.frames.set_layer(F::adapt(layer));
+    }
+
     /// The incoming and the outgoing context.
     pub fn contexts_mut(&mut self) -> (&mut InContext, &mut OutContext) {
-        (self.receiving.scanner.context_mut(), &mut self.sending.encoding.context)
+        (self.receiving.frames.context_mut(), self.sending.frames.context_mut())
     }
 
     /// The size of all the packets received so far.
     pub fn bytes_received(&self) -> u64 {
-        self.receiving.scanner.bytes_received()
+        self.receiving.frames.bytes_received()
     }
 
     /// How many bytes have been skipped so far, as noise or as malformed frames.
     pub fn bytes_skipped(&self) -> u64 {
-        self.receiving.scanner.bytes_skipped()
+        self.receiving.frames.bytes_skipped()
     }
 
     /// The stream, for its addresses and options.
@@ -173,25 +189,43 @@ impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutC
         &self.io
     }
 
+    /// The stream, as for a serial port's settings. Reading or writing it bypasses the buffers and
+    /// the layers.
+    pub fn get_mut(&mut self) -> &mut Io {
+        &mut self.io
+    }
+
     /// The stream, and the bytes read from it but not yet decoded. [Flush](Self::flush) first.
     ///
     /// Before starting TLS on the stream, check that there are no such bytes.
     pub fn into_parts(self) -> (Io, BytesMut) {
-        (self.io, self.receiving.into_unread())
+        (self.io, self.receiving.frames.pending().into())
     }
 
-    /// The stream, the bytes not yet written to it, and what encodes the next ones.
-    pub(crate) fn into_sending_parts(self) -> (Io, BytesMut, Encoding<Out, OutContext>) {
-        (self.io, self.sending.unsent, self.sending.encoding)
+    /// Parts with the sending side, and with the share of the stream that `divide` gives second.
+    pub(crate) fn detach_sending<Input, Output>(
+        self,
+        divide: impl FnOnce(Io) -> (Input, Output),
+    ) -> (Connection<In, (), Input, InContext, (), F>, Output, Framer<OutContext>) {
+        let (input, output) = divide(self.io);
+        (Connection::assemble(input, self.receiving, Sending::new()), output, self.sending.frames)
+    }
+
+    #[cfg(feature = "websocket")]
+    pub(crate) fn with_framing<G: Framing>(
+        self,
+    ) -> Connection<In, Out, Io, InContext, OutContext, G> {
+        Connection::assemble(self.io, self.receiving, self.sending)
     }
 }
 
-impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext>
+impl<In, Out, Io, InContext, OutContext, F: Framing>
+    Connection<In, Out, Io, InContext, OutContext, F>
 where
     Io: AsyncRead + AsyncWrite + Unpin,
 {
     /// Splits into halves that different tasks can use. The stream closes when both are dropped.
-    pub fn split(self) -> (Reader<In, Io, InContext>, Writer<Out, Io, OutContext>) {
+    pub fn split(self) -> (Reader<In, Io, InContext, F>, Writer<Out, Io, OutContext, F>) {
         let (input, output) = tokio::io::split(self.io);
         (
             Connection::assemble(input, self.receiving, Sending::new()),
@@ -209,7 +243,8 @@ where
     }
 }
 
-impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext>
+impl<In, Out, Io, InContext, OutContext, F: Framing>
+    Connection<In, Out, Io, InContext, OutContext, F>
 where
     In: for<'de> DecodeWith<'de, InContext>,
     Io: AsyncRead + Unpin,
@@ -227,44 +262,30 @@ where
 
     #[inline]
     pub(crate) fn poll_recv(&mut self, cx: &mut Context<'_>) -> Poll<Result<Option<In>, Error>> {
+        const { assert_receivable::<In, F>() }
         self.receiving.poll_next(&mut self.io, cx)
     }
 }
 
-impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext>
+impl<In, Out, Io, InContext, OutContext, F: Framing>
+    Connection<In, Out, Io, InContext, OutContext, F>
 where
     Io: AsyncRead + Unpin,
 {
     /// Like [`recv`](Self::recv), for a `T` that may borrow from the read buffer. `In` plays no part.
     ///
     /// The packet borrows the connection, so [`split`](Self::split) that to send while holding one.
-    /// `T` must have a `frame`, or the program does not build:
-    ///
-    /// ```compile_fail,E0080
-    /// # use miaonet_runtime::Connection;
-    /// # use miaonet_schema::prelude::*;
-    /// #[derive(Packet)]
-    /// struct Unframed<'a>(&'a str);
-    ///
-    /// # #[tokio::main(flavor = "current_thread")]
-    /// # async fn main() {
-    /// let mut connection: Connection<(), (), _> = Connection::new(tokio::io::empty());
-    /// let _ = connection.recv_borrowed::<Unframed<'_>>().await;
-    /// # }
-    /// ```
-    ///
-    /// # Panics
-    /// If the connection is [resynchronizing](Self::resynchronizing). A
-    /// [`Deframer`](miaonet_schema::stream::Deframer) can do both.
     #[inline]
-    pub fn recv_borrowed<'a, T: DecodeWith<'a, InContext>>(
+    pub fn recv_borrowed<'a, T: Lend<InContext, At<'a> = T>>(
         &'a mut self,
     ) -> impl Future<Output = Result<Option<T>, Error>> {
+        const { assert_receivable::<T, F>() }
         self.receiving.next_borrowed(&mut self.io)
     }
 }
 
-impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext>
+impl<In, Out, Io, InContext, OutContext, F: Framing>
+    Connection<In, Out, Io, InContext, OutContext, F>
 where
     Io: AsyncWrite + Unpin,
 {
@@ -284,17 +305,40 @@ where
     /// Like [`send`](Self::send), but writes only once 32 KiB have gathered.
     /// Follow the last packet with [`flush`](Self::flush).
     #[inline]
-    pub async fn feed<P>(&mut self, packet: &P) -> Result<(), Error>
+    pub fn feed<P>(&mut self, packet: &P) -> impl Future<Output = Result<(), Error>>
     where
         Out: Carries<P, OutContext>,
     {
+        self.feed_as::<Out, P>(packet)
+    }
+
+    /// Like [`send`](Self::send), for a packet that borrows for less time than `Out` says.
+    pub async fn send_borrowed<'p, P>(&mut self, packet: &P) -> Result<(), Error>
+    where
+        Out: Reborrow<'p, Type: Carries<P, OutContext>>,
+    {
+        self.feed_borrowed(packet).await?;
+        self.flush().await
+    }
+
+    /// Like [`feed`](Self::feed), for a packet that borrows for less time than `Out` says.
+    #[inline]
+    pub fn feed_borrowed<'p, P>(&mut self, packet: &P) -> impl Future<Output = Result<(), Error>>
+    where
+        Out: Reborrow<'p, Type: Carries<P, OutContext>>,
+    {
+        self.feed_as::<Out::Type, P>(packet)
+    }
+
+    #[inline]
+    async fn feed_as<As: Carries<P, OutContext>, P>(&mut self, packet: &P) -> Result<(), Error> {
         if self.sending.is_over_limit() {
             poll_fn(|cx| Poll::Ready(self.sending.make_room(&mut self.io, cx))).await?;
         }
-        let queued = self.sending.queue(packet);
+        let queued = self.sending.frames.push::<As, P>(packet).map_err(Error::from);
         // A refusal does not wait for the peer, since a time-out would hide it.
-        if self.sending.encoding.closed || queued.is_ok() && self.sending.must_flush() {
-            let flushed = self.flush().await;
+        if self.sending.frames.is_closed() || queued.is_ok() && self.sending.must_flush() {
+            let flushed = poll_fn(|cx| self.poll_write_out(cx)).await;
             return queued.and(flushed);
         }
         queued
@@ -302,12 +346,12 @@ where
 
     /// Writes every queued packet. Cancel-safe.
     pub async fn flush(&mut self) -> Result<(), Error> {
-        poll_fn(|cx| self.poll_write_out(cx)).await
+        poll_fn(|cx| self.sending.poll_flush(&mut self.io, cx)).await
     }
 
     /// Flushes and closes the sending half, so that the peer sees a clean end. Receiving still works.
     pub async fn shutdown(&mut self) -> Result<(), Error> {
-        self.sending.encoding.closed = true;
+        self.sending.frames.close();
         self.flush().await
     }
 
@@ -317,13 +361,14 @@ where
 }
 
 // Nothing but the stream is ever pinned.
-impl<In, Out, Io: Unpin, InContext, OutContext> Unpin
-    for Connection<In, Out, Io, InContext, OutContext>
+impl<In, Out, Io: Unpin, InContext, OutContext, F> Unpin
+    for Connection<In, Out, Io, InContext, OutContext, F>
 {
 }
 
 /// Ends after its first error other than [`Error::Skipped`].
-impl<In, Out, Io, InContext, OutContext> Stream for Connection<In, Out, Io, InContext, OutContext>
+impl<In, Out, Io, InContext, OutContext, F: Framing> Stream
+    for Connection<In, Out, Io, InContext, OutContext, F>
 where
     In: for<'de> DecodeWith<'de, InContext>,
     Io: AsyncRead + Unpin,
@@ -338,8 +383,8 @@ where
     }
 }
 
-impl<In, Out, Io, InContext, OutContext> Sink<Out>
-    for Connection<In, Out, Io, InContext, OutContext>
+impl<In, Out, Io, InContext, OutContext, F: Framing> Sink<Out>
+    for Connection<In, Out, Io, InContext, OutContext, F>
 where
     Out: Carries<Out, OutContext>,
     Io: AsyncWrite + Unpin,
@@ -351,15 +396,16 @@ where
     }
 
     fn start_send(self: Pin<&mut Self>, packet: Out) -> Result<(), Error> {
-        self.get_mut().sending.queue(&packet)
+        Ok(Pin::into_inner(self).sending.frames.push::<Out, Out>(&packet)?)
     }
 
-    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        self.poll_write_out(cx)
+    fn poll_flush(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
+        let Self { sending, io, .. } = Pin::into_inner(self);
+        sending.poll_flush(io, cx)
     }
 
     fn poll_close(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        self.sending.encoding.closed = true;
+        self.sending.frames.close();
         self.poll_write_out(cx)
     }
 }

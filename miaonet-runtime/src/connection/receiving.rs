@@ -5,16 +5,13 @@ use std::pin::Pin;
 use std::task::{self, Poll, ready};
 use std::{io, mem};
 
-use bytes::BytesMut;
-use miaonet_schema::DecodeWith;
-use miaonet_schema::stream::Scanner;
+use miaonet_schema::stream::{Attempt, Deframer};
+use miaonet_schema::{DecodeWith, Lend};
 use tokio::io::AsyncRead;
 use tokio::task::coop;
 use tokio_util::io::poll_read_buf;
 
-use super::lending::Lending;
 use crate::Error;
-use crate::codec::{ReadBuffer, buffer};
 
 /// Tokio makes a task yield after 128 reads, which may hold a million small packets. Charging for
 /// packets too keeps a flood from holding up other tasks; charging for each would slow it down.
@@ -22,32 +19,26 @@ const PACKETS_PER_CHARGE: u8 = 8;
 
 #[derive(Debug)]
 pub(super) struct Receiving<Context> {
-    pub(super) scanner: Scanner<Context>,
-    buffers: Lending,
+    pub(super) frames: Deframer<Context>,
     input: Input,
 }
 
 impl Receiving<()> {
     pub(super) fn new() -> Self {
-        let input = Input { state: State::Open, prepaid_packets: 0 };
-        Self { scanner: Scanner::new(), buffers: Lending::default(), input }
+        Self { frames: Deframer::new(), input: Input { state: State::Open, prepaid_packets: 0 } }
     }
 }
 
 impl<Context> Receiving<Context> {
-    pub(super) fn with_scanner<New>(
+    pub(super) fn map<New>(
         self,
-        change: impl FnOnce(Scanner<Context>) -> Scanner<New>,
+        change: impl FnOnce(Deframer<Context>) -> Deframer<New>,
     ) -> Receiving<New> {
-        Receiving { scanner: change(self.scanner), buffers: self.buffers, input: self.input }
+        Receiving { frames: change(self.frames), input: self.input }
     }
 
     pub(super) fn has_failed(&self) -> bool {
         matches!(self.input.state, State::Failed)
-    }
-
-    pub(super) fn into_unread(mut self) -> BytesMut {
-        mem::take(self.buffers.unread())
     }
 
     #[inline]
@@ -56,57 +47,41 @@ impl<Context> Receiving<Context> {
         io: &mut (impl AsyncRead + Unpin),
         cx: &mut task::Context<'_>,
     ) -> Poll<Result<Option<In>, Error>> {
-        let Self { scanner, buffers, input } = self;
+        let Self { frames, input } = self;
         ready!(input.poll_turn(cx))?;
-        let unread = buffers.only_unread();
         loop {
-            match scanner.next_in_stream(&mut ReadBuffer(unread), input.has_ended()) {
+            match frames.take() {
                 // Unwrapping the packet and wrapping it again would copy it.
                 packet @ Ok(Some(_)) => {
                     input.charge();
                     return Poll::Ready(packet);
                 }
                 Ok(None) if input.has_ended() => return Poll::Ready(input.end().map(|()| None)),
-                Ok(None) => ready!(input.poll_read(io, cx, unread)),
+                Ok(None) => ready!(input.poll_read(io, cx, frames)),
+                Err(_) if frames.is_resynchronizing() => {}
                 Err(error) => return Poll::Ready(Err(input.fail(error))),
             }
         }
     }
 
     #[inline]
-    pub(super) async fn next_borrowed<'a, T: DecodeWith<'a, Context>>(
+    pub(super) async fn next_borrowed<'a, T: Lend<Context, At<'a> = T>>(
         &'a mut self,
         io: &mut (impl AsyncRead + Unpin),
     ) -> Result<Option<T>, Error> {
-        // Without a frame, or among false starts, there is no bound on the attempts that fail, and
-        // each keeps a buffer.
-        const { assert!(T::FRAMED, "`recv_borrowed` needs a type with a `frame`") }
-        assert!(
-            !self.scanner.is_resynchronizing(),
-            "`recv_borrowed` cannot resynchronize: use `recv`, or a `Deframer`"
-        );
-        let Self { scanner, buffers, input } = self;
+        let (mut frames, input) = (&mut self.frames, &mut self.input);
         poll_fn(|cx| input.poll_turn(cx)).await?;
-        let mut lender = buffers.lender();
         loop {
-            let (unread, wanted) = (lender.unread(), scanner.wanted::<T>());
-            while unread.len() < wanted && !input.has_ended() {
-                buffer::prepare_read(unread, wanted);
-                poll_fn(|cx| input.poll_read(io, cx, unread)).await;
-            }
-            let mut loan = lender.lend();
-            let mut rest = loan.bytes();
-            let scanned = scanner.next_in_stream(&mut rest, input.has_ended());
-            loan.leave(rest.len());
-            match scanned {
-                Ok(Some(packet)) => {
+            frames = match frames.lend::<T>() {
+                Ok(Attempt::Packet(packet)) => {
                     input.charge();
                     return Ok(Some(packet));
                 }
-                Ok(None) if input.has_ended() => return input.end().map(|()| None),
-                Ok(None) => lender = loan.carry_over(scanner.wanted::<T>()),
-                Err(error) => return Err(input.fail(error)),
-            }
+                Ok(Attempt::Wanting(_)) if input.has_ended() => return input.end().map(|()| None),
+                Ok(Attempt::Wanting(frames)) => frames,
+                Err(error) => return Err(input.fail(error.into())),
+            };
+            poll_fn(|cx| input.poll_read(io, cx, frames)).await;
         }
     }
 }
@@ -150,15 +125,18 @@ impl Input {
     }
 
     #[inline]
-    fn poll_read(
+    fn poll_read<Context>(
         &mut self,
         io: &mut (impl AsyncRead + Unpin),
         cx: &mut task::Context<'_>,
-        unread: &mut BytesMut,
+        frames: &mut Deframer<Context>,
     ) -> Poll<()> {
-        match ready!(poll_read_buf(Pin::new(io), cx, unread)) {
+        match ready!(frames.read_with(|buffer| poll_read_buf(Pin::new(io), cx, buffer))) {
             Ok(1..) => {}
-            end => self.state = State::Ended(end.map(drop)),
+            end => {
+                frames.finish();
+                self.state = State::Ended(end.map(drop));
+            }
         }
         Poll::Ready(())
     }
@@ -169,7 +147,7 @@ impl Input {
         let State::Ended(Err(error)) = mem::replace(&mut self.state, State::Open) else {
             return Ok(());
         };
-        Err(self.fail(Error::Io(error)))
+        Err(self.fail(Error::from_transport(error)))
     }
 
     /// Ends the receiving half, unless `error` is a skipped frame. Gives the first cause.
@@ -180,7 +158,7 @@ impl Input {
             return error;
         }
         match mem::replace(&mut self.state, State::Failed) {
-            State::Ended(Err(cause)) => Error::Io(cause),
+            State::Ended(Err(cause)) => Error::from_transport(cause),
             _ => error,
         }
     }

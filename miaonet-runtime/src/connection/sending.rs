@@ -4,47 +4,37 @@ use std::io::ErrorKind;
 use std::pin::Pin;
 use std::task::{self, Poll, ready};
 
-use bytes::BytesMut;
-use miaonet_schema::Carries;
+use miaonet_schema::stream::{Framer, Heap};
 use tokio::io::AsyncWrite;
-use tokio_util::io::poll_write_buf;
 
 use crate::Error;
-use crate::codec::{Encoding, buffer};
 
 const DEFAULT_BACKLOG_LIMIT: usize = 1024 * 1024;
 
 #[derive(Debug)]
-pub(super) struct Sending<Out, Context> {
-    pub(super) encoding: Encoding<Out, Context>,
-    pub(super) unsent: BytesMut,
+pub(super) struct Sending<Context> {
+    pub(super) frames: Framer<Context>,
     backlog_limit: usize,
 }
 
-impl<Out> Sending<Out, ()> {
+impl Sending<()> {
     pub(super) fn new() -> Self {
-        Self {
-            encoding: Encoding::new(()),
-            unsent: BytesMut::new(),
-            backlog_limit: DEFAULT_BACKLOG_LIMIT,
-        }
+        Self { frames: Framer::new(), backlog_limit: DEFAULT_BACKLOG_LIMIT }
     }
 }
 
-impl<Out, Context> Sending<Out, Context> {
-    /// Goes on with another type or context.
-    pub(super) fn convert<Next, C>(self, map: impl FnOnce(Context) -> C) -> Sending<Next, C> {
-        let Self { encoding, unsent, backlog_limit } = self;
-        Sending { encoding: encoding.convert(map), unsent, backlog_limit }
+impl<Context> Sending<Context> {
+    pub(super) fn replace_context<New>(self, context: New) -> Sending<New> {
+        Sending { frames: self.frames.replace_context(context), backlog_limit: self.backlog_limit }
     }
 
     pub(super) fn set_backlog_limit(&mut self, bytes: usize) {
-        self.backlog_limit = bytes.max(buffer::BATCH);
+        self.backlog_limit = bytes.max(Heap::BATCH);
     }
 
     #[inline]
     pub(super) fn is_over_limit(&self) -> bool {
-        self.unsent.len() > self.backlog_limit && !self.encoding.closed
+        self.frames.pending().len() > self.backlog_limit && !self.frames.is_closed()
     }
 
     /// Writes what the stream takes at once, and fails unless that ends the excess. Without the
@@ -65,15 +55,19 @@ impl<Out, Context> Sending<Out, Context> {
     }
 
     #[inline]
-    pub(super) fn queue<P>(&mut self, packet: &P) -> Result<(), Error>
-    where
-        Out: Carries<P, Context>,
-    {
-        self.encoding.encode(packet, &mut self.unsent)
+    pub(super) fn must_flush(&self) -> bool {
+        self.frames.is_closed() || self.frames.is_full()
     }
 
-    pub(super) fn must_flush(&self) -> bool {
-        self.encoding.closed || self.unsent.len() >= buffer::BATCH
+    /// Like [`poll_write_out`](Self::poll_write_out), when no more packets are on their way.
+    pub(super) fn poll_flush(
+        &mut self,
+        io: &mut (impl AsyncWrite + Unpin),
+        cx: &mut task::Context<'_>,
+    ) -> Poll<Result<(), Error>> {
+        let outcome = self.poll_write_out(io, cx);
+        self.frames.shrink();
+        outcome
     }
 
     /// Flushes, and closes the stream's sending half if nothing more can follow.
@@ -83,14 +77,14 @@ impl<Out, Context> Sending<Out, Context> {
         cx: &mut task::Context<'_>,
     ) -> Poll<Result<(), Error>> {
         let mut io = Pin::new(io);
-        while !self.unsent.is_empty() {
-            if ready!(poll_write_buf(io.as_mut(), cx, &mut self.unsent))? == 0 {
-                return Poll::Ready(Err(Error::Io(ErrorKind::WriteZero.into())));
+        while !self.frames.pending().is_empty() {
+            match ready!(io.as_mut().poll_write(cx, self.frames.pending()))? {
+                0 => return Poll::Ready(Err(Error::Io(ErrorKind::WriteZero.into()))),
+                written => self.frames.advance(written),
             }
         }
-        buffer::shrink(&mut self.unsent);
         // A shutdown implies a flush.
-        let done = if self.encoding.closed { io.poll_shutdown(cx) } else { io.poll_flush(cx) };
+        let done = if self.frames.is_closed() { io.poll_shutdown(cx) } else { io.poll_flush(cx) };
         done.map_err(Error::Io)
     }
 }

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use bytes::BytesMut;
 use miaonet_schema::Carries;
 
-use super::batch::Packets;
+use super::packets::Packets;
 use super::queue::Priority;
 use crate::Error;
 
@@ -17,7 +16,10 @@ const INITIAL_CAPACITY: usize = 256;
 ///
 /// It is cheap to clone, and outboxes share a large one rather than copy it. To fan out small
 /// packets without allocating, keep one and refill it with [`clear`](Self::clear) and
-/// [`push`](Self::push).
+/// [`push`](Self::push). A transform, such as compression, runs once for all outboxes that have an
+/// equal one.
+///
+/// For a format with a context, see [`Outbox::encode_for_many`](crate::Outbox::encode_for_many).
 pub struct Encoded<Out> {
     pub(super) packets: Packets,
     expendable: bool,
@@ -30,8 +32,7 @@ impl<Out> Encoded<Out> {
     where
         Out: Carries<P>,
     {
-        let packets = Packets::new(BytesMut::with_capacity(INITIAL_CAPACITY));
-        let mut encoded = Self { packets, expendable: false, packet: PhantomData };
+        let mut encoded = Self::with_room();
         encoded.push(packet)?;
         Ok(encoded)
     }
@@ -50,7 +51,7 @@ impl<Out> Encoded<Out> {
     where
         Out: Carries<P>,
     {
-        Out::encode_packet(packet, self.packets.bytes_mut(), &mut ()).map_err(Error::Encode)
+        self.packets.push(|bytes| Out::encode_packet(packet, bytes, &mut ())).map_err(Error::Encode)
     }
 
     /// Says whether these packets are skipped, together, for the peers that lag.
@@ -74,9 +75,15 @@ impl<Out> Encoded<Out> {
         self.as_bytes().is_empty()
     }
 
-    /// The packets as they go on the wire, headers included.
+    /// The packets with their headers, before any layer.
     pub fn as_bytes(&self) -> &[u8] {
         self.packets.bytes()
+    }
+
+    #[inline]
+    pub(super) fn with_room() -> Self {
+        let packets = Packets::new(Vec::with_capacity(INITIAL_CAPACITY));
+        Self { packets, expendable: false, packet: PhantomData }
     }
 
     pub(super) fn priority(&self) -> Priority {

@@ -6,15 +6,19 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::task::{self, Poll};
 
-use miaonet_schema::DecodeWith;
+use miaonet_schema::stream::Layer;
+use miaonet_schema::{DecodeWith, Lend};
 use tokio::io::AsyncRead;
 use tokio::net::TcpStream;
 use tokio::task::{JoinHandle, coop};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::queue::{Queue, Stop};
+use super::transport::Shared;
 use crate::linger::linger;
-use crate::{Error, Reader};
+use crate::{ByteStream, Connection, Error, Framing};
+
+type Reader<In, Io, Context, F> = Connection<In, (), Shared<Io>, Context, (), F>;
 
 /// Receives from a peer that has an [`Outbox`](crate::Outbox), and owns the connection.
 ///
@@ -22,8 +26,8 @@ use crate::{Error, Reader};
 /// orderly way out.
 #[derive(Debug)]
 #[must_use = "dropping the inbox cuts the connection"]
-pub struct Inbox<In, Io = TcpStream, Context = ()> {
-    reader: Reader<In, Io, Context>,
+pub struct Inbox<In, Io = TcpStream, Context = (), F = ByteStream> {
+    reader: Reader<In, Io, Context, F>,
     queue: CloseOnDrop,
     writing: AbortOnDropHandle<Result<(), ErrorKind>>,
 }
@@ -38,9 +42,9 @@ impl Drop for CloseOnDrop {
     }
 }
 
-impl<In, Io, Context> Inbox<In, Io, Context> {
+impl<In, Io, Context, F: Framing> Inbox<In, Io, Context, F> {
     pub(super) fn new(
-        reader: Reader<In, Io, Context>,
+        reader: Reader<In, Io, Context, F>,
         queue: Arc<Queue>,
         writing: JoinHandle<Result<(), ErrorKind>>,
     ) -> Self {
@@ -49,6 +53,21 @@ impl<In, Io, Context> Inbox<In, Io, Context> {
 
     pub(crate) fn queue(&self) -> &Arc<Queue> {
         &self.queue.0
+    }
+
+    /// Changes the type that it receives, and keeps the bytes already read and all else.
+    pub fn switch<In2>(self) -> Inbox<In2, Io, Context, F> {
+        Inbox { reader: self.reader.switch(), queue: self.queue, writing: self.writing }
+    }
+
+    /// See [`Connection::set_incoming_layer`].
+    pub fn set_layer(&mut self, layer: Layer) {
+        self.reader.set_incoming_layer(layer);
+    }
+
+    /// Lets `work` at the stream, for its addresses and options. The outbox's writer waits meanwhile.
+    pub fn with_transport<R>(&self, work: impl FnOnce(&mut Io) -> R) -> R {
+        self.reader.get_ref().with(work)
     }
 
     /// The size of all the packets received so far.
@@ -74,10 +93,10 @@ impl<In, Io, Context> Inbox<In, Io, Context> {
     }
 }
 
-impl<In, Io: AsyncRead + Unpin, Context> Inbox<In, Io, Context> {
+impl<In, Io: AsyncRead + Unpin, Context, F: Framing> Inbox<In, Io, Context, F> {
     /// Like [`recv`](Self::recv), for a `T` that may borrow from the read buffer.
-    /// See [`Connection::recv_borrowed`](crate::Connection::recv_borrowed).
-    pub async fn recv_borrowed<'a, T: DecodeWith<'a, Context>>(
+    /// See [`Connection::recv_borrowed`].
+    pub async fn recv_borrowed<'a, T: Lend<Context, At<'a> = T>>(
         &'a mut self,
     ) -> Result<Option<T>, Error> {
         let (queue, mut next) = (&self.queue.0, pin!(self.reader.recv_borrowed()));
@@ -98,7 +117,7 @@ impl<In, Io: AsyncRead + Unpin, Context> Inbox<In, Io, Context> {
     }
 }
 
-impl<In, Io, Context> Inbox<In, Io, Context>
+impl<In, Io, Context, F: Framing> Inbox<In, Io, Context, F>
 where
     In: for<'de> DecodeWith<'de, Context>,
     Io: AsyncRead + Unpin,

@@ -5,24 +5,33 @@
 
 mod batch;
 mod encoded;
+mod encoder;
 mod inbox;
+mod packets;
 mod queue;
+mod transport;
 mod writer;
 
+use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fmt, slice};
 
 use miaonet_schema::Carries;
+use miaonet_schema::stream::Layer;
 use tokio::io::{AsyncRead, AsyncWrite};
 
-use crate::codec::Encoding;
-use crate::{Connection, Error, lock};
-use batch::Packets;
+use crate::{Connection, Error, Framing, lock};
 pub use encoded::Encoded;
+use encoder::Encoder;
 pub use inbox::Inbox;
+use packets::Packets;
 use queue::Priority;
 pub(crate) use queue::Queue;
+use transport::Shared;
+
+/// The most that each of an outbox's buffers keeps between uses. A server has thousands.
+const RETAINED: usize = 4 * 1024;
 
 /// How much an [`Outbox`] holds, and how often it writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,16 +102,15 @@ pub enum Sent {
 /// ```
 pub struct Outbox<Out, Context = ()> {
     queue: Arc<Queue>,
-    /// Held until the bytes are queued, so that they are in the order that the context saw.
-    encoder: Arc<Mutex<Encoder<Out, Context>>>,
+    encoder: Arc<Mutex<Encoder<Context>>>,
+    /// That of the connection's [`Framing`].
+    adapt: fn(Layer) -> Layer,
+    /// Covariant, so that it takes a packet that borrows for less time than `Out` says.
+    packet: PhantomData<fn() -> Out>,
 }
 
-struct Encoder<Out, Context> {
-    encoding: Encoding<Out, Context>,
-    scratch: Option<Packets>,
-}
-
-impl<In, Out, Io, InContext, OutContext> Connection<In, Out, Io, InContext, OutContext>
+impl<In, Out, Io, InContext, OutContext, F: Framing>
+    Connection<In, Out, Io, InContext, OutContext, F>
 where
     Io: AsyncRead + AsyncWrite + Send + Unpin + 'static,
 {
@@ -112,17 +120,19 @@ where
     pub fn split_with_outbox(
         self,
         config: OutboxConfig,
-    ) -> (Inbox<In, Io, InContext>, Outbox<Out, OutContext>) {
-        let (reader, writer) = self.split();
-        let (output, unsent, encoding) = writer.into_sending_parts();
+    ) -> (Inbox<In, Io, InContext, F>, Outbox<Out, OutContext>) {
+        let (reader, output, frames) = self.detach_sending(Shared::pair);
+        let (unsent, emitter, layers) = frames.into_parts();
         let queue = Arc::new(Queue::new(config, &Packets::new(unsent)));
-        if encoding.closed {
+        if emitter.is_closed() {
             queue.shutdown();
         }
+        let mut encoder = Encoder::new(emitter);
+        layers.for_each(|layer| encoder.set_layer(&queue, layer));
         let writing = tokio::spawn(writer::run(Arc::clone(&queue), output));
         let inbox = Inbox::new(reader, Arc::clone(&queue), writing);
-        let encoder = Arc::new(Mutex::new(Encoder { encoding, scratch: None }));
-        (inbox, Outbox { queue, encoder })
+        let encoder = Arc::new(Mutex::new(encoder));
+        (inbox, Outbox { queue, encoder, adapt: F::adapt, packet: PhantomData })
     }
 }
 
@@ -133,6 +143,60 @@ impl<Out, Context> Outbox<Out, Context> {
         Out: Carries<P, Context>,
     {
         self.encode(slice::from_ref(packet), Priority::Essential).map(drop)
+    }
+
+    /// Queues a packet that the peer can do without, unless the peer [lags](OutboxConfig::lag).
+    ///
+    /// Such packets never cause an overflow. But one that touches the context is sent as by
+    /// [`send`](Self::send), since the peer may need it to read the next.
+    pub fn send_expendable<P>(&self, packet: &P) -> Result<Sent, Error>
+    where
+        Out: Carries<P, Context>,
+    {
+        lock(&self.encoder).send_expendable::<Out, P>(&self.queue, packet)
+    }
+
+    /// Queues what was encoded once for many peers: all of it, or none.
+    #[inline]
+    pub fn send_encoded(&self, packet: &Encoded<Out>) -> Result<Sent, Error> {
+        let (packets, priority) = (&packet.packets, packet.priority());
+        let sent = self.queue.bypass(packets, priority);
+        sent.unwrap_or_else(|| self.send_through_layers(packets, priority))
+    }
+
+    #[inline(never)]
+    fn send_through_layers(&self, packets: &Packets, priority: Priority) -> Result<Sent, Error> {
+        lock(&self.encoder).admit(&self.queue, packets, priority)
+    }
+
+    /// [`Encoded::new`] for a format with a context. It sends nothing and changes nothing.
+    ///
+    /// It gives `None` if the packet touches the context, by an expression with `ctx` or by a codec.
+    /// Such a packet has other bytes for each peer, so [`send`](Self::send) it to each.
+    pub fn encode_for_many<P>(&self, packet: &P) -> Result<Option<Encoded<Out>>, Error>
+    where
+        Out: Carries<P, Context>,
+    {
+        let mut encoded = Encoded::with_room();
+        let is_encoded =
+            lock(&self.encoder).encode_if_context_free::<Out, P>(packet, &mut encoded.packets)?;
+        Ok(is_encoded.then_some(encoded))
+    }
+
+    /// Applies `layer` to the packets that any clone sends from now on. It replaces an earlier layer
+    /// of its kind. A tap sees the packets that are queued, and must not use this outbox.
+    ///
+    /// # Panics
+    /// If it is a cipher, and this is a WebSocket.
+    pub fn set_layer(&self, layer: Layer) {
+        let layer = (self.adapt)(layer);
+        lock(&self.encoder).set_layer(&self.queue, layer);
+    }
+
+    /// Changes the type that this clone sends, and keeps all else.
+    pub fn switch<Out2>(self) -> Outbox<Out2, Context> {
+        let Self { queue, encoder, adapt, .. } = self;
+        Outbox { queue, encoder, adapt, packet: PhantomData }
     }
 
     /// Queues `last_words`, whatever the limit and also after an overflow, and [closes](Self::close).
@@ -171,46 +235,13 @@ impl<Out, Context> Outbox<Out, Context> {
     where
         Out: Carries<P, Context>,
     {
-        let Encoder { encoding, scratch } = &mut *lock(&self.encoder);
-        // Taken out, so that a panic in a codec cannot leave stray bytes for the next send.
-        let mut encoded = scratch.take().unwrap_or_default();
-        let bytes = encoded.bytes_mut();
-        let sent = packets
-            .iter()
-            .try_for_each(|packet| encoding.encode(packet, bytes))
-            .and_then(|()| self.queue.push(&encoded, priority));
-        if Out::HAS_CONTEXT && sent.as_ref().is_err_and(|error| !matches!(error, Error::Closed)) {
-            // The context has seen a packet that the peer never will.
-            encoding.closed = true;
-            self.queue.close();
-        }
-        scratch.insert(encoded).clear();
-        sent
-    }
-}
-
-/// With a context each packet depends on those before it, so none can be skipped or shared.
-impl<Out> Outbox<Out> {
-    /// Queues a packet that the peer can do without, unless the peer [lags](OutboxConfig::lag).
-    ///
-    /// Such packets never cause an overflow.
-    pub fn send_expendable<P>(&self, packet: &P) -> Result<Sent, Error>
-    where
-        Out: Carries<P>,
-    {
-        self.encode(slice::from_ref(packet), Priority::Expendable)
-    }
-
-    /// Queues what was encoded once for many peers: all of it, or none.
-    #[inline]
-    pub fn send_encoded(&self, packet: &Encoded<Out>) -> Result<Sent, Error> {
-        self.queue.push(&packet.packets, packet.priority())
+        lock(&self.encoder).send::<Out, P>(&self.queue, packets, priority)
     }
 }
 
 impl<Out, Context> Clone for Outbox<Out, Context> {
     fn clone(&self) -> Self {
-        Self { queue: Arc::clone(&self.queue), encoder: Arc::clone(&self.encoder) }
+        Self { queue: Arc::clone(&self.queue), encoder: Arc::clone(&self.encoder), ..*self }
     }
 }
 

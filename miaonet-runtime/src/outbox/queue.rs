@@ -3,11 +3,14 @@
 //! They lie in one batch, which the writer swaps for an empty one. So a small packet costs each
 //! recipient a lock and a copy: no allocation, no message, and no wake-up while the writer rests.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::task::{Context, Poll, Waker};
 use std::{fmt, io, mem};
 
-use super::batch::{Batch, Packets};
+use miaonet_schema::stream::Cipher;
+
+use super::batch::Batch;
+use super::packets::Packets;
 use super::{OutboxConfig, Sent};
 use crate::{Error, lock};
 
@@ -60,6 +63,13 @@ struct State {
     /// The size of `waiting` for which the writer wants to be woken.
     wake_at: usize,
     owner: Option<Waker>,
+    /// Whether packets must pass the encoder's layers.
+    refuses_bypass: bool,
+    has_cipher: bool,
+    /// Whether a peer that missed what waits would misread what follows: once a context is in use, and
+    /// while the packets before a change of layers wait.
+    has_context: bool,
+    is_switch_waiting: bool,
     /// What the owner has yet to be told.
     fault: Option<Error>,
 }
@@ -76,7 +86,8 @@ impl State {
 
     #[cold]
     fn fail(&mut self, phase: Phase, fault: Error) {
-        (self.waiting, self.waiting_essential) = (Batch::default(), 0);
+        self.waiting.discard();
+        self.waiting_essential = 0;
         self.fault.get_or_insert(fault);
         self.enter(phase);
     }
@@ -92,7 +103,7 @@ fn register(slot: &mut Option<Waker>, cx: &Context<'_>) {
 impl Queue {
     pub(super) fn new(config: OutboxConfig, unsent: &Packets) -> Self {
         let mut waiting = Batch::default();
-        waiting.push(unsent);
+        waiting.push(unsent, true);
         let state = State {
             phase: Phase::Open,
             waiting_essential: waiting.len(),
@@ -102,6 +113,10 @@ impl Queue {
             writer: None,
             wake_at: 0,
             owner: None,
+            refuses_bypass: false,
+            has_cipher: false,
+            has_context: false,
+            is_switch_waiting: false,
             fault: None,
         };
         Self { config, state: Mutex::new(state) }
@@ -110,9 +125,30 @@ impl Queue {
     /// Admits `packets` entirely or not at all.
     #[inline]
     pub(super) fn push(&self, packets: &Packets, priority: Priority) -> Result<Sent, Error> {
+        self.admit(lock(&self.state), packets, priority)
+    }
+
+    /// Like [`push`](Self::push), for packets that have not been through the encoder. It gives `None`
+    /// if they must.
+    #[inline]
+    pub(super) fn bypass(
+        &self,
+        packets: &Packets,
+        priority: Priority,
+    ) -> Option<Result<Sent, Error>> {
+        let state = lock(&self.state);
+        (!state.refuses_bypass).then(|| self.admit(state, packets, priority))
+    }
+
+    #[inline]
+    fn admit(
+        &self,
+        mut state: MutexGuard<'_, State>,
+        packets: &Packets,
+        priority: Priority,
+    ) -> Result<Sent, Error> {
         let size = packets.bytes().len();
         let OutboxConfig { limit, lag, .. } = self.config;
-        let mut state = lock(&self.state);
         match (priority, state.phase) {
             (Priority::Expendable, Phase::Open) => {
                 if state.backlog() > lag || state.backlog() + size > limit {
@@ -122,14 +158,17 @@ impl Queue {
             (Priority::Essential, Phase::Open) => {
                 state.waiting_essential += size;
                 if state.waiting_essential + state.writing_essential > limit {
-                    state.fail(Phase::Overflowed, Error::Overflow { limit });
+                    let would_misread = state.has_context || state.is_switch_waiting;
+                    let phase = if would_misread { Phase::Closed } else { Phase::Overflowed };
+                    state.fail(phase, Error::Overflow { limit });
                     return Err(Error::Overflow { limit });
                 }
             }
             (Priority::Last, Phase::Open | Phase::Overflowed) => state.enter(Phase::Closed),
             _ => return Err(Error::Closed),
         }
-        state.waiting.push(packets);
+        let may_share = !state.has_cipher;
+        state.waiting.push(packets, may_share);
         if state.waiting.len() >= state.wake_at
             && let Some(writer) = state.writer.take()
         {
@@ -137,6 +176,30 @@ impl Queue {
             writer.wake();
         }
         Ok(Sent::Queued)
+    }
+
+    pub(super) fn note_context(&self) {
+        lock(&self.state).has_context = true;
+    }
+
+    pub(super) fn refuse_bypass(&self) {
+        lock(&self.state).refuses_bypass = true;
+    }
+
+    pub(super) fn start_transform(&self) {
+        self.start_switch().refuses_bypass = true;
+    }
+
+    pub(super) fn start_cipher(&self, cipher: Cipher) {
+        let mut state = self.start_switch();
+        state.has_cipher = true;
+        state.waiting.push_cipher(cipher);
+    }
+
+    fn start_switch(&self) -> MutexGuard<'_, State> {
+        let mut state = lock(&self.state);
+        state.is_switch_waiting |= state.waiting.len() > 0;
+        state
     }
 
     pub(crate) fn close(&self) {
@@ -185,7 +248,7 @@ impl Queue {
             return Poll::Pending;
         }
         mem::swap(&mut state.waiting, batch);
-        state.writing = batch.len();
+        (state.writing, state.is_switch_waiting) = (batch.len(), false);
         state.writing_essential = mem::take(&mut state.waiting_essential);
         Poll::Ready(batch.len() > 0)
     }

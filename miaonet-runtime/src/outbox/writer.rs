@@ -28,7 +28,7 @@ async fn write_batches(queue: &Queue, mut output: impl AsyncWrite + Unpin) -> io
     let OutboxConfig { limit, lag, interval, .. } = queue.config;
     // Resting beyond this would make a prompt peer look slow.
     let full_batch = (limit.min(lag) / 2).max(1);
-    let mut batch = Batch::default();
+    let (mut batch, mut cipher) = (Batch::default(), None);
     let mut rest = pin!(None::<Sleep>);
 
     while poll_fn(|cx| {
@@ -42,6 +42,7 @@ async fn write_batches(queue: &Queue, mut output: impl AsyncWrite + Unpin) -> io
         if !interval.is_zero() {
             rest.set(Some(sleep(interval)));
         }
+        batch.encipher(&mut cipher);
         batch.drain_to(&mut output, |left| queue.set_unwritten(left)).await?;
     }
     output.shutdown().await

@@ -11,7 +11,7 @@ use miaonet_schema::{Carries, DecodeWith};
 use tokio::io::AsyncRead;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::{Error, Inbox, Outbox};
+use crate::{Error, Framing, Inbox, Outbox};
 use calls::Calls;
 pub use unsolicited::Unsolicited;
 
@@ -83,8 +83,8 @@ impl<In, Out, Context> Caller<In, Out, Context> {
     /// packet to the [`Unsolicited`].
     ///
     /// The connection is closed when that and every `Caller` have been dropped.
-    pub fn spawn<Io, InContext>(
-        inbox: Inbox<In, Io, InContext>,
+    pub fn spawn<Io, InContext, F: Framing>(
+        inbox: Inbox<In, Io, InContext, F>,
         outbox: Outbox<Out, Context>,
     ) -> (Self, Unsolicited<In>)
     where

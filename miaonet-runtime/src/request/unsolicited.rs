@@ -10,7 +10,7 @@ use tokio_util::sync::DropGuard;
 
 use super::calls::Calls;
 use crate::outbox::Queue;
-use crate::{Error, Inbox};
+use crate::{Error, Framing, Inbox};
 
 /// How many bytes of packets may wait to be received before reading pauses.
 const ROOM: u32 = 1024 * 1024;
@@ -33,8 +33,8 @@ pub struct Unsolicited<In> {
 }
 
 impl<In> Unsolicited<In> {
-    pub(super) fn spawn<Io, Context>(
-        mut inbox: Inbox<In, Io, Context>,
+    pub(super) fn spawn<Io, Context, F: Framing>(
+        mut inbox: Inbox<In, Io, Context, F>,
         calls: Arc<Calls<In>>,
         in_use: Arc<DropGuard>,
     ) -> Self
@@ -79,7 +79,7 @@ struct Router<In> {
 }
 
 impl<In> Router<In> {
-    async fn run<Io, Context>(self, inbox: &mut Inbox<In, Io, Context>)
+    async fn run<Io, Context, F: Framing>(self, inbox: &mut Inbox<In, Io, Context, F>)
     where
         In: for<'de> DecodeWith<'de, Context>,
         Io: AsyncRead + Unpin,

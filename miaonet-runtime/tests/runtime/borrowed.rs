@@ -119,12 +119,13 @@ async fn a_context_sees_each_frame_once() {
 #[tokio::test]
 async fn an_inbox_lends_packets_while_its_outbox_sends_and_hears_of_a_close() {
     let (near, mut far) = pair::<Text, Text>(3);
-    let (mut inbox, outbox) = near.split_with_outbox(OutboxConfig::default());
+    let (mut inbox, outbox) =
+        near.switch::<(), Line<'static>>().split_with_outbox(OutboxConfig::default());
     let closer = outbox.clone();
     let echoing = tokio::spawn(async move {
         loop {
             match inbox.recv_borrowed::<Line<'_>>().await {
-                Ok(line) => outbox.send(&text(line.unwrap().0)).unwrap(),
+                Ok(line) => outbox.send(&line.unwrap()).unwrap(),
                 Err(error) => return error,
             }
         }
@@ -137,8 +138,59 @@ async fn an_inbox_lends_packets_while_its_outbox_sends_and_hears_of_a_close() {
     assert_matches!(echoing.await.unwrap(), Error::Closed);
 }
 
+/// The same bytes as a [`Greeting`].
+#[derive(Packet, Debug, PartialEq)]
+struct LentGreeting<'a> {
+    #[packet(until = 0)]
+    name: &'a str,
+    lucky_numbers: Vec<u16>,
+}
+
 #[tokio::test]
-#[should_panic(expected = "`recv_borrowed` cannot resynchronize")]
-async fn resynchronizing_is_refused_at_once() {
-    let _ = fed::<Text>(b"\0\0").await.0.resynchronizing().recv_borrowed::<Line<'_>>().await;
+async fn a_type_needs_no_frame() {
+    let (mut near, mut far) = pair::<Greeting, Greeting>(1);
+    let name = "Madeline".repeat(50);
+    let greeting = Greeting { name: name.clone(), lucky_numbers: vec![3, 7] };
+    tokio::spawn(async move { near.send(&greeting).await });
+    let expected = LentGreeting { name: &name, lucky_numbers: vec![3, 7] };
+    assert_eq!(far.recv_borrowed().await.unwrap(), Some(expected));
+}
+
+#[derive(Packet, Debug, PartialEq)]
+#[packet(frame(len = u8))]
+struct Envelope<T: Clone, const N: usize>([u8; N], T)
+where
+    Self: Sized;
+
+#[expect(dead_code, reason = "it need only compile")]
+#[derive(Packet)]
+struct Bounded<'a, 'c: 'a, Item: IntoIterator<Item = u8> + 'c, U: ?Sized = str>(
+    &'a str,
+    #[packet(skip)] std::marker::PhantomData<(&'c Item, &'a U)>,
+)
+where
+    Item::IntoIter: Clone,
+    for<'x> &'x Item: Sized;
+
+#[tokio::test]
+async fn a_type_may_borrow_through_its_arguments() {
+    let (mut connection, _far) = fed::<()>(b"\x05\x09\x01\x01a\x07").await;
+    let receiving = tokio::spawn(async move {
+        let packet = connection.recv_borrowed::<Envelope<(Option<&str>, u8), 1>>().await;
+        assert_eq!(packet.unwrap(), Some(Envelope([9], (Some("a"), 7))));
+    });
+    receiving.await.unwrap();
+}
+
+#[tokio::test]
+async fn a_packet_that_was_lent_can_be_sent_on() {
+    let (near, mut far) = pair::<Text, Text>(64);
+    let (mut reader, mut writer) = near.switch::<(), Line<'static>>().split();
+    tokio::spawn(async move {
+        while let Some(line) = reader.recv_borrowed::<Line<'_>>().await.unwrap() {
+            writer.send_borrowed(&line).await.unwrap();
+        }
+    });
+    far.send(&text("echo")).await.unwrap();
+    assert_eq!(far.recv().await.unwrap(), Some(text("echo")));
 }

@@ -1,7 +1,9 @@
 //! Formats with state that lasts as long as one direction of a connection.
 
-use futures_util::{SinkExt, TryStreamExt};
-use miaonet_runtime::{Connection, Error, OutboxConfig};
+use futures_util::{SinkExt, StreamExt, TryStreamExt};
+use miaonet_runtime::{Connection, Error, Outbox, OutboxConfig, Sent};
+use miaonet_schema::prelude::*;
+use miaonet_schema::transform::Cobs;
 use tokio::io::DuplexStream;
 
 use crate::stateful::*;
@@ -77,4 +79,74 @@ async fn no_last_words_follow_an_overflow_since_the_peer_would_misread_them() {
     assert_matches!(outbox.close_with(&[sample(30)]), Err(Error::Closed));
     assert_matches!(inbox.recv().await, Err(Error::Overflow { limit: 8 }));
     assert_eq!(levels(&mut far).await, []);
+}
+
+#[derive(Packet, Debug, PartialEq)]
+#[packet(format = Stateful, frame(len = u8))]
+enum Mixed {
+    Moved(u8),
+    /// Changes the context, if it has any items.
+    Levels(#[packet(count = u8, item(with = Delta))] Vec<u8>),
+    /// Only reads it.
+    Versioned(#[packet(when = ctx.0 > 1)] Option<u8>),
+    Wrapped(#[packet(len = rest, via = Cobs)] Sample),
+}
+
+fn mixed_peer(
+    start: u8,
+    config: OutboxConfig,
+) -> (impl Sized, Outbox<Mixed, Previous>, impl Future<Output = Vec<Mixed>>) {
+    let (near, far) = pair::<Mixed, Mixed>(256);
+    let (inbox, outbox) = near.with_contexts((), Previous(start)).split_with_outbox(config);
+    (inbox, outbox, far.with_contexts(Previous(start), ()).map(Result::unwrap).collect())
+}
+
+#[tokio::test]
+async fn a_packet_that_does_not_touch_the_context_is_encoded_once_for_many() {
+    let peers = [2, 50].map(|start| mixed_peer(start, OutboxConfig::default()));
+    let packets = [
+        (Mixed::Moved(3), true),
+        (Mixed::Levels(vec![9, 4]), false),
+        (Mixed::Levels(vec![]), true),
+        (Mixed::Versioned(Some(1)), false),
+        (Mixed::Wrapped(sample(8)), false),
+    ];
+    for (packet, is_free) in &packets {
+        let encoded = peers[0].1.encode_for_many(packet).unwrap();
+        assert_eq!(encoded.is_some(), *is_free, "{packet:?}");
+        for (_, outbox, _) in &peers {
+            match &encoded {
+                Some(encoded) => _ = outbox.send_encoded(encoded).unwrap(),
+                None => outbox.send(packet).unwrap(),
+            }
+        }
+    }
+    for (_inbox, outbox, received) in peers {
+        outbox.close();
+        assert!(received.await.iter().eq(packets.iter().map(|(packet, _)| packet)));
+    }
+}
+
+#[tokio::test]
+async fn only_a_packet_that_does_not_touch_the_context_is_expendable() {
+    let config = OutboxConfig { lag: 0, ..OutboxConfig::default() };
+    let (_inbox, outbox, received) = mixed_peer(1, config);
+    let packets =
+        [Mixed::Moved(1), Mixed::Moved(2), Mixed::Levels(vec![9]), Mixed::Levels(vec![4])];
+    let sent = packets.each_ref().map(|packet| outbox.send_expendable(packet).unwrap());
+    assert_eq!(sent, [Sent::Queued, Sent::Skipped, Sent::Queued, Sent::Queued]);
+    outbox.close();
+    let [first, _, third, fourth] = packets;
+    assert_eq!(received.await, [first, third, fourth]);
+}
+
+#[tokio::test]
+async fn no_last_words_follow_an_overflow_by_a_shared_packet_either() {
+    let config = OutboxConfig { limit: 6, ..OutboxConfig::default() };
+    let (_inbox, outbox, received) = mixed_peer(1, config);
+    outbox.send(&Mixed::Levels(vec![9])).unwrap();
+    let shared = outbox.encode_for_many(&Mixed::Moved(1)).unwrap().unwrap();
+    assert_matches!(outbox.send_encoded(&shared), Err(Error::Overflow { .. }));
+    assert_matches!(outbox.close_with(&[Mixed::Levels(vec![4])]), Err(Error::Closed));
+    assert_eq!(received.await, []);
 }

@@ -7,13 +7,17 @@ mod connection;
 mod context;
 mod datagrams;
 mod envelope;
+mod layers;
 mod memory;
 mod noise;
 mod outbox;
 mod peers;
 mod requests;
+mod sharing;
 mod sockets;
 mod splits;
 mod stateful;
 mod support;
 mod tls;
+#[cfg(feature = "websocket")]
+mod websocket;

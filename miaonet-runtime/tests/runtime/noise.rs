@@ -110,3 +110,31 @@ async fn a_call_outlasts_a_skipped_frame_which_arrives_as_unsolicited() {
     far.shutdown().await.unwrap();
     assert_matches!(unsolicited.recv().await, Ok(None));
 }
+
+#[derive(Packet, Debug, PartialEq)]
+#[packet(magic = [0xfe], frame(len = u8), checksum(repr = u8, with = sum))]
+struct LentSerial<'a>(#[packet(len = rest)] &'a [u8]);
+
+#[tokio::test]
+async fn borrowed_frames_are_found_behind_false_starts_too() {
+    for capacity in 1..=NOISY.len() {
+        let (near, mut far) = duplex(capacity);
+        tokio::spawn(async move { far.write_all(NOISY).await });
+        let mut connection = Connection::<(), (), _>::new(near).resynchronizing();
+        for body in 7..=9 {
+            assert_eq!(connection.recv_borrowed().await.unwrap(), Some(LentSerial(&[body])));
+        }
+        assert_eq!(connection.recv_borrowed::<LentSerial<'_>>().await.unwrap(), None);
+    }
+}
+
+#[test]
+fn one_borrowing_call_outlasts_any_noise_in_bounded_memory() {
+    let stream = [&b"\xfe\x03\x01".repeat(100_000)[..], b"\xfe\x02\x07\x07"].concat();
+    let mut connection = Connection::<(), (), _>::new(&stream[..]).resynchronizing();
+    let used = allocation_counter::measure(|| {
+        let packet = connection.recv_borrowed().now_or_never().unwrap();
+        assert_eq!(packet.unwrap(), Some(LentSerial(&[7])));
+    });
+    assert!(used.bytes_max < 64 * 1024, "{used:?}");
+}

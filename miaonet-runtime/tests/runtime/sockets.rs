@@ -50,3 +50,14 @@ async fn the_unspecified_ipv6_address_takes_ipv4_peers_too() {
     let _client = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await.unwrap();
     assert_eq!(listener.accept().await.unwrap().1.ip().to_canonical(), Ipv4Addr::LOCALHOST);
 }
+
+#[tokio::test]
+async fn the_socket_can_be_reached_through_a_connection_and_an_inbox() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    let mut connection = miaonet_runtime::Connection::<(), ()>::connect(address).await.unwrap();
+    connection.get_mut().set_ttl(42).unwrap();
+    let (inbox, _outbox) = connection.split_with_outbox(Default::default());
+    let seen = inbox.with_transport(|socket| (socket.peer_addr().unwrap(), socket.ttl().unwrap()));
+    assert_eq!(seen, (address, 42));
+}

@@ -116,6 +116,8 @@ pub enum ErrorKind {
     /// An expression or a key depends on a value that will decode differently, in a way that the
     /// encoder cannot work out.
     Unpredictable,
+    /// A packet that was to be encoded without its context uses it.
+    NeedsContext,
     /// A prefix of variable width grew before a position that a codec had asked for.
     PositionMoved,
     /// Containers nest deeper than this `max_depth`.
@@ -220,6 +222,7 @@ impl Display for ErrorKind {
             Self::IdOutOfRange(id) => write!(f, "ID {id} is outside the variant's range"),
             Self::Unrepresentable(value) => write!(f, "no stored number gives {value}"),
             Self::BadTransform(name) => write!(f, "invalid {name}"),
+            Self::NeedsContext => f.write_str("this packet depends on the context"),
             Self::Unpredictable => write!(
                 f,
                 "others depend on this value, and its skipped or rounded parts will decode differently: reset or round them first"

@@ -5,12 +5,14 @@
 //! | [`Cursor`] | growing a `Vec` for each field | encoding small fields and short text |
 //! | [`Pod`] | converting number by number | lists of numbers |
 //! | [`utf8`], [`string`] | validating and copying through calls | decoding short text |
+//! | [`lend_or_keep`] | decoding a packet twice | receiving borrowed packets |
 //!
 //! The benchmarks time the best safe code beside it; the tests compare the two on random input.
 
 mod buffer;
 mod cursor;
 mod pod;
+mod reborrow;
 #[cfg(all(test, feature = "bytes"))]
 mod tests;
 mod text;
@@ -18,6 +20,7 @@ mod text;
 pub use buffer::{Buffer, Slice};
 pub use cursor::Cursor;
 pub use pod::Pod;
+pub use reborrow::{Family, lend_or_keep};
 pub use text::{ascii, utf8};
 #[cfg(feature = "alloc")]
 pub use text::{into_string, string};

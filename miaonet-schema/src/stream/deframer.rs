@@ -1,11 +1,11 @@
 //! A scanner with a buffer of its own.
 
-use super::{Error, Scanner, extent};
-use crate::{Decode, DecodeWith};
-use alloc::vec::Vec;
-
-/// The room that a buffer keeps once the large packet that stretched it is gone.
-const RETAINED: usize = 64 * 1024;
+use super::memory::Incoming;
+use super::scanner::Ending;
+use super::{DefaultMemory, Error, Memory, Scanner, assert_delimited};
+use crate::raw::{Family, lend_or_keep};
+use crate::{DecodeWith, Lend};
+use core::marker::PhantomData;
 
 /// Takes the bytes of a stream in pieces of any size, and gives its packets.
 ///
@@ -19,52 +19,67 @@ const RETAINED: usize = 64 * 1024;
 ///
 /// let _ = miaonet_schema::stream::Deframer::new().next::<Endless>();
 /// ```
-#[derive(Clone, Debug)]
-pub struct Deframer<C = ()> {
-    scanner: Scanner<C>,
-    buffer: Vec<u8>,
-    /// How much of the buffer's front is used up.
-    used: usize,
-    is_finished: bool,
+#[derive(Debug)]
+pub struct Deframer<C = (), M: Memory = DefaultMemory> {
+    pub(super) scanner: Scanner<C>,
+    pub(super) buffer: M::Incoming,
+    pub(super) is_finished: bool,
 }
 
-impl Deframer {
-    /// A deframer with the default limit, which stops at bytes that do not decode.
-    pub const fn new() -> Self {
-        Self::with_context(())
-    }
-
-    /// After an error, the bytes of the packet at fault without those behind it, for
-    /// [`explain`](crate::explain()).
-    pub fn bad_packet<'a, T: Decode<'a>>(&'a self) -> &'a [u8] {
-        let pending = self.pending();
-        &pending[..extent::bad_packet_len::<T, ()>(&pending, &mut ())]
-    }
+/// What [`Deframer::lend`] gives.
+#[derive(Debug)]
+pub enum Attempt<T, D> {
+    /// The next packet.
+    Packet(T),
+    /// The deframer again, since it needs more bytes.
+    Wanting(D),
 }
 
-impl Default for Deframer {
-    fn default() -> Self {
-        Self::new()
-    }
+struct Lent<T, C>(PhantomData<(T, C)>);
+
+impl<T: Lend<C>, C> Family for Lent<T, C> {
+    type At<'b> = T::At<'b>;
 }
 
-impl<C> Deframer<C> {
-    /// A deframer for types whose format has a `context`.
-    pub const fn with_context(context: C) -> Self {
-        let scanner = Scanner::with_context(context);
-        Self { scanner, buffer: Vec::new(), used: 0, is_finished: false }
+impl<C, M: Memory> Deframer<C, M> {
+    /// A deframer in any kind of memory, with `context`.
+    pub const fn in_memory(context: C) -> Self {
+        let mut scanner = Scanner::with_context(context);
+        if let Some(capacity) = M::CAPACITY {
+            scanner.set_limit(capacity);
+        }
+        Self { scanner, buffer: M::Incoming::EMPTY, is_finished: false }
+    }
+
+    /// Goes on from the same place with another context.
+    ///
+    /// # Panics
+    /// After [`resynchronizing`](Self::resynchronizing) or
+    /// [`skipping_malformed`](Self::skipping_malformed), which need to know the context's type.
+    pub fn replace_context<New>(self, context: New) -> Deframer<New, M> {
+        let Self { scanner, buffer, is_finished } = self;
+        assert!(
+            !scanner.is_resynchronizing() && !scanner.is_skipping_malformed(),
+            "call `with_contexts` before `resynchronizing` or `skipping_malformed`"
+        );
+        Deframer { scanner: scanner.replace_context(context), buffer, is_finished }
     }
 
     /// Sets the size of the largest packet to accept, header included.
     ///
-    /// The default is 1 MiB for a type with a `frame`, and 64 KiB for any other.
+    /// The default is 1 MiB for a type with a `frame`, and 64 KiB for any other. In an array, the
+    /// default and the most is its size. Under a transform it counts the unwrapped bytes.
     #[must_use]
     pub fn with_limit(self, bytes: usize) -> Self {
-        Self { scanner: self.scanner.with_limit(bytes), ..self }
+        Self {
+            scanner: self.scanner.with_limit(bytes.min(M::CAPACITY.unwrap_or(usize::MAX))),
+            ..self
+        }
     }
 
     /// Skips a byte at a time past whatever does not decode or is over the limit, as on a noisy
-    /// serial line. [`next`](Self::next) then never fails.
+    /// serial line. [`next`](Self::next) then never fails, but for [`Error::Skipped`] if a transform
+    /// unwraps a frame that does not decode.
     ///
     /// A false start holds back the packets behind it until as many bytes have come as it claims,
     /// or until [`finish`](Self::finish). So set the [limit](Self::with_limit) to the largest packet.
@@ -93,16 +108,22 @@ impl<C> Deframer<C> {
         Self { scanner: self.scanner.skipping_malformed(), ..self }
     }
 
-    /// Adds the next bytes of the stream.
-    pub fn push(&mut self, bytes: &[u8]) {
-        // Moving no more than was used up keeps the copying linear.
-        if self.used >= self.pending().len() {
-            self.buffer.drain(..self.used);
-            self.used = 0;
-            self.buffer.shrink_to(RETAINED.max(2 * (self.buffer.len() + bytes.len())));
-        }
-        self.buffer.extend_from_slice(bytes);
-        self.is_finished &= bytes.is_empty();
+    /// Whether it is [resynchronizing](Self::resynchronizing).
+    pub fn is_resynchronizing(&self) -> bool {
+        self.scanner.is_resynchronizing()
+    }
+
+    /// A place to read the next bytes into, which saves the copy that `push` makes. Once
+    /// [`next`](Self::next) has given `None`, it is not empty.
+    pub fn room(&mut self) -> &mut [u8] {
+        self.buffer.room(self.scanner.last_wanted())
+    }
+
+    /// Adds the first `len` bytes of the [room](Self::room) that was last given, which must have
+    /// that many.
+    pub fn fill(&mut self, len: usize) {
+        self.buffer.fill(len);
+        self.is_finished &= len == 0;
     }
 
     /// Says that no more bytes will come, so that [`next`](Self::next) waits for none.
@@ -120,7 +141,8 @@ impl<C> Deframer<C> {
     /// Unless this deframer goes on after bad bytes, the contents of a context are then unspecified.
     #[inline]
     pub fn next<'a, T: DecodeWith<'a, C>>(&'a mut self) -> Result<Option<T>, Error> {
-        Ok(self.next_with_bytes()?.map(|(packet, _)| packet))
+        const { assert_delimited::<T>() }
+        self.take()
     }
 
     /// Like [`next`](Self::next), with the packet's bytes, header included.
@@ -131,16 +153,53 @@ impl<C> Deframer<C> {
     pub fn next_with_bytes<'a, T: DecodeWith<'a, C>>(
         &'a mut self,
     ) -> Result<Option<(T, &'a [u8])>, Error> {
-        let (mut rest, before) = (&self.buffer[self.used..], self.scanner.bytes_received());
-        let packet = self.scanner.next_in_stream::<T, Error>(&mut rest, self.is_finished);
-        self.used = self.buffer.len() - rest.len();
-        let size = (self.scanner.bytes_received() - before) as usize;
-        Ok(packet?.map(|packet| (packet, &self.buffer[self.used - size..self.used])))
+        const { assert_delimited::<T>() }
+        let (ending, mut frame) = (self.ending(), &[][..]);
+        let packet = self.buffer.take::<T, C, Error>(&mut self.scanner, ending, &mut frame)?;
+        Ok(packet.map(|packet| (packet, frame)))
+    }
+
+    /// [`next`](Self::next) for a connection, which gets its own error type without moving the packet,
+    /// and calls [`assert_delimited`] itself unless a transform delimits every packet.
+    ///
+    /// # Errors
+    /// As for [`next`](Self::next).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn take<'a, T: DecodeWith<'a, C>, E: From<Error>>(&'a mut self) -> Result<Option<T>, E> {
+        let ending = self.ending();
+        self.buffer.take(&mut self.scanner, ending, &mut &[][..])
+    }
+
+    /// Like [`take`](Self::take), for a loop that reads until it can return a packet that borrows.
+    ///
+    /// # Errors
+    /// As for [`next`](Self::next), but never when resynchronizing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn lend<T: Lend<C>>(&mut self) -> Result<Attempt<T::At<'_>, &mut Self>, Error> {
+        let mut frames = self;
+        loop {
+            let attempt = lend_or_keep::<Lent<T, C>, _, _>(
+                frames,
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |frames| frames.take::<_, Error>()?.ok_or(None),
+            );
+            frames = match attempt {
+                Ok(packet) => return Ok(Attempt::Packet(packet)),
+                Err((None, frames)) => return Ok(Attempt::Wanting(frames)),
+                Err((Some(_), frames)) if frames.is_resynchronizing() => frames,
+                Err((Some(error), _)) => return Err(error),
+            };
+        }
+    }
+
+    #[inline]
+    fn ending(&self) -> Ending {
+        if self.is_finished { Ending::Final } else { Ending::Open }
     }
 
     /// The bytes that have been pushed, but neither decoded nor skipped.
     pub fn pending(&self) -> &[u8] {
-        &self.buffer[self.used..]
+        self.buffer.pending()
     }
 
     /// The context.

@@ -1,6 +1,7 @@
 //! Why a stream gave no packet.
 
 use crate::{ErrorKind, Unit};
+#[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
@@ -27,8 +28,11 @@ pub enum Error {
     /// The bytes do not decode.
     Malformed(crate::Error),
     /// A whole frame did not decode, and the stream goes on after it.
+    #[cfg_attr(not(feature = "alloc"), non_exhaustive)]
     Skipped {
-        /// The frame, with its header.
+        /// The frame, with its header. Without `alloc`, see
+        /// [`skipped_frame`](super::Deframer::skipped_frame).
+        #[cfg(feature = "alloc")]
         frame: Vec<u8>,
         /// What is wrong with it.
         cause: crate::Error,
@@ -45,6 +49,9 @@ impl Display for Error {
                 write!(f, "a packet of at least {size} bytes is over the limit of {limit}")
             }
             Self::Malformed(cause) => write!(f, "malformed packet: {cause}"),
+            #[cfg(not(feature = "alloc"))]
+            Self::Skipped { cause } => write!(f, "skipped a malformed frame: {cause}"),
+            #[cfg(feature = "alloc")]
             Self::Skipped { frame, cause } => {
                 write!(f, "skipped a malformed frame of {} bytes: {cause}", frame.len())
             }
@@ -68,3 +75,23 @@ impl From<Error> for crate::Error {
         }
     }
 }
+
+/// Why a [`Framer`](super::Framer) or an [`Emitter`](super::Emitter) took no packet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SendError {
+    /// The packet does not encode.
+    Encode(crate::Error),
+    /// It was closed: on purpose, or because a packet that failed may have changed the context.
+    Closed,
+}
+
+impl Display for SendError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Encode(cause) => write!(f, "cannot encode the packet: {cause}"),
+            Self::Closed => f.write_str("the sending side is closed"),
+        }
+    }
+}
+
+impl core::error::Error for SendError {}

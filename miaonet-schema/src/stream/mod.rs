@@ -18,15 +18,43 @@
 //! # Ok::<(), miaonet_schema::stream::Error>(())
 //! ```
 //!
-//! A [`Scanner`] is the same without the buffer, for code that has one already.
+//! | To | Use |
+//! |---|---|
+//! | receive, or send, with no I/O | [`Deframer`], [`Framer`] |
+//! | do so in a buffer of your own | [`Scanner`], [`Emitter`] |
+//! | do so with no allocator | [`Deframer::fixed`] |
+//! | compress, encrypt or watch a stream | `Layer` |
+//! | talk over `std::io`, or embedded-io | `BlockingConnection`, `EmbeddedConnection` |
 
+#[cfg(any(feature = "std", feature = "embedded-io"))]
+mod connection;
 mod deframer;
 mod error;
 mod extent;
+mod fixed;
+mod framer;
+#[cfg(feature = "alloc")]
+mod heap;
+mod memory;
 mod scanner;
-mod unread;
 
-pub use deframer::Deframer;
-pub use error::Error;
+#[cfg(feature = "std")]
+pub use connection::BlockingConnection;
+#[cfg(feature = "embedded-io")]
+pub use connection::EmbeddedConnection;
+#[cfg(any(feature = "std", feature = "embedded-io"))]
+pub use connection::{Connection, ConnectionError};
+pub use deframer::{Attempt, Deframer};
+pub use error::{Error, SendError};
+pub use extent::assert_delimited;
+pub use fixed::Fixed;
+pub use framer::{Emitter, Framer};
+#[cfg(feature = "alloc")]
+pub use heap::{BoxedTransform, Cipher, FrameTransform, Heap, Layer, Tap};
+pub use memory::Memory;
 pub use scanner::Scanner;
-pub use unread::Unread;
+
+#[cfg(feature = "alloc")]
+type DefaultMemory = Heap;
+#[cfg(not(feature = "alloc"))]
+type DefaultMemory = Fixed<0>;

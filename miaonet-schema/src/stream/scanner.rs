@@ -1,6 +1,8 @@
 //! The rules of framing, over bytes that someone else holds.
 
-use super::{Error, Unread, extent};
+use super::{Error, assert_delimited, extent};
+use crate::wire::Owner;
+use crate::wire::passes::decode;
 use crate::{DecodeWith, Packet};
 use core::any::type_name;
 
@@ -50,9 +52,11 @@ enum Recovery<C> {
 
 /// Whether more bytes may follow the input.
 #[derive(Clone, Copy, PartialEq)]
-enum Ending {
+pub enum Ending {
     Open,
     Final,
+    /// It is one message: any number of framed packets, or exactly one of another type.
+    Message,
 }
 
 impl Scanner {
@@ -91,7 +95,7 @@ impl<C> Scanner<C> {
     }
 
     /// Changes the [limit](Self::with_limit).
-    pub fn set_limit(&mut self, bytes: usize) {
+    pub const fn set_limit(&mut self, bytes: usize) {
         (self.limit, self.wanted) = (Some(bytes), 1);
     }
 
@@ -125,8 +129,19 @@ impl<C> Scanner<C> {
 
     /// The length that the input is known to need before it holds a `T`: at least 1.
     #[inline]
-    pub fn wanted<T>(&self) -> usize {
+    fn wanted<T>(&self) -> usize {
         if self.wanted > 1 && self.wanted_by == type_name::<T>() { self.wanted } else { 1 }
+    }
+
+    /// What the last attempt wanted, whatever its type.
+    #[inline]
+    pub fn last_wanted(&self) -> usize {
+        self.wanted
+    }
+
+    /// Notes that `len` bytes are wanted by no type, so that each is tried again.
+    pub(super) fn expect(&mut self, len: usize) {
+        (self.wanted, self.wanted_by) = (len, "");
     }
 
     /// The context.
@@ -156,34 +171,21 @@ impl<C> Scanner<C> {
         self.next_in_stream(input, false)
     }
 
-    /// Like [`next`](Self::next), for any buffer. If `is_finished`, nothing will follow `input`, so `None` means
-    /// that all of it is used.
+    /// Like [`next`](Self::next). If `is_finished`, nothing will follow `input`, so `None` means that
+    /// all of it is used.
     ///
     /// It gives the caller's own error type, since converting the result would move every packet.
     ///
     /// # Errors
     /// As for [`Deframer::next`](super::Deframer::next).
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next_in_stream<T: Packet, E: From<Error>>(
+    pub fn next_in_stream<'de, T: DecodeWith<'de, C>, E: From<Error>>(
         &mut self,
-        input: &mut impl Unread<T, C>,
+        input: &mut &'de [u8],
         is_finished: bool,
     ) -> Result<Option<T>, E> {
-        const {
-            assert!(
-                T::FRAMED || !T::OPEN_ENDED,
-                "a stream cannot tell where `rest` or `remaining` ends: give the type a `frame`"
-            );
-            assert!(
-                T::FRAMED || !T::HAS_CONTEXT,
-                "a partial packet would change the context: give the type a `frame`"
-            );
-            assert!(
-                !matches!(T::FIXED_LEN, Some(0)),
-                "a stream cannot carry packets of no bytes: give the type a `frame`"
-            );
-        }
-        self.take_first(input, if is_finished { Ending::Final } else { Ending::Open })
+        const { assert_delimited::<T>() }
+        self.scan_slice(input, if is_finished { Ending::Final } else { Ending::Open })
     }
 
     /// The next packet of a datagram, or `None` once it is used up.
@@ -199,41 +201,66 @@ impl<C> Scanner<C> {
         input: &mut &'de [u8],
     ) -> Result<Option<T>, Error> {
         let taken =
-            if T::FRAMED { self.take_first(input, Ending::Final) } else { self.take_all(input) };
+            if T::FRAMED { self.scan_slice(input, Ending::Final) } else { self.take_all(input) };
         if !matches!(taken, Ok(_) | Err(Error::Skipped { .. })) {
-            self.skip::<T>(input, input.len());
+            self.skip(input.len());
+            *input = &[];
         }
         taken
     }
 
-    fn limit<T: Packet>(&self) -> usize {
+    pub(super) fn limit<T: Packet>(&self) -> usize {
         self.limit.unwrap_or(if T::FRAMED { FRAMED_LIMIT } else { UNFRAMED_LIMIT })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take_first<T: Packet, E: From<Error>>(
+    fn scan_slice<'de, T: DecodeWith<'de, C>, E: From<Error>>(
         &mut self,
-        input: &mut impl Unread<T, C>,
+        input: &mut &'de [u8],
         ending: Ending,
     ) -> Result<Option<T>, E> {
+        let mut used = 0;
+        let packet = self.scan(input, &mut used, Owner::default(), ending, |_| {});
+        *input = input.get(used..).unwrap_or_default();
+        packet
+    }
+
+    /// The next packet after the `used` part of `bytes`. `on_frame` is shown its bytes, or those of a
+    /// whole frame that is malformed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn scan<'de, T: DecodeWith<'de, C>, E: From<Error>>(
+        &mut self,
+        bytes: &'de [u8],
+        used: &mut usize,
+        owner: Owner<'de>,
+        ending: Ending,
+        mut on_frame: impl FnMut(&'de [u8]),
+    ) -> Result<Option<T>, E> {
         loop {
-            let held = input.bytes().len();
+            let input = &bytes[*used..];
+            let held = input.len();
             if held < self.wanted
+                && ending != Ending::Message
                 && (held == 0 || ending == Ending::Open && held < self.wanted::<T>())
             {
-                input.wait_for(self.wanted);
                 return Ok(None);
             }
-            let (seen, saved) = (held.min(self.limit::<T>()), self.save::<T>());
-            match input.decode_prefix(seen, &mut self.context) {
-                Ok((packet, rest)) => {
-                    let size = seen - rest.len();
-                    input.advance(size);
+            let (seen, saved) = (&input[..held.min(self.limit::<T>())], self.save::<T>());
+            let (is_alone, mut rest) = (!T::FRAMED && ending == Ending::Message, seen);
+            match decode(seen, owner, &mut self.context, is_alone, &mut rest) {
+                Ok(packet) => {
+                    let size = seen.len() - rest.len();
+                    (*used, self.wanted) = (*used + size, 1);
                     self.received += size as u64;
-                    self.wanted = 1;
+                    on_frame(input.get(..size).unwrap_or_default());
                     return Ok(Some(packet));
                 }
-                Err(cause) => self.wait_or_recover(input, ending, cause, saved)?,
+                Err(cause) => {
+                    let (frame, outcome) =
+                        self.wait_or_recover::<T>(input, used, ending, cause, saved);
+                    frame.into_iter().for_each(&mut on_frame);
+                    outcome?;
+                }
             }
         }
     }
@@ -263,45 +290,74 @@ impl<C> Scanner<C> {
         }
     }
 
-    /// After `cause`, raises `wanted` or skips some of `input`, or else gives the error.
+    /// After `cause`, raises `wanted` or skips some of `input`, or else gives the error. It also gives
+    /// the frame at fault, if that is whole.
     #[cold]
-    fn wait_or_recover<T: Packet>(
+    fn wait_or_recover<'de, T: DecodeWith<'de, C>>(
         &mut self,
-        input: &mut impl Unread<T, C>,
+        input: &'de [u8],
+        used: &mut usize,
         ending: Ending,
         cause: crate::Error,
         saved: Option<C>,
-    ) -> Result<(), Error> {
+    ) -> (Option<&'de [u8]>, Result<(), Error>) {
         let limit = self.limit::<T>();
-        let seen = input.bytes().len().min(limit);
-        let outcome = match (classify(cause, seen, limit), &self.recovery) {
-            (Error::Truncated { received, cause }, _) if ending == Ending::Open => {
-                self.wanted = received.saturating_add(cause.needed().unwrap_or(0).max(1));
-                self.wanted_by = type_name::<T>();
-                Ok(())
+        let error = classify(cause, input.len().min(limit), limit);
+        let is_noise = self.is_resynchronizing() && ending != Ending::Message;
+        let frame = match &error {
+            Error::Malformed(cause) if !is_noise && extent::is_in_body::<T>(cause) => {
+                Some(&input[..extent::bad_packet_len::<T, C>(input, &mut self.context)])
             }
-            (_, Recovery::SkipByte(_)) => {
-                self.skip(input, 1);
-                Ok(())
-            }
-            (Error::Malformed(cause), Recovery::SkipFrame(_))
-                if extent::is_in_body::<T>(&cause) =>
-            {
-                let len = extent::bad_packet_len(input, &mut self.context);
-                let frame = input.bytes()[..len].to_vec();
-                self.skip(input, len);
-                Err(Error::Skipped { frame, cause })
-            }
-            (error, _) => Err(error),
+            _ => (ending == Ending::Message).then_some(input),
         };
         self.restore(saved);
-        outcome
+        if let (Error::Truncated { received, cause }, Ending::Open) = (&error, ending) {
+            self.wanted = received.saturating_add(cause.needed().unwrap_or(0).max(1));
+            self.wanted_by = type_name::<T>();
+            return (None, Ok(()));
+        }
+        let (skipped, outcome) = match (frame, &self.recovery) {
+            // The next message is a better place to go on than the next byte.
+            (Some(frame), Recovery::SkipByte(_) | Recovery::SkipFrame(_)) => {
+                self.skip_frame(frame, error)
+            }
+            _ => self.recover(error, None),
+        };
+        *used += skipped;
+        (frame, outcome)
     }
 
-    fn skip<T>(&mut self, input: &mut impl Unread<T, C>, len: usize) {
-        input.advance(len);
+    /// How many bytes to skip after `error`, and what to report. `frame` is the one at fault, if it
+    /// is whole.
+    pub(super) fn recover(
+        &mut self,
+        error: Error,
+        frame: Option<&[u8]>,
+    ) -> (usize, Result<(), Error>) {
+        match (&self.recovery, &error, frame) {
+            (Recovery::SkipByte(_), ..) => (self.skip(1), Ok(())),
+            (Recovery::SkipFrame(_), Error::Malformed(_), Some(frame)) => {
+                self.skip_frame(frame, error)
+            }
+            _ => (0, Err(error)),
+        }
+    }
+
+    fn skip_frame(&mut self, frame: &[u8], error: Error) -> (usize, Result<(), Error>) {
+        (
+            self.skip(frame.len()),
+            Err(Error::Skipped {
+                #[cfg(feature = "alloc")]
+                frame: frame.to_vec(),
+                cause: error.into(),
+            }),
+        )
+    }
+
+    fn skip(&mut self, len: usize) -> usize {
         self.skipped += len as u64;
         self.wanted = 1;
+        len
     }
 
     /// A copy of the context, if a failure could change it and the stream would then go on.

@@ -14,7 +14,7 @@ const fn blob<N: Node>() -> Blob {
 }
 
 macro_rules! bytes {
-    ($type:ty, $(borrowing $life:lifetime,)? from $from:expr) => {
+    ($type:ty, $from:expr $(, borrowing $life:lifetime)?) => {
         impl<$($life,)? N: Node> Put<Own<N>> for $type {
             type Args<'x> = ();
             type Fallback = ();
@@ -39,16 +39,17 @@ macro_rules! bytes {
         impl<'de $(: $life, $life)?, N: Node> Get<'de, Own<N>> for $type {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn get<M: Mode>(r: &mut Reader<'de, M>, scope: &mut ScopeOf<'_, N>, _: NoArgs) -> Got<Self, M> {
-                const { &blob::<N>() }.get_bytes(r, scope.locals.cells).map($from)
+                let bytes = const { &blob::<N>() }.get_bytes(r, scope.locals.cells)?;
+                Ok($from(r.owner, bytes))
             }
         }
     };
 }
 
-bytes!(&'a [u8], borrowing 'a, from |bytes| bytes);
+bytes!(&'a [u8], |_, bytes| bytes, borrowing 'a);
 #[cfg(feature = "alloc")]
-bytes!(Cow<'a, [u8]>, borrowing 'a, from Cow::Borrowed);
+bytes!(Cow<'a, [u8]>, |_, bytes| Cow::Borrowed(bytes), borrowing 'a);
 #[cfg(feature = "bytes")]
-bytes!(bytes::Bytes, from bytes::Bytes::copy_from_slice);
+bytes!(bytes::Bytes, Owner::share_or_copy);
 #[cfg(feature = "bytes")]
-bytes!(bytes::BytesMut, from bytes::BytesMut::from);
+bytes!(bytes::BytesMut, |_, bytes| bytes::BytesMut::from(bytes));

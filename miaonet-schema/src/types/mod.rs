@@ -18,6 +18,7 @@ mod number;
 mod option;
 #[cfg(feature = "alloc")]
 mod pointer;
+mod reborrow;
 mod sequence;
 #[cfg(feature = "alloc")]
 mod string;

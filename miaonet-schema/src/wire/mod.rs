@@ -20,11 +20,14 @@ mod fallback;
 pub(crate) mod format;
 mod int;
 mod io;
+mod lend;
 #[cfg(feature = "alloc")]
 mod literal;
 mod loss;
 mod mode;
 mod node;
+#[cfg_attr(not(all(feature = "bytes", target_has_atomic = "ptr")), path = "no_owner.rs")]
+mod owner;
 pub(crate) mod packet;
 mod parts;
 pub(crate) mod passes;
@@ -58,16 +61,19 @@ pub use derived::{Checks, Declared, Facts, HasArgs, IsEnum, IsStruct, Standalone
 pub use describe::{Details, Use};
 pub use int::Hole;
 pub(crate) use io::{Io, level};
+pub use lend::{Lend, Reborrow, ReborrowAs};
 #[cfg(feature = "alloc")]
 pub use literal::probed_field;
 pub use loss::{Aside, Watch, cannot_read_back, encodes_alike, read_back};
 pub use mode::{Done, Failed, Fast, Got, Measure, Mode, Traced};
 pub(crate) use node::nodes;
 pub use node::*;
+pub(crate) use owner::Owner;
+#[cfg(feature = "alloc")]
+pub(crate) use owner::Shareable;
 pub use parts::{Measures, Part, Parts};
 pub use presence::Defaulted;
 pub use probe::{Probe, Unprobed, Witness, never};
-#[cfg(feature = "alloc")]
 pub(crate) use reach::measured_from;
 pub use reach::{ANY_VARIANT, Extent, await_end};
 pub use reader::Reader;

@@ -159,6 +159,29 @@ pub trait Carries<P, C = ()>: Packet {
             .ok_or_else(|| passes::finished::<Self>(Error::new(ErrorKind::BufferFull, room), &[]))
     }
 
+    /// Like [`encode_packet`](Self::encode_packet), unless that would read the context or hand it to
+    /// a codec. Then it appends nothing and gives `false`. Either way `context` stays as it was.
+    ///
+    /// # Errors
+    /// As for [`Encode::encode`].
+    fn encode_if_context_free(
+        packet: &P,
+        out: &mut impl Buffer,
+        context: &mut C,
+    ) -> Result<bool, Error> {
+        if !Self::HAS_CONTEXT {
+            return Self::encode_packet(packet, out, context).map(|()| true);
+        }
+        let mut writer = Writer::<Traced>::appending_to(out);
+        writer.budget.bars_context = true;
+        let outcome = Self::put_packet(packet, &mut writer, context);
+        match writer.finish(outcome) {
+            Ok(()) => Ok(true),
+            Err(error) if *error.kind() == ErrorKind::NeedsContext => Ok(false),
+            Err(error) => Err(passes::finished::<Self>(error, &[])),
+        }
+    }
+
     #[doc(hidden)]
     fn put_packet<M: Mode>(packet: &P, w: &mut Writer<'_, M>, context: &mut C) -> Done<M>;
 }
@@ -214,7 +237,7 @@ pub trait DecodeWith<'de, C>: Packet {
     /// As for [`Decode::decode`]. The contents of `context` are then unspecified.
     #[inline]
     fn decode_with(bytes: &'de [u8], context: &mut C) -> Result<Self, Error> {
-        passes::decode(bytes, context, true, &mut &[][..])
+        passes::decode(bytes, Owner::default(), context, true, &mut &[][..])
     }
 
     /// Like [`Decode::decode_prefix`]. An incomplete [framed](Packet::FRAMED) value leaves the context untouched.
@@ -224,7 +247,8 @@ pub trait DecodeWith<'de, C>: Packet {
     #[inline]
     fn decode_prefix_with(bytes: &'de [u8], context: &mut C) -> Result<(Self, &'de [u8]), Error> {
         let mut rest = bytes;
-        passes::decode(bytes, context, false, &mut rest).map(|value| (value, rest))
+        passes::decode(bytes, Owner::default(), context, false, &mut rest)
+            .map(|value| (value, rest))
     }
 
     #[doc(hidden)]

@@ -137,37 +137,39 @@ fn measure_as<T: Carries<P, C>, P, C>(
 }
 
 #[inline]
-pub(super) fn decode<'de, T: DecodeWith<'de, C>, C>(
+pub(crate) fn decode<'de, T: DecodeWith<'de, C>, C>(
     bytes: &'de [u8],
+    owner: Owner<'de>,
     context: &mut C,
     whole: bool,
     rest: &mut &'de [u8],
 ) -> Result<T, Error> {
     if const { T::OUTERMOST_STACK > stack::UNCHECKED } {
-        stack::with_room_for(T::OUTERMOST_STACK, || decode_here(bytes, context, whole, rest))
+        stack::with_room_for(T::OUTERMOST_STACK, || decode_here(bytes, owner, context, whole, rest))
     } else {
-        decode_here(bytes, context, whole, rest)
+        decode_here(bytes, owner, context, whole, rest)
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn decode_here<'de, T: DecodeWith<'de, C>, C>(
     bytes: &'de [u8],
+    owner: Owner<'de>,
     context: &mut C,
     whole: bool,
     rest: &mut &'de [u8],
 ) -> Result<T, Error> {
     if_optimized!(
         if const { T::HAS_CONTEXT } {
-            decode_slowly(bytes, context, whole, rest)
-        } else if let Some(value) = decode_fast(bytes, context, whole, rest) {
+            decode_slowly(bytes, owner, context, whole, rest)
+        } else if let Some(value) = decode_fast_in(bytes, owner, context, whole, rest) {
             Ok(value)
         } else {
-            let (value, left) = decode_again(bytes, context, whole)?;
+            let (value, left) = decode_again(bytes, owner, context, whole)?;
             *rest = left;
             Ok(*value)
         },
-        else decode_slowly(bytes, context, whole, rest)
+        else decode_slowly(bytes, owner, context, whole, rest)
     )
 }
 
@@ -177,11 +179,12 @@ fn decode_here<'de, T: DecodeWith<'de, C>, C>(
 #[allow(dead_code, reason = "see `if_optimized`")]
 fn decode_again<'de, T: DecodeWith<'de, C>, C>(
     bytes: &'de [u8],
+    owner: Owner<'de>,
     context: &mut C,
     whole: bool,
 ) -> Result<(crate::heap::Held<T>, &'de [u8]), Error> {
     let mut rest = bytes;
-    decode_slowly(bytes, context, whole, &mut rest)
+    decode_slowly(bytes, owner, context, whole, &mut rest)
         .map(|value| (crate::heap::Held::new(value), rest))
 }
 
@@ -193,7 +196,19 @@ pub fn decode_fast<'de, T: DecodeWith<'de, C>, C>(
     whole: bool,
     rest: &mut &'de [u8],
 ) -> Option<T> {
+    decode_fast_in(bytes, Owner::default(), context, whole, rest)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn decode_fast_in<'de, T: DecodeWith<'de, C>, C>(
+    bytes: &'de [u8],
+    owner: Owner<'de>,
+    context: &mut C,
+    whole: bool,
+    rest: &mut &'de [u8],
+) -> Option<T> {
     let mut reader = Reader::<Fast>::new(bytes);
+    reader.owner = owner;
     let value = T::get_packet(&mut reader, context).ok()?;
     *rest = reader.rest();
     (reader.rest().is_empty() || !whole).then_some(value)
@@ -202,11 +217,13 @@ pub fn decode_fast<'de, T: DecodeWith<'de, C>, C>(
 #[inline(never)]
 fn decode_slowly<'de, T: DecodeWith<'de, C>, C>(
     bytes: &'de [u8],
+    owner: Owner<'de>,
     context: &mut C,
     whole: bool,
     rest: &mut &'de [u8],
 ) -> Result<T, Error> {
     let mut reader = Reader::new(bytes);
+    reader.owner = owner;
     let value = decode_traced(&mut reader, context, whole);
     *rest = reader.rest();
     reader.take_notes();

@@ -5,6 +5,7 @@ use heapless::{String, Vec};
 use miaonet_schema::checksum::{CRC_16_MODBUS, INTERNET};
 use miaonet_schema::layout::Endian;
 use miaonet_schema::prelude::*;
+use miaonet_schema::stream::Deframer;
 use miaonet_schema::transform::{Cobs, Slip, TrimZeros, Xor};
 use miaonet_schema::{Carries, DecodeAs, EncodeAs, Error, ErrorKind, Input, Output, Unit};
 
@@ -23,6 +24,7 @@ pub const ALL: &[(&str, fn())] = all! {
     transformed_bytes_have_a_limit
     a_varint_prefix_widens
     contexts_and_codecs
+    a_fixed_deframer_finds_a_frame_behind_noise
 };
 
 /// Whether miaonet-schema has its feature `alloc`, without which an error has no path.
@@ -272,4 +274,20 @@ fn contexts_and_codecs() {
     assert!(matches!((error.kind(), error.offset()), (ErrorKind::Custom(_), 3)));
     let error = Ticks(9, [5, 7]).encode_to_slice_with(&mut out[..4], &mut 4).unwrap_err();
     assert_eq!(error.kind(), &ErrorKind::BufferFull);
+}
+
+fn a_fixed_deframer_finds_a_frame_behind_noise() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(magic = [0xfe], frame(len = u8))]
+    struct Line<'a>(#[packet(len = rest)] &'a str);
+
+    let (mut frames, mut found) = (Deframer::fixed::<6>().resynchronizing(), 0);
+    for byte in b"\xfe\x40\xfe\x03\xfe\x04miao" {
+        assert_eq!(frames.push(&[*byte]), b"");
+        while let Some(line) = frames.next::<Line<'_>>().unwrap() {
+            assert_eq!(line, Line("miao"));
+            found += 1;
+        }
+    }
+    assert_eq!((found, frames.bytes_skipped()), (1, 4));
 }

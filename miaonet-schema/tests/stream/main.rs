@@ -1,7 +1,11 @@
 //! Framing with no I/O.
 
+mod connections;
 mod contexts;
+mod fixed;
 mod framing;
+#[cfg(feature = "flate")]
+mod layers;
 mod noise;
 mod skipping;
 mod support;

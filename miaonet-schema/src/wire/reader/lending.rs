@@ -16,10 +16,19 @@ impl<'de, M: Mode> Reader<'de, M> {
         max_memory: usize,
         read: impl FnOnce(&mut Input<'de>) -> Result<T, Error>,
     ) -> Got<T, M> {
-        let Self { rest, bit, input, bounded, unclaimed, budget, .. } = *self;
+        let Self { rest, bit, input, bounded, unclaimed, budget, owner, .. } = *self;
         let (start, notes) = (self.offset(), ManuallyDrop::new(self.notes.take()));
-        let reader =
-            Reader { rest, bit, input, bounded, unclaimed, budget, notes, mode: PhantomData };
+        let reader = Reader {
+            rest,
+            bit,
+            input,
+            bounded,
+            unclaimed,
+            budget,
+            owner,
+            notes,
+            mode: PhantomData,
+        };
         let mut input = Input { reader, max_memory };
         let outcome = read(&mut input);
         // A codec that recovers from an error may not have left its regions, containers or runs.

@@ -5,7 +5,7 @@ mod lending;
 #[cfg_attr(not(feature = "alloc"), path = "no_notes.rs")]
 mod notes;
 
-use super::{Datum, Done, Got, Io, Mode, Role};
+use super::{Datum, Done, Got, Io, Mode, Owner, Role};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind};
 use crate::heap::Held;
@@ -23,6 +23,8 @@ pub struct Reader<'de, M> {
     /// Bytes that no list has yet reserved memory for. Nested lists cannot each claim them all.
     pub(crate) unclaimed: usize,
     pub(crate) budget: Budget,
+    /// The buffer that holds `input`.
+    pub(crate) owner: Owner<'de>,
     /// A destructor would keep the reader in memory and not in registers. So only a traced reader
     /// has these, and whoever makes one must end with [`take_notes`](Self::take_notes).
     notes: ManuallyDrop<Option<Held<Notes>>>,
@@ -70,6 +72,7 @@ impl<'de, M: Mode> Reader<'de, M> {
             bounded: true,
             unclaimed: bytes.len(),
             budget,
+            owner: Owner::default(),
             notes,
             mode,
         }

@@ -3,7 +3,7 @@
 use super::{Extras, Writer};
 #[cfg(feature = "alloc")]
 use crate::budget::Budget;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::wire::custom::{Output, States};
 use crate::wire::{Done, Mode, Traced};
 #[cfg(feature = "alloc")]
@@ -12,6 +12,12 @@ use core::marker::PhantomData;
 use core::mem;
 
 impl<'w, M: Mode> Writer<'w, M> {
+    /// Comes before any use of the context.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn touch_context(&self) -> Done<M> {
+        if self.budget.bars_context { Err(self.fail(ErrorKind::NeedsContext)) } else { Ok(()) }
+    }
+
     /// Lets a codec write, which is handed the context if it `has_context`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn lend(
@@ -22,6 +28,9 @@ impl<'w, M: Mode> Writer<'w, M> {
     ) -> Done<M> {
         if M::MEASURES {
             return Err(M::retry());
+        }
+        if has_context {
+            self.touch_context()?;
         }
         let (start, mut budget) = (self.position(), self.budget);
         self.watch.is_spent |= has_context;

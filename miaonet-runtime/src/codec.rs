@@ -1,20 +1,14 @@
-//! Packets to bytes and back, with no I/O.
-
-pub(crate) mod buffer;
-mod decoding;
-mod encoding;
+//! A codec for tokio-util.
 
 use std::marker::PhantomData;
 
-use bytes::BytesMut;
-use miaonet_schema::stream::Scanner;
+use bytes::{Buf, BytesMut};
+use miaonet_schema::stream::{Emitter, Scanner};
 use miaonet_schema::{Carries, DecodeWith};
 use tokio_util::codec::{Decoder, Encoder};
 
 use crate::Error;
 use crate::datagrams::MAX_DATAGRAM;
-pub(crate) use decoding::ReadBuffer;
-pub(crate) use encoding::{Encoding, encode_within};
 
 /// macOS refuses more, unless the socket's send buffer is raised.
 const SAFE_DATAGRAM: usize = if cfg!(target_vendor = "apple") { 9216 } else { MAX_DATAGRAM };
@@ -26,9 +20,9 @@ const SAFE_DATAGRAM: usize = if cfg!(target_vendor = "apple") { 9216 } else { MA
 #[derive(Debug)]
 pub struct Codec<In, Out, InContext = (), OutContext = ()> {
     scanner: Scanner<InContext>,
-    encoding: Encoding<Out, OutContext>,
+    emitter: Emitter<OutContext>,
     send_limit: Option<SendLimit<OutContext>>,
-    incoming: PhantomData<fn() -> In>,
+    packets: PhantomData<fn(Out) -> In>,
 }
 
 /// A packet's size is known only once it is encoded, so refusing it takes a copy of the context.
@@ -61,8 +55,8 @@ impl<In, Out> Default for Codec<In, Out> {
 impl<In, Out, InContext, OutContext> Codec<In, Out, InContext, OutContext> {
     /// A codec for types whose format has a `context`.
     pub fn with_contexts(incoming: InContext, outgoing: OutContext) -> Self {
-        let (scanner, encoding) = (Scanner::with_context(incoming), Encoding::new(outgoing));
-        Self { scanner, encoding, send_limit: None, incoming: PhantomData }
+        let (scanner, emitter) = (Scanner::with_context(incoming), Emitter::with_context(outgoing));
+        Self { scanner, emitter, send_limit: None, packets: PhantomData }
     }
 
     /// Sets the size of the largest packet to accept, header included.
@@ -87,7 +81,7 @@ impl<In, Out, InContext, OutContext> Codec<In, Out, InContext, OutContext> {
 
     /// The incoming and the outgoing context.
     pub fn contexts_mut(&mut self) -> (&mut InContext, &mut OutContext) {
-        (self.scanner.context_mut(), &mut self.encoding.context)
+        (self.scanner.context_mut(), self.emitter.context_mut())
     }
 }
 
@@ -100,11 +94,20 @@ where
 
     #[inline]
     fn decode(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
-        self.scanner.next_in_stream(&mut ReadBuffer(input), false)
+        let mut rest = &input[..];
+        let packet = self.scanner.next_in_stream(&mut rest, false);
+        input.advance(input.len() - rest.len());
+        if let Ok(None) = packet {
+            prepare_read(input, self.scanner.last_wanted());
+        }
+        packet
     }
 
     fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
-        decoding::next_in_datagram(&mut self.scanner, input)
+        let mut rest = &input[..];
+        let packet = self.scanner.next_in_datagram(&mut rest);
+        input.advance(input.len() - rest.len());
+        Ok(packet?)
     }
 }
 
@@ -116,8 +119,9 @@ where
 
     #[inline]
     fn encode(&mut self, packet: Out, output: &mut BytesMut) -> Result<(), Error> {
-        match (&self.send_limit, &mut self.encoding) {
-            (Some(limit), Encoding { context, closed: false, .. }) => {
+        match &self.send_limit {
+            Some(limit) if !self.emitter.is_closed() => {
+                let context = self.emitter.context_mut();
                 let saved = Out::HAS_CONTEXT.then(|| (limit.copy)(context));
                 let encoded = encode_within::<Out, _, _>(&packet, output, context, limit.bytes);
                 if let (Err(_), Some(saved)) = (&encoded, saved) {
@@ -125,7 +129,38 @@ where
                 }
                 encoded
             }
-            (_, encoding) => encoding.encode(&packet, output),
+            _ => Ok(self.emitter.encode::<Out, _>(&packet, output)?),
         }
     }
+}
+
+/// Appends `packet` unless it is over `limit`. After an error, `context` may have changed.
+#[inline]
+pub(crate) fn encode_within<Out: Carries<P, Context>, P, Context>(
+    packet: &P,
+    output: &mut BytesMut,
+    context: &mut Context,
+    limit: usize,
+) -> Result<(), Error> {
+    let start = output.len();
+    Out::encode_packet(packet, output, context).map_err(Error::Encode)?;
+    let size = output.len() - start;
+    if size > limit {
+        output.truncate(start);
+        return Err(Error::TooLarge { size, limit });
+    }
+    Ok(())
+}
+
+/// Sizes `Framed`'s buffer, which holds the start of a packet of `wanted` bytes or more. Left alone,
+/// it would read into ever less room, and stay at its largest.
+fn prepare_read(input: &mut BytesMut, wanted: usize) {
+    const READ: usize = 4 * 1024;
+    const RETAINED: usize = 64 * 1024;
+
+    // `capacity` omits what was consumed from the front, though it is still allocated.
+    if wanted <= RETAINED / 4 && input.try_reclaim(RETAINED + 1) {
+        *input = BytesMut::from(&input[..]);
+    }
+    input.reserve(READ);
 }

@@ -1,0 +1,264 @@
+//! The way in: the cipher, the transform, the scanner and the tap, in that order.
+
+use super::buffer::ReadBuffer;
+use super::{BoxedTransform, Cipher, FrameTransform, Heap, Layer, RETAINED, Tap};
+use crate::stream::memory::Incoming;
+use crate::stream::scanner::Ending;
+use crate::stream::{Deframer, Error, Scanner, extent};
+use crate::{Decode, DecodeWith, ErrorKind};
+use alloc::boxed::Box;
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::fmt;
+
+pub struct Received {
+    stream: ReadBuffer,
+    layers: Option<Box<Layers>>,
+}
+
+struct Layers {
+    cipher: Option<Cipher>,
+    /// Ends with the pending bytes as they came, so that another cipher can take over.
+    enciphered: VecDeque<u8>,
+    transform: Option<BoxedTransform>,
+    /// What is left of the last frame that the transform gave.
+    unwrapped: ReadBuffer,
+    tap: Option<Tap>,
+}
+
+/// Where the next packet is.
+enum Source {
+    Stream,
+    Unwrapped,
+    NotHereYet,
+}
+
+impl Received {
+    /// Deciphers the bytes that have come since `held` were pending.
+    #[inline]
+    fn admit(&mut self, held: usize) {
+        if let Some(layers) = &mut self.layers {
+            layers.decipher(&mut self.stream, held);
+        }
+    }
+
+    fn set_layer(&mut self, layer: Layer) {
+        let layers = self.layers.get_or_insert_with(|| {
+            let (enciphered, unwrapped) = (VecDeque::new(), ReadBuffer::EMPTY);
+            Box::new(Layers { cipher: None, enciphered, transform: None, unwrapped, tap: None })
+        });
+        match layer {
+            Layer::Transform(transform) => layers.transform = Some(transform),
+            Layer::Tap(tap) => layers.tap = Some(tap),
+            Layer::Cipher(cipher) => {
+                let held = self.stream.pending().len();
+                let as_they_came = layers.enciphered.iter().rev();
+                let pending = self.stream.tail_mut(held).iter_mut().rev();
+                pending.zip(as_they_came).for_each(|(byte, original)| *byte = *original);
+                layers.cipher = Some(cipher);
+                layers.decipher(&mut self.stream, 0);
+            }
+        }
+    }
+}
+
+impl Layers {
+    fn decipher(&mut self, stream: &mut ReadBuffer, held: usize) {
+        let Some(cipher) = &mut self.cipher else { return };
+        let new = stream.tail_mut(stream.pending().len() - held);
+        self.enciphered.drain(..self.enciphered.len() - held);
+        self.enciphered.shrink_to(RETAINED.max(2 * (held + new.len())));
+        self.enciphered.extend(&*new);
+        if !new.is_empty() {
+            cipher(new);
+        }
+    }
+
+    /// Unwraps a frame, if there is a transform and the last one is used up.
+    #[inline(never)]
+    fn find_source<C>(
+        &mut self,
+        stream: &mut ReadBuffer,
+        scanner: &mut Scanner<C>,
+        ending: Ending,
+        (limit, is_framed): (usize, bool),
+    ) -> Result<Source, Error> {
+        let Some(transform) = &self.transform else { return Ok(Source::Stream) };
+        while self.unwrapped.pending().is_empty() {
+            self.unwrapped.prepare_push(0);
+            let input = stream.pending();
+            if input.is_empty() {
+                return Ok(Source::NotHereYet);
+            }
+            let (error, len) = match measure(transform, input, limit) {
+                Ok(len) if len > input.len() && ending == Ending::Open => {
+                    scanner.expect(len);
+                    return Ok(Source::NotHereYet);
+                }
+                Ok(len) if len > input.len() => {
+                    let cause = ErrorKind::Truncated { needed: len - input.len() }.into();
+                    (Error::Truncated { received: input.len(), cause }, None)
+                }
+                Ok(len) => {
+                    match self.unwrapped.append(|out| unwrap(transform, &input[..len], out, limit))
+                    {
+                        Ok(()) => {
+                            stream.advance(len);
+                            // No bytes may be a whole packet of a type with no frame.
+                            if is_framed { continue } else { break }
+                        }
+                        Err(error) => (error, Some(len)),
+                    }
+                }
+                Err(error) => (error, None),
+            };
+            let (skipped, outcome) = scanner.recover(error, len.map(|len| &input[..len]));
+            stream.advance(skipped);
+            outcome?;
+        }
+        Ok(Source::Unwrapped)
+    }
+}
+
+/// The least that the frame at the start of `input` takes on the wire.
+fn measure(transform: &BoxedTransform, input: &[u8], limit: usize) -> Result<usize, Error> {
+    let size = transform.measure(input).map_err(Error::Malformed)?.unwrap_or(input.len() + 1);
+    // What does not compress grows a little, and a packet at the limit must still pass.
+    let wire_limit = limit.saturating_add(limit / 8 + 64);
+    if size > wire_limit { Err(Error::TooLarge { size, limit }) } else { Ok(size.max(1)) }
+}
+
+/// Fills `out`, or leaves it empty.
+fn unwrap(
+    transform: &BoxedTransform,
+    frame: &[u8],
+    out: &mut Vec<u8>,
+    limit: usize,
+) -> Result<(), Error> {
+    let error = match transform.unwrap(frame, out, limit) {
+        Ok(()) if out.len() <= limit => return Ok(()),
+        Ok(()) => Error::TooLarge { size: out.len(), limit },
+        Err(cause) if matches!(cause.kind(), ErrorKind::TooMuchMemory(_)) => {
+            Error::TooLarge { size: limit.saturating_add(1), limit }
+        }
+        Err(cause) => Error::Malformed(cause),
+    };
+    out.clear();
+    Err(error)
+}
+
+impl Incoming for Received {
+    const EMPTY: Self = Self { stream: ReadBuffer::EMPTY, layers: None };
+
+    fn pending(&self) -> &[u8] {
+        self.stream.pending()
+    }
+
+    fn room(&mut self, wanted: usize) -> &mut [u8] {
+        self.stream.prepare_read(wanted);
+        self.stream.room()
+    }
+
+    fn fill(&mut self, len: usize) {
+        let held = self.stream.pending().len();
+        self.stream.fill(len);
+        self.admit(held);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take<'a, T: DecodeWith<'a, C>, C, E: From<Error>>(
+        &'a mut self,
+        scanner: &mut Scanner<C>,
+        mut ending: Ending,
+        frame: &mut &'a [u8],
+    ) -> Result<Option<T>, E> {
+        let (mut source, mut tap) = (&mut self.stream, None);
+        if let Some(layers) = &mut self.layers {
+            let packets = (scanner.limit::<T>(), T::FRAMED);
+            match layers.find_source(source, scanner, ending, packets)? {
+                Source::Stream => {}
+                Source::Unwrapped => (source, ending) = (&mut layers.unwrapped, Ending::Message),
+                Source::NotHereYet => return Ok(None),
+            }
+            tap = layers.tap.as_mut();
+        }
+        let (bytes, used, owner) = source.lend();
+        scanner.scan(bytes, used, owner, ending, |bytes| {
+            *frame = bytes;
+            if let Some(tap) = &mut tap {
+                tap(bytes);
+            }
+        })
+    }
+}
+
+impl fmt::Debug for Received {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} bytes", self.stream.pending().len())
+    }
+}
+
+impl Deframer<(), Heap> {
+    /// A deframer with the default limit, which stops at bytes that do not decode.
+    pub const fn new() -> Self {
+        Self::with_context(())
+    }
+
+    /// After an error, the bytes of the packet at fault without those behind it, for
+    /// [`explain`](crate::explain()).
+    pub fn bad_packet<'a, T: Decode<'a>>(&'a self) -> &'a [u8] {
+        let unwrapped = self.buffer.layers.as_ref().map(|layers| layers.unwrapped.pending());
+        let input = unwrapped.filter(|bytes| !bytes.is_empty()).unwrap_or(self.pending());
+        &input[..extent::bad_packet_len::<T, ()>(input, &mut ())]
+    }
+}
+
+impl Default for Deframer<(), Heap> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<C> Deframer<C, Heap> {
+    /// A deframer for types whose format has a `context`.
+    pub const fn with_context(context: C) -> Self {
+        Self::in_memory(context)
+    }
+
+    /// Adds the next bytes of the stream.
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.buffer.stream.prepare_push(bytes.len());
+        self.append(|buffer| buffer.extend_from_slice(bytes));
+    }
+
+    /// Lets `read` append the next bytes of the stream to a vector with room for them, which it
+    /// must not otherwise change. Unlike [`room`](Self::room), this zeroes nothing.
+    #[inline]
+    pub fn read_with<R>(&mut self, read: impl FnOnce(&mut Vec<u8>) -> R) -> R {
+        let wanted = self.scanner.last_wanted();
+        self.buffer.stream.prepare_read(wanted);
+        let (outcome, has_grown) = self.append(read);
+        if !has_grown && self.buffer.stream.is_large() {
+            // The stream has gone quiet, so this shrinks it.
+            self.buffer.stream.prepare_read(wanted);
+        }
+        outcome
+    }
+
+    #[inline]
+    fn append<R>(&mut self, append: impl FnOnce(&mut Vec<u8>) -> R) -> (R, bool) {
+        let held = self.pending().len();
+        let outcome = self.buffer.stream.append(append);
+        let has_grown = self.pending().len() > held;
+        self.is_finished &= !has_grown;
+        self.buffer.admit(held);
+        (outcome, has_grown)
+    }
+
+    /// Applies `layer` to all that follows the last packet given, the bytes that are already here
+    /// included. It replaces an earlier layer of its kind.
+    pub fn set_layer(&mut self, layer: Layer) {
+        self.buffer.set_layer(layer);
+        self.scanner.expect(1);
+    }
+}
