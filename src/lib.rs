@@ -6,19 +6,19 @@
 
 #![forbid(unsafe_code)]
 
-mod address;
 pub mod bots;
 pub mod client;
 mod command;
+mod hooks;
 pub mod inspect;
 pub mod server;
 mod text;
 
 pub use miaonet_schema::protocols::miaonet as protocol;
+pub use miaonet_tools::{Plain, resolve};
 
-pub use self::address::resolve;
 pub use self::command::{Command, CommandError, Target};
-pub use self::text::{Plain, Whereabouts};
+pub use self::text::Whereabouts;
 
 // Runs the code in the manual. This package has all the crates and features that it uses.
 #[cfg(doctest)]
@@ -49,4 +49,6 @@ mod manual {
     mod migrating {}
     #[doc = include_str!("../docs/runtime.md")]
     mod runtime {}
+    #[doc = include_str!("../docs/tools.md")]
+    mod tools {}
 }

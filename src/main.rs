@@ -19,12 +19,8 @@ enum Command {
     Chat(cli::chat::Args),
     /// Put a server under load, and measure loss and delay
     Bots(cli::bots::Args),
-    /// Show what each byte of some packets means, or turn them into JSON
-    Decode(cli::inspect::DecodeArgs),
-    /// Turn packets from JSON into hex
-    Encode(cli::inspect::EncodeArgs),
-    /// Print a protocol's reference as Markdown
-    Docs(cli::inspect::DocsArgs),
+    #[command(flatten)]
+    Inspect(cli::inspect::Command),
 }
 
 fn main() -> ExitCode {
@@ -32,9 +28,7 @@ fn main() -> ExitCode {
         Command::Serve(args) => cli::serve::run(args),
         Command::Chat(args) => cli::chat::run(args),
         Command::Bots(args) => cli::bots::run(args),
-        Command::Decode(args) => cli::inspect::decode(args),
-        Command::Encode(args) => cli::inspect::encode(args),
-        Command::Docs(args) => cli::inspect::docs(args),
+        Command::Inspect(command) => cli::inspect::run(command),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,25 +1,9 @@
 //! Showing and cutting text that other people wrote.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use miaonet_schema::protocols::miaonet::{AreaMode, PlayerLocation};
-
-/// Displays a value on one line, with nothing in it that a terminal would obey.
-///
-/// ```
-/// # use miaonet::Plain;
-/// assert_eq!(Plain("a\n\x1b[2J喵").to_string(), r"a\n\u{1b}[2J喵");
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct Plain<T>(pub T);
-
-impl<T: fmt::Display> fmt::Display for Plain<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.to_string().chars().try_for_each(|c| {
-            if is_control(c) { write!(f, "{}", c.escape_default()) } else { f.write_char(c) }
-        })
-    }
-}
+pub(crate) use miaonet_tools::{Plain, is_control};
 
 /// Displays a location in words, such as `at Celeste/2-OldSite (B side), room 3`.
 #[derive(Clone, Copy, Debug)]
@@ -46,12 +30,6 @@ impl fmt::Display for Whereabouts<'_> {
     }
 }
 
-/// Whether `c` acts on the text around it: a control character, a line or paragraph separator, or
-/// the start or end of a change of direction.
-pub(crate) fn is_control(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
 /// The longest start of `text` that fits in `max` bytes.
 pub(crate) fn clip(text: &str, max: usize) -> &str {
     &text[..text.floor_char_boundary(max)]
@@ -74,12 +52,6 @@ pub(crate) fn wrap(text: &str, max: usize) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn plain_escapes_what_a_terminal_obeys_and_keeps_the_rest() {
-        let shown = Plain("\r\u{9b}2J\u{202e}\u{2028}\u{7f} é 👩‍👧").to_string();
-        assert_eq!(shown, r"\r\u{9b}2J\u{202e}\u{2028}\u{7f} é 👩‍👧");
-    }
 
     #[test]
     fn wrap_breaks_at_spaces_and_then_between_characters() {

@@ -1,5 +1,7 @@
 //! Bytes from other implementations, both ways through the program, and the generated pages.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use crate::program::output;
@@ -7,7 +9,9 @@ use crate::program::output;
 const MIAONET: &str = include_str!("../../miaonet-schema/tests/data/miaonet-vectors.jsonl");
 pub const BLOCKOFFENSIVE: &str =
     include_str!("../../miaonet-schema/tests/data/blockoffensive-vectors.jsonl");
-const MAGIC: &str = "06030001044d69616f4e65742b020002";
+pub const MIAONET_V05: &str =
+    include_str!("../../miaonet-schema/tests/data/miaonet-0.5-vectors.jsonl");
+pub const MAGIC: &str = "06030001044d69616f4e65742b020002";
 
 fn parse(line: &str) -> Value {
     serde_json::from_str(line).unwrap()
@@ -51,6 +55,38 @@ fn every_miaonet_vector_holds_both_ways() {
 }
 
 #[test]
+fn every_miaonet_v05_vector_holds_both_ways() {
+    let mut runs = BTreeMap::<_, Vec<_>>::new();
+    for (index, mut vector) in MIAONET_V05.lines().map(parse).enumerate() {
+        // The vectors have a token as a list of numbers.
+        if let Some(token @ Value::Array(_)) = vector["value"].get_mut("auth_data") {
+            *token = hex::encode(serde_json::from_value::<Vec<u8>>(token.take()).unwrap()).into();
+        }
+        let name = vector["packet"].as_str().unwrap();
+        let flags = if vector["id"].is_null() { format!(" --type {name}") } else { String::new() };
+        // Outside a session, each starts with a new pool.
+        let is_alone = vector["session"].is_null() && defines_a_string(&vector);
+        let run = (flags, vector["session"].to_string(), is_alone.then_some(index));
+        runs.entry(run).or_default().push(vector.to_string());
+    }
+    for ((flags, ..), lines) in runs {
+        holds(
+            &format!("-p miaonet-0.5{flags}"),
+            &Vec::from_iter(lines.iter().map(String::as_str)),
+            |vector| {
+                let magic = if vector["packet"] == "VersionCheck" { MAGIC } else { "" };
+                format!("{magic}{}", vector["frame"].as_str().unwrap())
+            },
+        );
+    }
+}
+
+/// Whether it holds the first new ID of a pool, with the bit that marks a definition.
+fn defines_a_string(vector: &Value) -> bool {
+    vector["hex"].as_str().unwrap().contains("84000080")
+}
+
+#[test]
 fn every_blockoffensive_vector_holds_both_ways() {
     let hex_of = |vector: &Value| {
         format!("{:02x}{}", vector["id"].as_u64().unwrap(), vector["hex"].as_str().unwrap())
@@ -62,6 +98,7 @@ fn every_blockoffensive_vector_holds_both_ways() {
 fn the_reference_pages_are_current() {
     let pages = [
         ("miaonet", include_str!("../../docs/miaonet-reference.md")),
+        ("miaonet-0.5", include_str!("../../docs/miaonet-0.5-reference.md")),
         ("blockoffensive", include_str!("../../docs/blockoffensive-reference.md")),
     ];
     for (name, page) in pages {

@@ -1,23 +1,16 @@
 //! Cuts a stream into JSON objects, within limits, before any is parsed.
 
-use miaonet_schema::protocols::blockoffensive::nbt;
-use serde::Deserialize;
-
-use super::{Error, Position};
-use crate::text::clip;
+use crate::{Error, Position, json};
 
 /// The most JSON for one message. A megabyte of the smallest NBT tags takes half of it.
 pub const MAX_JSON_BYTES: usize = 64 << 20;
 
-/// How deep JSON may nest. Each level of NBT takes three: a tag, its entries, and one of those.
-pub const MAX_JSON_DEPTH: usize = 4 * nbt::MAX_DEPTH as usize;
-
-/// Serde quotes what it does not expect, which may be most of the input.
-const MAX_CAUSE: usize = 1000;
+/// How deep JSON may nest.
+pub const MAX_JSON_DEPTH: usize = json::MAX_DEPTH;
 
 /// Objects may be on a line each or pretty-printed.
 #[derive(Default)]
-pub(super) struct JsonReader {
+pub(crate) struct Objects {
     object: Object,
     depth: usize,
     in_string: bool,
@@ -29,14 +22,14 @@ pub(super) struct JsonReader {
 
 /// The text of one object, which may be malformed.
 #[derive(Default)]
-pub(super) struct Object {
+pub(crate) struct Object {
     text: Vec<u8>,
     line: u64,
     /// The bytes before it on its first line.
     indent: u64,
 }
 
-impl JsonReader {
+impl Objects {
     /// Reads up to the end of an object and returns it, or reads all of `text`.
     pub fn read(&mut self, text: &mut &[u8]) -> Result<Option<&Object>, Error> {
         if self.depth == 0 && !self.find_start(text)? {
@@ -127,33 +120,17 @@ impl Object {
         Position::Line(self.line)
     }
 
-    pub fn parse<'de, T: Deserialize<'de>>(&'de self) -> Result<T, Error> {
-        let mut parser = serde_json::Deserializer::from_slice(self.text.trim_ascii_end());
-        parser.disable_recursion_limit();
-        T::deserialize(&mut parser).map_err(|error| {
-            let (line, column, message) =
-                (error.line() as u64, error.column() as u64, error.to_string());
-            let place = match line {
-                0 => self.place(),
-                1 => Position::Column(self.line, self.indent + column),
-                _ => Position::Column(self.line + line - 1, column),
-            };
-            let cause = message
-                .strip_suffix(&format!(" at line {line} column {column}"))
-                .unwrap_or(&message);
-            let hint = if self.has_bare_float(&error) {
-                ": put quotes around NaN and Infinity"
-            } else {
-                ""
-            };
-            Error::Json { place, cause: [clip(cause, MAX_CAUSE), hint].concat() }
-        })
+    pub fn text(&self) -> &[u8] {
+        self.text.trim_ascii_end()
     }
 
-    /// Whether `error` is at a `NaN` or an `Infinity`, as Python writes them.
-    fn has_bare_float(&self, error: &serde_json::Error) -> bool {
-        let line = self.text.split(|&byte| byte == b'\n').nth(error.line().wrapping_sub(1));
-        let rest = line.and_then(|line| line.get(error.column().wrapping_sub(1)..));
-        rest.is_some_and(|rest| rest.starts_with(b"NaN") || rest.starts_with(b"Infinity"))
+    /// Gives a fault in the text its place in the stream.
+    pub fn refuse(&self, error: &json::Error) -> Error {
+        let place = match error.position().map(|(line, column)| (line as u64, column as u64)) {
+            None => self.place(),
+            Some((1, column)) => Position::Column(self.line, self.indent + column),
+            Some((line, column)) => Position::Column(self.line + line - 1, column),
+        };
+        Error::Json { place, cause: error.to_string() }
     }
 }

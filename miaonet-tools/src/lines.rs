@@ -1,17 +1,24 @@
-//! BlockOffensive messages, which have no length: a line holds one, unless a tool has wrapped it.
+//! Messages that do not say where they end: a line holds one, unless a tool has wrapped it.
 
-use miaonet_schema::Decode;
-use miaonet_schema::protocols::blockoffensive::{BlockOffensivePacket, MAX_TO_CLIENT};
-
-use super::decode::Break;
-use super::{Error, Position};
+use crate::decode::Break;
+use crate::{Error, Position};
 
 /// Up to this length, each line is checked for being its message's last. Longer messages are
 /// checked less often, or the time would grow with the square of their length.
 const CHECK_EVERY_LINE: usize = 4 << 10;
 
+/// What takes the messages.
+pub(crate) trait Messages {
+    /// Whether `bytes` is only the start of a message.
+    fn needs_more(&mut self, bytes: &[u8]) -> bool;
+
+    /// Takes a message that is complete, or can never be.
+    fn print(&mut self, place: Position, bytes: &[u8]) -> Result<(), Error>;
+}
+
 /// The message that is being gathered.
-pub(super) struct Lines {
+pub(crate) struct Lines {
+    limit: usize,
     /// The lengths at which tools wrap a line, so that the next may go on with its message.
     wrapped: &'static [usize],
     bytes: Vec<u8>,
@@ -23,17 +30,17 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub fn new(wrapped: &'static [usize]) -> Self {
-        Self { wrapped, bytes: Vec::new(), ends: Vec::new(), start: None, check_at: 0 }
+    pub fn new(wrapped: &'static [usize], limit: usize) -> Self {
+        Self { limit, wrapped, bytes: Vec::new(), ends: Vec::new(), start: None, check_at: 0 }
     }
 
-    /// Takes some of a line. `print` is given each message that is complete, or can never be.
+    /// Takes some of a line.
     pub fn take(
         &mut self,
         bytes: &[u8],
         place: Position,
         at: Break,
-        mut print: impl FnMut(Position, &[u8]) -> Result<(), Error>,
+        messages: &mut impl Messages,
     ) -> Result<(), Error> {
         self.bytes.extend_from_slice(bytes);
         self.start = self.start.or((!bytes.is_empty()).then_some(place));
@@ -47,32 +54,29 @@ impl Lines {
         }
         let len = self.bytes.len();
         let is_due = at == Break::Fault || at == Break::Line && len >= self.check_at;
-        if is_last || is_due || len > MAX_TO_CLIENT {
-            self.print_whole(is_last, &mut print)?;
+        if is_last || is_due || len > self.limit {
+            self.print_whole(is_last, messages)?;
         }
-        if self.bytes.len() > MAX_TO_CLIENT {
-            return Err(too_long(
-                self.ends.first().map(|line| line.0).or(self.start).unwrap_or(place),
-            ));
+        if self.bytes.len() > self.limit {
+            return Err(
+                self.too_long(self.ends.first().map(|line| line.0).or(self.start).unwrap_or(place))
+            );
         }
         Ok(())
     }
 
     /// Prints the messages in the lines that have ended. If no more can come, that is all of them.
-    fn print_whole(
-        &mut self,
-        is_last: bool,
-        mut print: impl FnMut(Position, &[u8]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    fn print_whole(&mut self, is_last: bool, messages: &mut impl Messages) -> Result<(), Error> {
         let (mut lines, mut from) = (&self.ends[..], 0);
         while let Some(&(place, _)) = lines.first() {
             let undecided = &lines[..lines.len() - usize::from(is_last)];
-            let short = undecided.partition_point(|&(_, end)| needs_more(&self.bytes[from..end]));
+            let short =
+                undecided.partition_point(|&(_, end)| messages.needs_more(&self.bytes[from..end]));
             let Some(&(_, end)) = lines.get(short) else { break };
-            if end - from > MAX_TO_CLIENT {
-                return Err(too_long(place));
+            if end - from > self.limit {
+                return Err(self.too_long(place));
             }
-            print(place, &self.bytes[from..end])?;
+            messages.print(place, &self.bytes[from..end])?;
             (lines, from) = (&lines[short + 1..], end);
         }
         self.ends.drain(..self.ends.len() - lines.len());
@@ -82,12 +86,8 @@ impl Lines {
         self.check_at = if len < CHECK_EVERY_LINE { 0 } else { len + len / 2 };
         Ok(())
     }
-}
 
-fn needs_more(bytes: &[u8]) -> bool {
-    BlockOffensivePacket::decode(bytes).is_err_and(|error| error.needed().is_some())
-}
-
-fn too_long(place: Position) -> Error {
-    Error::TooLong { place, limit: MAX_TO_CLIENT }
+    fn too_long(&self, place: Position) -> Error {
+        Error::TooLong { place, limit: self.limit }
+    }
 }

@@ -26,7 +26,7 @@ const HEAD: usize = 1200;
 /// result does not depend on where the text is cut into pieces.
 ///
 /// ```
-/// use miaonet::inspect::HexReader;
+/// use miaonet_tools::HexReader;
 ///
 /// let (mut reader, mut text, mut bytes) = (HexReader::new(), &b"[0x04, 0x00]\r\n0A-0b"[..], Vec::new());
 /// while !text.is_empty() {
@@ -34,7 +34,7 @@ const HEAD: usize = 1200;
 /// }
 /// reader.finish(&mut bytes)?;
 /// assert_eq!(bytes, [4, 0, 10, 11]);
-/// # Ok::<(), miaonet::inspect::HexError>(())
+/// # Ok::<(), miaonet_tools::HexError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct HexReader {
@@ -73,11 +73,11 @@ impl HexReader {
         Self::default()
     }
 
-    pub(super) fn decimal() -> Self {
+    pub(crate) fn decimal() -> Self {
         Self { notation: Notation::Decimal(Decimal::default()), ..Self::default() }
     }
 
-    pub(super) fn base64() -> Self {
+    pub(crate) fn base64() -> Self {
         Self { notation: Notation::Base64(Base64::default()), ..Self::default() }
     }
 

@@ -3,16 +3,14 @@
 use std::io;
 use std::net::{Ipv6Addr, SocketAddr, ToSocketAddrs};
 
-use crate::command::is_number;
-
 /// Every address that `text` stands for, and never none. IPv4 comes first, since `localhost` is both
-/// kinds and the game uses IPv4.
+/// kinds and most servers use IPv4.
 ///
 /// It is a name, an IPv4 address or an IPv6 address, with or without a port. A name is looked up,
 /// which blocks.
 ///
 /// ```
-/// assert_eq!(miaonet::resolve("[::1]", 21473)?, ["[::1]:21473".parse()?]);
+/// assert_eq!(miaonet_tools::resolve("[::1]", 21473)?, ["[::1]:21473".parse()?]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn resolve(text: &str, default_port: u16) -> io::Result<Vec<SocketAddr>> {
@@ -23,7 +21,9 @@ pub fn resolve(text: &str, default_port: u16) -> io::Result<Vec<SocketAddr>> {
     }
     let (host, port) = match split(text) {
         // The system would take a bare number for an IPv4 address.
-        (number, None) if is_number(number) => ("", Some(number).filter(|port| !port.is_empty())),
+        (number, None) if number.bytes().all(|byte| byte.is_ascii_digit()) => {
+            ("", Some(number).filter(|port| !port.is_empty()))
+        }
         parts => parts,
     };
     let port = port.map_or(Ok(default_port), |port| {

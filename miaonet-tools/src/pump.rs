@@ -3,20 +3,20 @@
 use std::io::{BufWriter, ErrorKind, Read, Write};
 use std::{panic, thread};
 
-use super::Error;
+use crate::Error;
 
 const CHUNK: usize = 64 << 10;
 
-/// Serde recurses for each level of JSON. This holds the deepest allowed, in a debug build too.
+/// Dropping a value recurses for each of its levels. This holds the deepest, in a debug build too.
 const STACK: usize = 64 << 20;
 
 /// Hands `convert` each chunk of `reader` and then `None`, and flushes before it waits for more.
-pub(super) fn pump<W: Write + Send>(
+pub(crate) fn pump<W: Write + Send>(
     mut reader: impl Read + Send,
     writer: W,
     mut convert: impl FnMut(Option<&[u8]>, &mut BufWriter<W>) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
-    let run = move || {
+    with_deep_stack(move || {
         let (mut chunk, mut writer) = (vec![0; CHUNK], BufWriter::with_capacity(CHUNK, writer));
         loop {
             let len = match reader.read(&mut chunk) {
@@ -29,9 +29,13 @@ pub(super) fn pump<W: Write + Send>(
                 return Ok(());
             }
         }
-    };
+    })
+}
+
+pub(crate) fn with_deep_stack(run: impl FnOnce() -> Result<(), Error> + Send) -> Result<(), Error> {
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, run);
-        worker.map_err(Error::Read)?.join().unwrap_or_else(|failure| panic::resume_unwind(failure))
+        let outcome = worker.map_err(Error::io("start a thread"))?.join();
+        outcome.unwrap_or_else(|failure| panic::resume_unwind(failure))
     })
 }

@@ -1,0 +1,10 @@
+//! The commands, as functions, on protocols of the tests' own.
+
+mod faults;
+mod files;
+mod limits;
+mod pcap;
+mod reassembly;
+mod states;
+mod support;
+mod types;
