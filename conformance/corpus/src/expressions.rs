@@ -9,7 +9,7 @@ use std::num::NonZero;
 
 const SIZES: [u8; 3] = [0, 1, 2];
 
-#[derive(Packet, Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Packet, Clone, Copy, Debug, PartialEq)]
 #[packet(format = Be)]
 enum Level {
     Low = 1,
@@ -69,7 +69,7 @@ specimens! { ALL in Be, ():
     struct FloatCasts(f32, f64, u64, #[packet(when = _0 as u8 > 1)] Option<()>, #[packet(when = _1 as i64 % 2 == 0)] Option<()>, #[packet(when = _2 as f32 > _0)] Option<()>);
     struct FloatSums(f32, f64, #[packet(when = _0 * 0.1 + 1.0 >= 1.1)] Option<()>, #[packet(when = -_1 / 3.0 != _1)] Option<()>);
     struct Words(String, #[packet(count = _0.len() % 4)] Vec<u8>, #[packet(when = _0 == "a")] Option<u8>, #[packet(when = _0.is_empty())] Option<u8>);
-    struct Levels(Level, #[packet(when = _0 == Level::Low)] Option<u8>, #[packet(when = _0 >= Level::Middle)] Option<u8>, #[packet(len = match _0 { Level::Low => 0, Level::Middle | Level::High => 2 })] Vec<u8>);
+    struct Levels(Level, #[packet(when = _0 == Level::Low)] Option<u8>, #[packet(when = _0 as u8 >= Level::Middle as u8)] Option<u8>, #[packet(len = match _0 { Level::Low => 0, Level::Middle | Level::High => 2 })] Vec<u8>);
     struct Flagged(Keys, #[packet(when = _0.contains(Keys::TOP))] Option<u8>, #[packet(when = _0.intersects(Keys::JUMP | Keys::DASH))] Option<u8>, #[packet(when = _0.is_empty())] Option<u8>, #[packet(count = _0.bits() >> 30)] Vec<u8>);
     struct Options(Option<u8>, #[packet(when = _0.is_some())] Option<u8>, #[packet(len = match _0 { Some(n) if n < 3 => SIZES[n as usize], Some(3..=9) => 1, _ => 0 })] Vec<u8>, #[packet(when = _1.is_none())] Option<u8>);
     struct Chosen(i16, char, #[packet(count = if _0 < 0 { 1 } else if matches!(_1, 'a'..='z' | '\0') { 2 } else { 0 })] Vec<u8>);

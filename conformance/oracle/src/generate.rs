@@ -68,3 +68,27 @@ fn write(suite: &Suite, options: &Options, folder: &Path) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use miaonet_schema::layout::{ExprKind, Step};
+
+    /// Otherwise that suite would test the hooks of a part, and not the generator's expressions.
+    #[test]
+    fn no_expression_among_the_edges_is_a_hook() {
+        let edges = corpus::SUITES.iter().find(|suite| suite.name == "edges").unwrap();
+        let mut hooks = Vec::new();
+        for root in (edges.roots)() {
+            for step in &root.layout.table().root().steps {
+                let formulas = match step {
+                    Step::Let { formula, .. } => std::slice::from_ref(formula),
+                    Step::Field(field) => &field.args,
+                    _ => &[],
+                };
+                let own = formulas.iter().filter(|it| matches!(it.expr.kind, ExprKind::Hook));
+                hooks.extend(own.map(|formula| (root.layout.name, formula.text)));
+            }
+        }
+        assert_eq!(hooks, []);
+    }
+}
