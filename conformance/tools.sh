@@ -21,7 +21,7 @@ need() {
 }
 
 oracle() {
-    cargo run --quiet --locked --manifest-path "$CONFORMANCE/Cargo.toml" ${CONFORMANCE_RANDOM:+--features random} -- "$@"
+    cargo run --quiet --manifest-path "$CONFORMANCE/Cargo.toml" ${CONFORMANCE_RANDOM:+--features random} -- "$@"
 }
 
 from_debian() {
