@@ -90,6 +90,9 @@ pub enum Op {
     /// `(len, parts) -> at`: [`Op::Take`] for several fields. `parts` is text such as `x 4,y 4`: names and
     /// lengths. If it runs out, the error has the name and offset of the first that is cut.
     TakeRun,
+    /// `(count, size, name) -> at`: [`Op::Take`] for `count` items of `size`, whose product may overflow. If it
+    /// runs out, the error has the offset of the first that is cut, and its index in brackets after `name`.
+    TakeItems,
     /// `(position, bits)`: goes back.
     Seek,
     /// `(len, bounds: Bool, name) -> token`: makes the next `len` bytes the region, or runs out. If
