@@ -73,6 +73,5 @@ fn main() -> Result<()> {
     const STACK: usize = 256 << 20;
 
     let command = Command::parse();
-    let thread = std::thread::Builder::new().stack_size(STACK).spawn(|| run(command))?;
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    rayon::ThreadPoolBuilder::new().stack_size(STACK).build()?.install(|| run(command))
 }

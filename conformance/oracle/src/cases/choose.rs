@@ -17,6 +17,7 @@ const MAX_CHANGED_BYTES: usize = 1500;
 const TRIED_CORRUPTIONS: usize = 30;
 const KEPT_PER_ERROR: usize = 2;
 const KEPT_PER_SUCCESS: usize = 24;
+const MOST_DEFEATS: usize = 2;
 const SESSIONS: usize = 6;
 const SESSION_LEN: usize = 12;
 
@@ -24,8 +25,8 @@ const SESSION_LEN: usize = 12;
 pub fn of(root: &Root) -> Vec<Case> {
     let table = &root.layout.table();
     let (sampler, rng) = (Sampler::new(root.ty, SEED), Rng::with_seed(SEED));
-    let (cases, kept, seen) = Default::default();
-    let mut chooser = Chooser { root, table, sampler, rng, cases, kept, seen };
+    let (defeats, cases, kept, seen) = Default::default();
+    let mut chooser = Chooser { root, table, sampler, defeats, rng, cases, kept, seen };
     let count = (4 * table.root().variants.len()).clamp(24, 320);
     if types::has_shape(table, is_multibyte) {
         chooser.common_texts(count);
@@ -56,6 +57,7 @@ struct Chooser<'a> {
     root: &'a Root,
     table: &'a Table,
     sampler: Sampler,
+    defeats: usize,
     rng: Rng,
     cases: Vec<Case>,
     /// How many offers have been kept for each kind of outcome.
@@ -80,7 +82,17 @@ impl<'a> Chooser<'a> {
             let bytes = codec.encode(value)?;
             Ok((codec.held(value).expect("it has encoded"), bytes))
         };
-        self.sampler.sample(encode).ok()
+        // The sampler tries long before it gives up, so a type that defeats it gets few turns.
+        if self.defeats > self.table.root().variants.len() + MOST_DEFEATS {
+            return None;
+        }
+        let drawn = self.sampler.sample(encode).inspect_err(|defeat| {
+            if self.defeats == 0 {
+                eprintln!("note: {defeat}");
+            }
+            self.defeats += 1;
+        });
+        drawn.ok()
     }
 
     fn vectors(&mut self) {

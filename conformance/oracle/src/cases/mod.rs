@@ -13,6 +13,7 @@ use corpus::{Codec, Root, Suite};
 use miaonet_schema::Error;
 use miaonet_schema::layout::Table;
 use miaonet_schema::reflect::Value;
+use rayon::prelude::*;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -97,8 +98,7 @@ pub fn write(suite: &Suite, folder: &Path) -> Result<()> {
     let names = generate::generator(suite, &roots).root_names();
     let (mut lines, mut expected, mut count, mut good) = (String::new(), String::new(), 0, 0);
     let mut barren = Vec::new();
-    for (root, name) in roots.iter().zip(&names) {
-        let cases = of(root);
+    for (cases, name) in roots.par_iter().map(of).collect::<Vec<_>>().into_iter().zip(&names) {
         if !cases.iter().any(Case::is_good) {
             barren.push(&**name);
         }
