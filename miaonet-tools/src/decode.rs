@@ -5,6 +5,7 @@ use std::io::{Read, Write};
 use miaonet_codegen::session::Way;
 use miaonet_schema::layout::Step;
 
+use crate::capture::starts_a_capture;
 use crate::course::{Extent, Fault, Reading, Speaker};
 use crate::lines::{Lines, Messages};
 use crate::print::Printer;
@@ -44,7 +45,9 @@ impl Tools {
             sink: Sink { tools: self, speaker, printer, messages: 0 },
         };
         let mut bytes = Vec::new();
-        pump(reader, writer, move |chunk, out| {
+        let mut is_capture = None;
+        let outcome = pump(reader, writer, |chunk, out| {
+            is_capture.get_or_insert_with(|| chunk.is_some_and(starts_a_capture));
             if input == Input::Binary {
                 let at = chunk.map_or(Break::Input, |_| Break::None);
                 return decoder.take(chunk.unwrap_or_default(), Position::Message(1, 0), at, out);
@@ -71,7 +74,15 @@ impl Tools {
                 Some(_) => Ok(()),
                 None => take(&mut |reader, bytes| reader.finish(bytes).map(|()| Break::Input)),
             }
-        })
+        });
+        match outcome {
+            Err(Error::Hex(_) | Error::Packet { .. } | Error::TooLong { .. })
+                if is_capture == Some(true) =>
+            {
+                Err(Error::Usage("this is a capture: pass `--capture`".into()))
+            }
+            outcome => outcome,
+        }
     }
 }
 

@@ -32,10 +32,20 @@ impl Tools {
             Encoder { tools: self, speaker, has_begun: false, bytes: Vec::new(), line: Vec::new() };
         pump(reader, writer, move |chunk, out| {
             let Some(mut text) = chunk else {
-                return objects.unfinished().map_or(Ok(()), |object| encoder.print(object, out));
+                return objects
+                    .unfinished()
+                    .map_or(Ok(()), |object| encoder.parse_and_print(&object, out));
             };
-            while let Some(object) = objects.read(&mut text)? {
-                encoder.print(object, out)?;
+            while !text.is_empty() {
+                if let Some(line) = objects.peek_line(text)
+                    && let Ok(message) = Message::parse(line.text())
+                {
+                    encoder.print(&message, &line, out)?;
+                    objects.skip_line(&line, &mut text);
+                } else if let Some(object) = objects.read(&mut text)? {
+                    encoder.parse_and_print(&object, out)?;
+                    objects.end_line(&mut text);
+                }
             }
             Ok(())
         })
@@ -51,15 +61,27 @@ struct Encoder<'a> {
 }
 
 impl Encoder<'_> {
-    fn print(&mut self, object: &Object, out: &mut impl Write) -> Result<(), Error> {
-        let root = self.speaker.root()?;
+    fn parse_and_print(&mut self, object: &Object<'_>, out: &mut impl Write) -> Result<(), Error> {
         let message = Message::parse(object.text()).map_err(|error| object.refuse(&error))?;
-        if !has_packet(root, message.packet())
+        self.print(&message, object, out)
+    }
+
+    fn print(
+        &mut self,
+        message: &Message<'_>,
+        object: &Object<'_>,
+        out: &mut impl Write,
+    ) -> Result<(), Error> {
+        let root = self.speaker.root()?;
+        let value = message.read(root.ty);
+        // Only a registry's reader checks the name.
+        if (value.is_err() || !root.table.root().registry)
+            && !has_packet(root, message.packet())
             && let Some(error) = self.misplaced(root, message.packet(), object)
         {
             return Err(error);
         }
-        let value = message.read(root.ty).map_err(|error| object.refuse(&error))?;
+        let value = value.map_err(|error| object.refuse(&error))?;
         self.bytes.clear();
         (root.encode)(&value, self.speaker.context(), &mut self.bytes)
             .map_err(|source| Error::Packet { place: object.place(), source })?;
@@ -69,7 +91,7 @@ impl Encoder<'_> {
     }
 
     /// Why `packet` cannot stand where a `root` must. `None` leaves it to the JSON reader to say.
-    fn misplaced(&self, root: &Root, packet: &str, object: &Object) -> Option<Error> {
+    fn misplaced(&self, root: &Root, packet: &str, object: &Object<'_>) -> Option<Error> {
         let Self { tools, speaker, .. } = self;
         let opens = |way| {
             let first = tools.first_state(way).filter(|&state| state != tools.session.usual);

@@ -1,5 +1,7 @@
 //! Cuts a stream into JSON objects, within limits, before any is parsed.
 
+use std::io::BufRead;
+
 use crate::{Error, Position, json};
 
 /// The most JSON for one message. A megabyte of the smallest NBT tags takes half of it.
@@ -11,7 +13,9 @@ pub const MAX_JSON_DEPTH: usize = json::MAX_DEPTH;
 /// Objects may be on a line each or pretty-printed.
 #[derive(Default)]
 pub(crate) struct Objects {
-    object: Object,
+    /// The text so far of the current object, and where that starts.
+    text: Vec<u8>,
+    start: Start,
     depth: usize,
     in_string: bool,
     is_escaped: bool,
@@ -21,36 +25,68 @@ pub(crate) struct Objects {
 }
 
 /// The text of one object, which may be malformed.
-#[derive(Default)]
-pub(crate) struct Object {
-    text: Vec<u8>,
+pub(crate) struct Object<'a> {
+    text: &'a [u8],
+    start: Start,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Start {
     line: u64,
     /// The bytes before it on its first line.
     indent: u64,
 }
 
 impl Objects {
+    /// The line that `text` starts with, if it looks like one object. Most do, and if it also parses
+    /// as one, it can be [skipped](Self::skip_line) in place of being read.
+    pub fn peek_line<'t>(&self, text: &'t [u8]) -> Option<Object<'t>> {
+        if self.depth > 0 || self.column > 0 || !text.starts_with(b"{") {
+            return None;
+        }
+        let line = &text[..{ text }.skip_until(b'\n').ok()?];
+        let start = Start { line: self.lines + 1, indent: 0 };
+        (line.ends_with(b"\n") && line.trim_ascii_end().ends_with(b"}"))
+            .then_some(Object { text: line, start })
+    }
+
+    pub fn skip_line(&mut self, line: &Object<'_>, text: &mut &[u8]) {
+        (self.lines, *text) = (self.lines + 1, &text[line.text.len()..]);
+    }
+
+    /// Steps over any line end at the start of `text`, so that the next line can be peeked at.
+    pub fn end_line(&mut self, text: &mut &[u8]) {
+        if let [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] = *text {
+            self.count(b'\n');
+            *text = rest;
+        }
+    }
+
     /// Reads up to the end of an object and returns it, or reads all of `text`.
-    pub fn read(&mut self, text: &mut &[u8]) -> Result<Option<&Object>, Error> {
+    pub fn read(&mut self, text: &mut &[u8]) -> Result<Option<Object<'_>>, Error> {
         if self.depth == 0 && !self.find_start(text)? {
             return Ok(None);
         }
         let end = self.find_end(text)?;
         let (taken, rest) = text.split_at(end.unwrap_or(text.len()));
         *text = rest;
-        if self.object.text.len() + taken.len() > MAX_JSON_BYTES {
-            return Err(Error::TooLong { place: self.object.place(), limit: MAX_JSON_BYTES });
+        if self.text.len() + taken.len() > MAX_JSON_BYTES {
+            return Err(Error::TooLong { place: self.object().place(), limit: MAX_JSON_BYTES });
         }
-        self.object.text.extend_from_slice(taken);
+        self.text.extend_from_slice(taken);
         Ok(end.map(|_| {
             (self.depth, self.in_string) = (0, false);
-            &self.object
+            self.object()
         }))
     }
 
     /// The object that the input ends in the middle of, if any.
-    pub fn unfinished(&self) -> Option<&Object> {
-        (self.depth > 0).then_some(&self.object)
+    pub fn unfinished(&self) -> Option<Object<'_>> {
+        (self.depth > 0).then(|| self.object())
+    }
+
+    fn object(&self) -> Object<'_> {
+        Object { text: &self.text, start: self.start }
     }
 
     fn count(&mut self, byte: u8) {
@@ -62,13 +98,18 @@ impl Objects {
         while let Some((&byte, rest)) = text.split_first() {
             match byte {
                 b'{' => {
-                    self.object.text.clear();
-                    (self.object.line, self.object.indent) = (self.lines + 1, self.column);
+                    self.text.clear();
+                    self.start = Start { line: self.lines + 1, indent: self.column };
                     return Ok(true);
                 }
                 // A byte-order mark.
                 0xef | 0xbb | 0xbf => {}
                 b' ' | b'\t' | b'\r' | b'\n' => self.count(byte),
+                b'[' => {
+                    return Err(self.refuse(
+                        "expected an object, not an array: `jq -c '.[]'` takes one apart",
+                    ));
+                }
                 0xfe | 0xff => return Err(self.refuse("the text is UTF-16: save it as UTF-8")),
                 _ => {
                     return Err(
@@ -115,9 +156,9 @@ impl Objects {
     }
 }
 
-impl Object {
+impl Object<'_> {
     pub fn place(&self) -> Position {
-        Position::Line(self.line)
+        Position::Line(self.start.line)
     }
 
     pub fn text(&self) -> &[u8] {
@@ -128,8 +169,8 @@ impl Object {
     pub fn refuse(&self, error: &json::Error) -> Error {
         let place = match error.position().map(|(line, column)| (line as u64, column as u64)) {
             None => self.place(),
-            Some((1, column)) => Position::Column(self.line, self.indent + column),
-            Some((line, column)) => Position::Column(self.line + line - 1, column),
+            Some((1, column)) => Position::Column(self.start.line, self.start.indent + column),
+            Some((line, column)) => Position::Column(self.start.line + line - 1, column),
         };
         Error::Json { place, cause: error.to_string() }
     }

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use serde_json::Value;
 
 use crate::pcap::{RAW, Sender, header, pcap, record};
-use crate::program::{finish, output, run, start};
+use crate::program::{finish, output, refusal, run, start};
 use crate::vectors::{MAGIC, MIAONET_V05};
 
 const LEFT: &[u8] = b"\x04\0\x03\0\x07\0\0\0";
@@ -58,6 +58,14 @@ fn a_fault_is_told_on_standard_error_and_fails_the_program_at_the_end() {
         "{error}"
     );
     assert!(error.ends_with("error: the capture has 1 fault\n"), "{error}");
+}
+
+#[test]
+fn a_capture_that_is_taken_for_hex_or_for_a_stream_is_named() {
+    for flags in ["", " --binary"] {
+        let error = refusal(&format!("decode -p miaonet{flags}"), pcap(&session()));
+        assert_eq!(error, "this is a capture: pass `--capture`");
+    }
 }
 
 #[test]

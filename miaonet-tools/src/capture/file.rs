@@ -167,6 +167,11 @@ fn next_block<'a>(
     Ok((rest, Some((time, interface.linktype, bytes))))
 }
 
+/// Whether `bytes` starts with the header of either format.
+pub(crate) fn starts_a_capture(bytes: &[u8]) -> bool {
+    Format::of(bytes).is_ok()
+}
+
 impl Format {
     fn of(input: &[u8]) -> Result<(&[u8], Self), Stop> {
         let refuse = |cause: &str| Err(Stop::Bad(cause.into()));

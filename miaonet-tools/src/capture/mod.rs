@@ -13,6 +13,7 @@ use std::net::SocketAddr;
 
 use etherparse::{IpNumber, TcpSlice, UdpSlice};
 
+pub(crate) use self::file::starts_a_capture;
 use self::file::{File, Frame};
 use self::flow::{Ends, Transport};
 use self::flows::Flows;
