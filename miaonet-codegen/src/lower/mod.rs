@@ -72,6 +72,9 @@ pub fn plan(mut table: Table, target: Target) -> Result<Plan, Error> {
     }
     let mut lowering = Lowering::new(&table, target);
     for (index, of) in table.types.iter().enumerate() {
+        if !of.args.is_empty() {
+            continue;
+        }
         let mut function = |side| {
             lowering.routine(Routine {
                 of: TypeRef(index),
@@ -84,7 +87,7 @@ pub fn plan(mut table: Table, target: Target) -> Result<Plan, Error> {
         let (read, write) =
             (function(Side::Read), (!target.dissects).then(|| function(Side::Write)));
         let context = lowering.context_of(of);
-        lowering.plan.types[index].message = of.args.is_empty().then_some(Message {
+        lowering.plan.types[index].message = Some(Message {
             read,
             write,
             label: of.name,

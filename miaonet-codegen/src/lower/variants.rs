@@ -249,6 +249,7 @@ impl<'t> Body<'_, 't> {
         };
         let (least, most) = num.range().unwrap_or((first, last));
         let id = self.require(&id, (Some(least.into()), Some(most.into())), at.as_ref(), UNKNOWN);
+        self.shared.plan.looked_up.insert(self.scope.id);
         let found =
             self.named(pure(Pure::FromId, Ty::Named(self.scope.id).optional(), [&id.to(num)]));
         self.fail_if(&found.is_some().not(), at.as_ref(), UNKNOWN, Some(&id));

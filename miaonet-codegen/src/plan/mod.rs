@@ -29,6 +29,8 @@ pub struct Plan {
     pub crcs: Vec<Crc>,
     /// What a dissector shows. It is empty for other targets.
     pub items: Vec<Item>,
+    /// The enums that a [`Pure::FromId`] gives.
+    pub looked_up: std::collections::BTreeSet<TypeId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

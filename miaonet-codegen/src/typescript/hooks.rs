@@ -1,0 +1,90 @@
+//! The stub of the hooks file.
+
+use super::naming::Naming;
+use super::{INDENT, doc};
+use crate::plan::{Hook, Kind, Purpose, Side, Ty, TypeId};
+use crate::print::{Code, camel, quoted};
+
+/// No such name is declared, so the file does not compile while one is left.
+const UNFILLED: &str = "fillThisIn();";
+
+const FLATE: &str = include_str!("runtime/flate.ts");
+
+pub fn stub(naming: &Naming, stem: &str) -> String {
+    let (plan, mut code) = (naming.plan, Code::new(INDENT));
+    let ty = |ty: &Ty| {
+        naming.ty_with(ty, &|id| {
+            if let Kind::Foreign { .. } = plan[id].kind {
+                naming.types[id.0].clone()
+            } else {
+                format!("wire.{}", plan[id].name)
+            }
+        })
+    };
+    for (id, def) in plan.types.iter().enumerate() {
+        let Kind::Foreign { members, .. } = &def.kind else { continue };
+        code.gap();
+        doc(&mut code, &def.doc);
+        code.open(format!("export class {} {{", naming.types[id]));
+        let names = naming.members(&Ty::Named(TypeId(id)));
+        members.iter().zip(names).for_each(|(member, name)| {
+            code.line(format!("{name}: {} = {UNFILLED}", ty(&member.ty)))
+        });
+        code.close("}");
+    }
+    for (hook, name) in plan.hooks.iter().zip(&naming.hooks) {
+        let mut names = Naming::parameters();
+        let io = hook.io.map(|side| {
+            if side == Side::Read { "r: wire.Reader" } else { "w: wire.Writer" }.to_owned()
+        });
+        let params = hook
+            .params
+            .iter()
+            .map(|(name, own)| format!("{}: {}", names.claim(&camel(name)), ty(own)));
+        let params: Vec<_> = io.into_iter().chain(params).collect();
+        code.gap();
+        doc(&mut code, &hook.doc);
+        code.open(format!(
+            "export function {name}({}): {} {{",
+            params.join(", "),
+            hook.returns.as_ref().map_or("void".into(), ty)
+        ));
+        code.line(body(hook));
+        code.close("}");
+    }
+    let mut text = format!(
+        "// What is Rust code in the declaration. This file is yours: it is written once, and never replaced.\n\
+         // To refuse a value or some bytes, throw `new wire.WireError(reason)`.\n\nimport * as wire from \"./{stem}.js\";\n"
+    );
+    if plan.hooks.iter().any(|hook| matches!(hook.purpose, Purpose::Flate(..))) {
+        let (imports, rest) = FLATE.split_once("\n\n").expect("it starts with its imports");
+        text += &imports
+            .lines()
+            .filter(|line| line.contains("fflate"))
+            .map(|line| format!("{line}\n"))
+            .collect::<String>();
+        return format!(
+            "{text}\n{}\n{}",
+            code.finish(),
+            rest.replace("WireError", "wire.WireError")
+        );
+    }
+    format!("{text}\n{}", code.finish())
+}
+
+fn body(hook: &Hook) -> String {
+    match hook.purpose {
+        Purpose::Flate(format, Side::Read) => {
+            format!("return inflate(\"{format:?}\", stored, limit);")
+        }
+        Purpose::Flate(format, Side::Write) => {
+            format!("return fflate.{}Sync(plain);", format!("{format:?}").to_lowercase())
+        }
+        Purpose::Encoding(encoding, Side::Read) => format!(
+            "try {{\n  return new TextDecoder({}, {{ fatal: true, ignoreBOM: true }}).decode(bytes);\n}} catch (error) {{\n  \
+             if (error instanceof TypeError) return undefined;\n  throw error;\n}}",
+            quoted(encoding)
+        ),
+        _ => UNFILLED.into(),
+    }
+}

@@ -1,0 +1,131 @@
+//! What the module calls each type, member and function.
+
+use super::runtime;
+use crate::plan::{Kind, Num, Plan, Ty, TypeId};
+use crate::print::{Names, camel, quoted};
+use miaonet_schema::layout::Address;
+
+const KEYWORDS: &str = "arguments as async await break case catch class const continue debugger default delete do else enum eval \
+    export extends false finally for function if implements import in instanceof interface let new null package private protected \
+    public return static super switch this throw true try typeof undefined var void while with yield";
+
+/// Globals that the module uses. A type with such a name has another inside it, and is exported under its own.
+const GLOBALS: &str = "Array ArrayBuffer ArrayLike BigInt BigInt64Array DataView Error Extract Float32Array Float64Array Generator \
+    Infinity Int32Array Iterable Map Math NaN Number Object Record RegExp Set String Symbol TextDecoder TextEncoder Uint16Array \
+    Uint8Array WeakMap parseInt";
+
+/// What an object has even where a member is left out.
+const INHERITED: &str =
+    "constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString valueOf";
+
+pub struct Naming<'p> {
+    pub plan: &'p Plan,
+    /// All names at the top of the module, and those that each function has.
+    pub taken: Names,
+    pub types: Vec<String>,
+    pub functions: Vec<String>,
+    pub hooks: Vec<String>,
+    /// For each enum, the table from its IDs to its variants.
+    pub by_id: Vec<String>,
+}
+
+pub fn is_bigint(ty: &Ty) -> bool {
+    ty.num().is_some_and(|num| num > Num::I53)
+}
+
+/// `name` as a key in an object literal.
+pub fn key(name: &str) -> String {
+    match name {
+        "__proto__" => format!("[{}]", quoted(name)),
+        _ if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => name.into(),
+        _ => quoted(name),
+    }
+}
+
+impl<'p> Naming<'p> {
+    pub fn new(plan: &'p Plan) -> Self {
+        let mut taken = Names::new(KEYWORDS).reserving(GLOBALS).reserving("r w field error hooks");
+        runtime::names().for_each(|name| _ = taken.claim(name));
+        let types = plan.types.iter().map(|ty| taken.claim(&ty.name)).collect();
+        let functions =
+            plan.functions.iter().map(|function| taken.claim(&camel(&function.name))).collect();
+        let by_id =
+            plan.types.iter().map(|ty| taken.claim(&format!("{}ById", camel(&ty.name)))).collect();
+        let mut hook_names = Names::new(KEYWORDS);
+        let hooks = plan.hooks.iter().map(|hook| hook_names.claim(&camel(&hook.name))).collect();
+        Self { plan, taken, types, functions, hooks, by_id }
+    }
+
+    pub fn parameters() -> Names {
+        Names::new(KEYWORDS).reserving("r w wire")
+    }
+
+    /// The members of a record, a foreign type or a variant.
+    pub fn members(&self, of: &Ty) -> Vec<String> {
+        let mut names = Names::new(if matches!(of, Ty::Variant(..)) { "kind" } else { "" });
+        let name = |member: &crate::plan::Member| {
+            let name = camel(&member.name);
+            let is_inherited = matches!(member.ty, Ty::Option(_))
+                && INHERITED.split(' ').any(|inherited| inherited == name);
+            names.claim(&if is_inherited { name + "_" } else { name })
+        };
+        self.plan.members(of).iter().map(name).collect()
+    }
+
+    pub fn kind(&self, ty: &Ty) -> Option<&'p Kind> {
+        if let Ty::Named(id) = ty { Some(&self.plan[*id].kind) } else { None }
+    }
+
+    /// Whether `===` compares its values.
+    pub fn is_primitive(&self, ty: &Ty) -> bool {
+        match ty {
+            Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Num(_) | Ty::Text => true,
+            Ty::Address(address) => *address != Address::SocketV4,
+            Ty::Option(inner) => !matches!(**inner, Ty::Option(_)) && self.is_primitive(inner),
+            _ => matches!(self.kind(ty), Some(Kind::Enum { .. } | Kind::Flags { .. })),
+        }
+    }
+
+    /// `ty` as the module spells it.
+    pub fn ty(&self, ty: &Ty) -> String {
+        self.ty_with(ty, &|id| match self.plan[id].kind {
+            Kind::Foreign { .. } => format!("hooks.{}", self.types[id.0]),
+            _ => self.types[id.0].clone(),
+        })
+    }
+
+    pub fn ty_with(&self, ty: &Ty, named: &dyn Fn(TypeId) -> String) -> String {
+        let of = |ty| self.ty_with(ty, named);
+        match ty {
+            Ty::Bool => "boolean".into(),
+            _ if is_bigint(ty) => "bigint".into(),
+            Ty::Int(_) | Ty::Char | Ty::Num(_) | Ty::Float(_) => "number".into(),
+            Ty::Address(Address::SocketV4) => "{ address: string; port: number }".into(),
+            Ty::Text | Ty::Address(_) => "string".into(),
+            Ty::List(item) | Ty::Builder { item, is_sized: true } if **item == Ty::BYTE => {
+                "Uint8Array".into()
+            }
+            Ty::List(item) | Ty::Builder { item, .. } if matches!(**item, Ty::Option(_)) => {
+                format!("({})[]", of(item))
+            }
+            Ty::List(item) | Ty::Builder { item, .. } => format!("{}[]", of(item)),
+            Ty::Set(item) => format!("Set<{}>", of(item)),
+            Ty::Map(key, value) => format!("Map<{}, {}>", of(key), of(value)),
+            Ty::Tuple(members) if members.is_empty() => "null".into(),
+            Ty::Tuple(members) => {
+                format!("[{}]", members.iter().map(of).collect::<Vec<_>>().join(", "))
+            }
+            Ty::Option(inner) if matches!(**inner, Ty::Option(_)) => {
+                format!("{{ some: {} }} | undefined", of(inner))
+            }
+            Ty::Option(inner) => format!("{} | undefined", of(inner)),
+            Ty::Named(id) => named(*id),
+            Ty::Variant(id, index) => format!(
+                "Extract<{}, {{ kind: {} }}>",
+                named(*id),
+                quoted(self.plan[*id].variants()[*index].name)
+            ),
+            Ty::Outer => "unknown".into(),
+        }
+    }
+}
