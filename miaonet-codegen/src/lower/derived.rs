@@ -280,7 +280,7 @@ impl<'t> Body<'_, 't> {
             self.bind("depth", token)
         });
         if let Some(value) = value {
-            if let Kind::Flags { .. } | Kind::Enum { .. } = self.shared.plan[self.scope.id].kind {
+            if let Kind::Enum { .. } = self.shared.plan[self.scope.id].kind {
                 self.check_valid(value);
             }
             self.validate(value);

@@ -63,10 +63,21 @@ impl Body<'_, '_> {
             };
             return if ty.num().is_some() { value.converted(ty.clone()) } else { value };
         }
-        empty_value(formula, ty).unwrap_or_else(|| {
+        empty_value(formula, ty).or_else(|| self.listed(formula, ty)).unwrap_or_else(|| {
             let request = self.formula_request(formula, role, Vec::new(), ty.clone());
             self.call_hook(role, request)
         })
+    }
+
+    /// The value of an array of integers such as `[1, key]`, which needs no hook.
+    fn listed(&mut self, formula: &Formula, ty: &Ty) -> Option<plan::Expr> {
+        let Ty::List(item) = ty else { return None };
+        let text = formula.text.replace(' ', "");
+        let leaf = |word: &str| formula.leaves.get(word.strip_prefix('$')?.parse::<usize>().ok()?);
+        let words = text.strip_prefix('[')?.strip_suffix(']')?.split_terminator(',');
+        let leaves: Vec<_> = words.map(|word| leaf(word).filter(|leaf| is_integer(&leaf.ty))).collect::<Option<_>>()?;
+        let items = leaves.into_iter().map(|leaf| self.number(leaf).expr.converted((**item).clone()));
+        Some(new(ty.clone(), items.collect()))
     }
 
     pub fn formula_number(&mut self, formula: &Formula, role: &str) -> Ranged {

@@ -126,9 +126,9 @@ impl Curly for Printer<'_> {
             .as_ref()
             .map(|number| format!(", {}", self.expr(number).text))
             .unwrap_or_default();
+        let io = self.io;
         format!(
-            "throw {}.fail({}, {}, {}{number})",
-            self.io,
+            "throw {io}.fail({}, {}, {}{number})",
             quoted(name),
             self.expr(at).text,
             quoted(message)
