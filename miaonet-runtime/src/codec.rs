@@ -94,13 +94,8 @@ where
 
     #[inline]
     fn decode(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
-        let mut rest = &input[..];
-        let packet = self.scanner.next_in_stream(&mut rest, false);
-        input.advance(input.len() - rest.len());
-        if let Ok(None) = packet {
-            prepare_read(input, self.scanner.last_wanted());
-        }
-        packet
+        let mut turn = Turn { scanner: &mut self.scanner, input, used: 0 };
+        turn.scanner.next_after(turn.input, &mut turn.used)
     }
 
     fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<In>, Error> {
@@ -152,8 +147,26 @@ pub(crate) fn encode_within<Out: Carries<P, Context>, P, Context>(
     Ok(())
 }
 
-/// Sizes `Framed`'s buffer, which holds the start of a packet of `wanted` bytes or more. Left alone,
-/// it would read into ever less room, and stay at its largest.
+/// One look at `Framed`'s buffer. It tidies up when dropped, once the packet is in its final place:
+/// doing so any earlier would have the packet copied.
+struct Turn<'a, Context> {
+    scanner: &'a mut Scanner<Context>,
+    input: &'a mut BytesMut,
+    used: usize,
+}
+
+impl<Context> Drop for Turn<'_, Context> {
+    #[inline]
+    fn drop(&mut self) {
+        match self.used {
+            0 => prepare_read(self.input, self.scanner.last_wanted()),
+            used => self.input.advance(used),
+        }
+    }
+}
+
+/// Sizes a buffer that holds the start of a packet of `wanted` bytes or more. Left alone, `Framed`
+/// would read into ever less room, and stay at its largest.
 fn prepare_read(input: &mut BytesMut, wanted: usize) {
     const READ: usize = 4 * 1024;
     const RETAINED: usize = 64 * 1024;

@@ -22,6 +22,9 @@ macro_rules! println {
 mod chat;
 #[path = "../../examples/context.rs"]
 mod context;
+#[expect(dead_code, reason = "`main` takes its address from the command line")]
+#[path = "../../examples/minecraft/main.rs"]
+mod minecraft;
 #[path = "../../examples/modbus.rs"]
 mod modbus;
 #[expect(dead_code, reason = "`main` takes its address from the command line")]
@@ -31,8 +34,12 @@ mod postgres;
 mod quickstart;
 #[path = "../../examples/requests.rs"]
 mod requests;
+#[expect(dead_code, reason = "`main` takes its input from the command line")]
+#[path = "../../examples/serial.rs"]
+mod serial;
 #[path = "../../examples/snapshot.rs"]
 mod snapshot;
+mod streams;
 #[path = "../../examples/tls.rs"]
 mod tls;
 #[path = "../../examples/udp.rs"]

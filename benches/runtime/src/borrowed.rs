@@ -2,9 +2,10 @@
 
 use std::hint::black_box;
 use std::io::Cursor;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use binrw::BinRead;
+use cpu_time::ThreadTime;
 use futures_util::StreamExt;
 use miaonet_runtime::Connection;
 use miaonet_schema::prelude::*;
@@ -80,7 +81,7 @@ pub async fn row(table: &Table) {
 
 async fn time(batch: &[u8], receive: &impl AsyncFn(TcpStream)) -> Duration {
     let [mut near, far] = loopback().await;
-    let start = Instant::now();
+    let start = ThreadTime::now();
     let send = async {
         for _ in 0..WRITES {
             near.write_all(batch).await.unwrap();

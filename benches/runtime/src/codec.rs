@@ -1,9 +1,10 @@
 //! Packets into a buffer and out again, with no I/O.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytes::BytesMut;
+use cpu_time::ThreadTime;
 use miaonet_runtime::Codec;
 use tokio_util::codec::{Decoder, Encoder, LengthDelimitedCodec};
 
@@ -41,7 +42,7 @@ fn round_trips<C>(
     mut encode: impl FnMut(&mut C, &mut BytesMut),
     decode: impl Fn(&mut C, &mut BytesMut) -> Option<Message>,
 ) -> Duration {
-    let (start, mut buffer, mut decoded) = (Instant::now(), BytesMut::new(), 0);
+    let (start, mut buffer, mut decoded) = (ThreadTime::now(), BytesMut::new(), 0);
     for encoded in 1..=count {
         encode(codec, &mut buffer);
         if buffer.len() >= BATCH_BYTES || encoded == count {

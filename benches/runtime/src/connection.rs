@@ -1,9 +1,10 @@
 //! Packets one way over loopback, with batched writes.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytes::{Bytes, BytesMut};
+use cpu_time::ThreadTime;
 use futures_util::{SinkExt, StreamExt};
 use miaonet_runtime::Connection;
 use tokio::net::{TcpListener, TcpStream};
@@ -30,7 +31,7 @@ pub async fn loopback() -> [TcpStream; 2] {
 
 async fn ours(message: &Message, count: usize) -> Duration {
     let [mut near, mut far] = loopback().await.map(Connection::<Message, Message>::new);
-    let start = Instant::now();
+    let start = ThreadTime::now();
     let receiving = tokio::spawn(async move {
         for _ in 0..count {
             black_box(far.recv().await.unwrap().unwrap());
@@ -47,7 +48,7 @@ async fn ours(message: &Message, count: usize) -> Duration {
 async fn usual(message: &Message, count: usize, buffer: usize) -> Duration {
     let frame = |end| Framed::with_capacity(end, LengthDelimitedCodec::new(), buffer);
     let [mut near, mut far] = loopback().await.map(frame);
-    let start = Instant::now();
+    let start = ThreadTime::now();
     let receiving = tokio::spawn(async move {
         for _ in 0..count {
             black_box(Message::from_body(&far.next().await.unwrap().unwrap()));

@@ -1,9 +1,10 @@
 //! One packet to many peers over loopback, eight packets to a write where they are small.
 //! A time is for one packet and one recipient.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytes::{Bytes, BytesMut};
+use cpu_time::ThreadTime;
 use futures_util::future::join_all;
 use miaonet_runtime::{Connection, Encoded, OutboxConfig};
 use miaonet_schema::Encode;
@@ -38,7 +39,7 @@ async fn time(
     let size = message.encoded_len().unwrap();
     let burst = if size <= 1024 { 8 } else { 1 };
     let mut received = vec![0; burst * size];
-    let start = Instant::now();
+    let start = ThreadTime::now();
     for _ in 0..packets / burst {
         (0..burst).for_each(|_| broadcast());
         for peer in &mut peers {

@@ -3,7 +3,7 @@
 //!
 //! `cargo run --release --manifest-path benches/runtime/Cargo.toml [FILTER]`
 //!
-//! Everything runs on one thread, so a time is the work of both ends, the kernel's included.
+//! Everything runs on one thread, whose CPU time is the work of both ends, the kernel's included.
 
 mod borrowed;
 mod codec;
@@ -40,16 +40,16 @@ impl Table {
             best = [best[0].min(ours().await), best[1].min(usual().await)];
         }
         let [ours, usual] = best.map(|time| time.as_nanos() as f64 / count as f64);
-        println!("| {name:<48} | {ours:>10.1} | {usual:>10.1} | {:>6.2}× |", usual / ours);
+        println!("| {name:<56} | {ours:>10.1} | {usual:>10.1} | {:>6.2}× |", usual / ours);
     }
 }
 
 async fn time_all(table: Table) {
     println!(
-        "| {:<48} | {:>10} | {:>10} | {:>7} |",
+        "| {:<56} | {:>10} | {:>10} | {:>7} |",
         "Per packet", "Ours, ns", "Usual, ns", "Ratio"
     );
-    println!("|{:-<50}|{:->12}|{:->12}|{:->9}|", "", ":", ":", ":");
+    println!("|{:-<58}|{:->12}|{:->12}|{:->9}|", "", ":", ":", ":");
     let sizes = [
         ("small", Message::small(), 400_000),
         ("1 KB", Message::chunk(1000), 40_000),
@@ -62,6 +62,11 @@ async fn time_all(table: Table) {
         codec::rows(&table, size, message, *count).await;
         fan_out::rows(&table, size, message, *count).await;
         requests::rows(&table, size, message, *count).await;
+    }
+    for (size, bytes, count) in [("40 KB", 40_000, 2000), ("500 KB", 500_000, 160)] {
+        let message = Message::shared(bytes);
+        message.check_both_stacks_agree();
+        connection::rows(&table, &format!("{size} in `Bytes`"), &message, count).await;
     }
     borrowed::row(&table).await;
 }

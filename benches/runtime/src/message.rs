@@ -32,6 +32,20 @@ pub enum Message {
         #[packet(count = size)]
         data: Vec<u8>,
     },
+    #[brw(magic = 2u8)]
+    Shared {
+        id: u32,
+        size: u32,
+        #[br(count = size, map = |data: Vec<u8>| data.into())]
+        #[bw(write_with = write_in_bulk)]
+        #[packet(count = size)]
+        data: Bytes,
+    },
+}
+
+#[binrw::writer(writer)]
+fn write_in_bulk(data: &Bytes) -> binrw::BinResult<()> {
+    Ok(writer.write_all(data)?)
 }
 
 impl Message {
@@ -45,13 +59,17 @@ impl Message {
         Self::Chunk { id: 0, size, data: (0..size).map(|byte| byte as u8).collect() }
     }
 
+    pub fn shared(size: u32) -> Self {
+        Self::Shared { id: 0, size, data: (0..size).map(|byte| byte as u8).collect() }
+    }
+
     pub fn call_id(&self) -> u32 {
-        let (Self::Frame { id, .. } | Self::Chunk { id, .. }) = self;
+        let (Self::Frame { id, .. } | Self::Chunk { id, .. } | Self::Shared { id, .. }) = self;
         *id
     }
 
     pub fn with_id(mut self, new_id: u32) -> Self {
-        let (Self::Frame { id, .. } | Self::Chunk { id, .. }) = &mut self;
+        let (Self::Frame { id, .. } | Self::Chunk { id, .. } | Self::Shared { id, .. }) = &mut self;
         *id = new_id;
         self
     }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::hint::black_box;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytes::BytesMut;
+use cpu_time::ThreadTime;
 use futures_util::{StreamExt, stream};
 use miaonet_runtime::{Caller, Connection, OutboxConfig, Request};
 use tokio::io::{BufReader, copy_buf};
@@ -52,7 +53,7 @@ async fn connect_to_echo() -> TcpStream {
 }
 
 async fn time(count: usize, at_once: usize, call: impl AsyncFn(u32) -> Message) -> Duration {
-    let start = Instant::now();
+    let start = ThreadTime::now();
     let calls = stream::iter(0..count as u32);
     calls.for_each_concurrent(at_once, async |number| drop(black_box(call(number).await))).await;
     start.elapsed()

@@ -1,7 +1,7 @@
 //! Encoded packets on their way to one peer. Small ones are copied together; large ones are shared.
 
+use std::collections::VecDeque;
 use std::io::{self, IoSlice};
-use std::mem;
 
 use miaonet_schema::stream::Cipher;
 use tokio::io::{AsyncWrite, AsyncWriteExt};
@@ -11,12 +11,14 @@ use super::packets::Packets;
 
 /// From this size on, a packet is worth a part of its own in a write.
 const WORTH_SHARING: usize = 16 * 1024;
+/// The most shared packets in one write.
+const SHARED_PER_WRITE: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Batch {
     copied: Vec<u8>,
     /// Each with the place in `copied` where it goes.
-    shared: Vec<(usize, Packets)>,
+    shared: VecDeque<(usize, Packets)>,
     /// Each with the place in `copied` where it takes over. Nothing after one is shared.
     ciphers: Vec<(usize, Cipher)>,
     len: usize,
@@ -35,7 +37,7 @@ impl Batch {
         if bytes.len() < WORTH_SHARING || !may_share {
             self.copied.extend_from_slice(bytes);
         } else {
-            self.shared.push((self.copied.len(), packets.clone()));
+            self.shared.push_back((self.copied.len(), packets.clone()));
         }
     }
 
@@ -73,41 +75,63 @@ impl Batch {
         output: &mut (impl AsyncWrite + Unpin),
         mut on_progress: impl FnMut(usize),
     ) -> io::Result<()> {
-        let shared = mem::take(&mut self.shared);
-        let (mut many, mut one);
-        let mut parts = if shared.is_empty() {
-            one = [IoSlice::new(&self.copied)];
-            &mut one[..]
-        } else {
-            many = interleave(&self.copied, &shared);
-            &mut many[..]
-        };
+        let mut done = Written::default();
         while self.len > 0 {
-            let written = match &*parts {
-                [part] => output.write(part).await?,
-                parts => output.write_vectored(parts).await?,
+            let written = match self.shared.is_empty() {
+                true => output.write(&self.copied[done.copied..]).await?,
+                false => output.write_vectored(&self.next_parts(&done)).await?,
             };
             if written == 0 {
                 return Err(io::ErrorKind::WriteZero.into());
             }
-            IoSlice::advance_slices(&mut parts, written);
-            self.len -= written;
+            self.advance(&mut done, written);
             if self.len > 0 {
                 on_progress(self.len);
             }
         }
-        drop(shared);
+        self.shared.shrink_to(SHARED_PER_WRITE);
         self.copied.clear();
         self.copied.shrink_to(RETAINED);
         output.flush().await
     }
+
+    fn next_parts(&self, done: &Written) -> Vec<IoSlice<'_>> {
+        let (mut parts, Written { mut copied, mut shared }) = (Vec::new(), *done);
+        for (place, packets) in self.shared.iter().take(SHARED_PER_WRITE) {
+            parts.extend(
+                [&self.copied[copied..*place], &packets.bytes()[shared..]].map(IoSlice::new),
+            );
+            (copied, shared) = (*place, 0);
+        }
+        if self.shared.len() <= SHARED_PER_WRITE {
+            parts.push(IoSlice::new(&self.copied[copied..]));
+        }
+        parts.retain(|part| !part.is_empty());
+        parts
+    }
+
+    /// Lets go of each shared packet as soon as it is out.
+    fn advance(&mut self, done: &mut Written, mut len: usize) {
+        self.len -= len;
+        while let Some((place, packets)) = self.shared.front()
+            && done.copied + len > *place
+        {
+            (len, done.copied) = (len - (place - done.copied), *place);
+            let left = packets.bytes().len() - done.shared;
+            if len < left {
+                done.shared += len;
+                return;
+            }
+            (len, done.shared) = (len - left, 0);
+            self.shared.pop_front();
+        }
+        done.copied += len;
+    }
 }
 
-fn interleave<'a>(copied: &'a [u8], shared: &'a [(usize, Packets)]) -> Vec<IoSlice<'a>> {
-    let mut start = 0;
-    let shared = shared.iter().map(|(place, packets)| (*place, packets.bytes()));
-    let parts = shared
-        .chain([(copied.len(), &[][..])])
-        .flat_map(|(place, packets)| [&copied[mem::replace(&mut start, place)..place], packets]);
-    parts.filter(|part| !part.is_empty()).map(IoSlice::new).collect()
+/// How much is out of a batch's copied bytes, and of its first shared packet.
+#[derive(Clone, Copy, Default)]
+struct Written {
+    copied: usize,
+    shared: usize,
 }

@@ -32,9 +32,9 @@ impl<Out> Encoded<Out> {
     where
         Out: Carries<P>,
     {
-        let mut encoded = Self::with_room();
-        encoded.push(packet)?;
-        Ok(encoded)
+        let mut bytes = Vec::with_capacity(INITIAL_CAPACITY);
+        Out::encode_packet(packet, &mut bytes, &mut ()).map_err(Error::Encode)?;
+        Ok(Self::of(Packets::new(bytes)))
     }
 
     /// Encodes a packet that is skipped for the peers that [lag](crate::OutboxConfig::lag).
@@ -81,8 +81,7 @@ impl<Out> Encoded<Out> {
     }
 
     #[inline]
-    pub(super) fn with_room() -> Self {
-        let packets = Packets::new(Vec::with_capacity(INITIAL_CAPACITY));
+    pub(super) fn of(packets: Packets) -> Self {
         Self { packets, expendable: false, packet: PhantomData }
     }
 
@@ -93,7 +92,7 @@ impl<Out> Encoded<Out> {
 
 impl<Out> Default for Encoded<Out> {
     fn default() -> Self {
-        Self { packets: Packets::default(), expendable: false, packet: PhantomData }
+        Self::of(Packets::default())
     }
 }
 

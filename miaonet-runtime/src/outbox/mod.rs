@@ -177,10 +177,10 @@ impl<Out, Context> Outbox<Out, Context> {
     where
         Out: Carries<P, Context>,
     {
-        let mut encoded = Encoded::with_room();
+        let mut packets = Packets::default();
         let is_encoded =
-            lock(&self.encoder).encode_if_context_free::<Out, P>(packet, &mut encoded.packets)?;
-        Ok(is_encoded.then_some(encoded))
+            lock(&self.encoder).encode_if_context_free::<Out, P>(packet, &mut packets)?;
+        Ok(is_encoded.then(|| Encoded::of(packets)))
     }
 
     /// Applies `layer` to the packets that any clone sends from now on. It replaces an earlier layer

@@ -31,9 +31,10 @@ impl Clone for Contents {
 }
 
 impl Packets {
-    /// Bytes that are ready for the wire, or else none.
+    /// One packet, or bytes that are ready for the wire.
+    #[inline]
     pub(super) fn new(bytes: Vec<u8>) -> Self {
-        Self(Arc::new(Contents { bytes, ..Contents::default() }))
+        Self(Arc::new(Contents { first_end: Some(bytes.len()), bytes, ..Contents::default() }))
     }
 
     #[inline]

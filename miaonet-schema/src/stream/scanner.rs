@@ -188,6 +188,20 @@ impl<C> Scanner<C> {
         self.scan_slice(input, if is_finished { Ending::Final } else { Ending::Open })
     }
 
+    /// Like [`next`](Self::next), after the `used` part of `bytes`, to which it adds.
+    ///
+    /// # Errors
+    /// As for [`Deframer::next`](super::Deframer::next).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn next_after<'de, T: DecodeWith<'de, C>, E: From<Error>>(
+        &mut self,
+        bytes: &'de [u8],
+        used: &mut usize,
+    ) -> Result<Option<T>, E> {
+        const { assert_delimited::<T>() }
+        self.scan(bytes, used, Owner::default(), Ending::Open, |_| {})
+    }
+
     /// The next packet of a datagram, or `None` once it is used up.
     ///
     /// A datagram holds any number of packets with a `frame`, or exactly one without, which may
