@@ -51,4 +51,8 @@ mod manual {
     mod runtime {}
     #[doc = include_str!("../docs/tools.md")]
     mod tools {}
+    #[doc = include_str!("../docs/layers.md")]
+    mod layers {}
+    #[doc = include_str!("../docs/streams.md")]
+    mod streams {}
 }

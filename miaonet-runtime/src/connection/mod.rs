@@ -197,7 +197,8 @@ impl<In, Out, Io, InContext, OutContext, F: Framing>
 
     /// The stream, and the bytes read from it but not yet decoded. [Flush](Self::flush) first.
     ///
-    /// Before starting TLS on the stream, check that there are no such bytes.
+    /// Before starting TLS on the stream, check that there are no such bytes. They have been through
+    /// a cipher, and not through a transform.
     pub fn into_parts(self) -> (Io, BytesMut) {
         (self.io, self.receiving.frames.pending().into())
     }

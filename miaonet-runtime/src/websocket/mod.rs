@@ -73,11 +73,12 @@ impl Sealed for Messages {
     }
 }
 
-/// The settings of [`accept`] and [`connect`]: messages of up to 1 MiB, and small buffers.
+/// The settings of [`accept`] and [`connect`]: small buffers, incoming messages of up to 1 MiB, and
+/// 4 MiB for what waits to go out. That also bounds the pongs for a peer that pings and never reads.
 pub fn config() -> WebSocketConfig {
     const LIMIT: Option<usize> = Some(1024 * 1024);
     let buffers = WebSocketConfig::default().read_buffer_size(8 << 10).write_buffer_size(32 << 10);
-    buffers.max_message_size(LIMIT).max_frame_size(LIMIT)
+    buffers.max_message_size(LIMIT).max_frame_size(LIMIT).max_write_buffer_size(4 << 20)
 }
 
 /// Answers a client's opening handshake, for any path and any origin.

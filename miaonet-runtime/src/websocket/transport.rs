@@ -122,6 +122,9 @@ pub(super) fn to_io_error(error: WsError) -> io::Error {
         WsError::Capacity(CapacityError::MessageTooLong { size, max_size }) => {
             return Error::TooLarge { size, limit: max_size }.through_transport();
         }
+        WsError::WriteBufferFull(_) => {
+            return io::Error::other("a message does not fit the WebSocket's write buffer");
+        }
         WsError::ConnectionClosed
         | WsError::AlreadyClosed
         | WsError::Protocol(ProtocolError::SendAfterClosing) => ErrorKind::BrokenPipe,

@@ -312,3 +312,18 @@ async fn threads_that_share_an_outbox_each_keep_their_order() {
     }
     assert_eq!(next.map(|number| number / 4), [EACH; 4]);
 }
+
+#[tokio::test]
+async fn shared_and_copied_packets_keep_their_order_however_the_writes_are_cut() {
+    let rng = &mut fastrand::Rng::with_seed(0);
+    for capacity in [999, 16 * 1024 + 4, 50_000, 1 << 22] {
+        let blob = |fill| Blob(vec![fill; [0, 9, 16 * 1024, 20_000][rng.usize(..4)]]);
+        let packets: Vec<_> = (0..80).map(blob).collect();
+        let (near, far) = pair::<Blob, Blob>(capacity);
+        let (_inbox, outbox) =
+            near.split_with_outbox(OutboxConfig { limit: 1 << 22, ..OutboxConfig::default() });
+        packets.iter().for_each(|packet| outbox.send(packet).unwrap());
+        outbox.close();
+        assert!(receive_all(far).await == packets, "through {capacity} bytes");
+    }
+}

@@ -5,7 +5,7 @@ use miaonet_runtime::websocket::tokio_tungstenite::tungstenite::Message as Ws;
 use miaonet_runtime::websocket::tokio_tungstenite::{WebSocketStream, client_async};
 use miaonet_runtime::{Encoded, Error, Layer, OutboxConfig, websocket};
 use miaonet_schema::prelude::*;
-use tokio::io::{DuplexStream, duplex};
+use tokio::io::{AsyncWriteExt, DuplexStream, duplex};
 
 use crate::support::*;
 
@@ -156,4 +156,21 @@ async fn a_transform_works_inside_the_messages() {
 async fn a_url_that_needs_tls_is_refused_before_connecting() {
     let error = websocket::connect::<Note, Note>("wss://127.0.0.1:1").await.unwrap_err();
     assert!(error.to_string().contains("websocket::over"), "{error}");
+}
+
+#[test]
+fn a_peer_that_pings_and_never_reads_holds_bounded_memory() {
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let (mut server, mut browser) = runtime.block_on(open::<Note>(1 << 16));
+    // Masked with zeros.
+    let pings = [&[0x89, 0x80 | 125, 0, 0, 0, 0][..], &[7; 125]].concat().repeat(400);
+    let flood = async {
+        for _ in 0..200 {
+            browser.get_mut().write_all(&pings).await.unwrap();
+            assert!(server.recv().now_or_never().is_none());
+        }
+    };
+    let used = allocation_counter::measure(|| runtime.block_on(tokio::task::unconstrained(flood)));
+    // 10 MB were answered, and a buffer may have twice the room that it uses.
+    assert!(used.bytes_current < 9 << 20, "{used:?}");
 }

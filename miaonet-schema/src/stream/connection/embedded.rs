@@ -6,6 +6,27 @@ use crate::{Carries, Lend, Reborrow};
 
 /// A [`Connection`] over embedded-io, with an array of `N` bytes for each direction. Over
 /// embedded-io-async, use the methods that end in `_async`.
+///
+/// ```
+/// use miaonet_schema::prelude::*;
+/// use miaonet_schema::stream::{ConnectionError, EmbeddedConnection};
+///
+/// #[derive(Packet)]
+/// #[packet(magic = [0xfe], frame(len = u8))]
+/// struct Command<'a>(#[packet(len = rest)] &'a str);
+///
+/// fn serve<Uart>(uart: Uart) -> Result<(), ConnectionError<Uart::Error>>
+/// where
+///     Uart: embedded_io::Read + embedded_io::Write,
+/// {
+///     let mut line = EmbeddedConnection::<Command, Command, _, 64>::new(uart).resynchronizing();
+///     while let Some(Command(name)) = line.recv()? {
+///         let answer = if name == "ping" { "pong" } else { "what?" };
+///         line.send(&Command(answer))?;
+///     }
+///     Ok(())
+/// }
+/// ```
 pub type EmbeddedConnection<In, Out, Io, const N: usize, InContext = (), OutContext = ()> =
     Connection<In, Out, Io, Fixed<N>, InContext, OutContext>;
 
