@@ -23,6 +23,7 @@ use tokio::net::{TcpListener, TcpStream};
 use protocol::*;
 
 const THRESHOLD: usize = 256;
+const PATIENCE: Duration = Duration::from_secs(1);
 /// What the game's own server uses.
 const KEY_BITS: usize = 1024;
 
@@ -77,7 +78,7 @@ async fn log_in(mut client: Login, version: i32, key: &PrivateKey) -> Result<()>
     if version != VERSION {
         let json = json!({ "text": "This server speaks Minecraft 1.20.1" }).to_string();
         client.feed(&LoginToClient::Refused { json }).await?;
-        return Ok(client.close(Duration::from_secs(1)).await?);
+        return Ok(client.close(PATIENCE).await?);
     }
     let Some(LoginToServer::Start { name, .. }) = client.recv().await? else {
         bail!("no name to log in with");
@@ -93,14 +94,18 @@ async fn log_in(mut client: Login, version: i32, key: &PrivateKey) -> Result<()>
     client.send(&LoginToClient::Success { uuid, name: name.clone(), properties: vec![] }).await?;
     println!("{name:?} logged in"); // `Debug` escapes control characters
 
-    let mut client = client.switch::<(), PlayToClient>();
+    let mut client = client.switch::<PlayToServer, PlayToClient>();
     let text = format!(
         "Welcome, {name}! You are logged in, but this server has no world to show you. It is an \
          example of miaonet, a toolkit for binary protocols. Everything since your key arrived has \
          been encrypted, and this message is long enough to have been compressed as well. Goodbye!"
     );
-    client.feed(&PlayToClient::Disconnect { json: json!({ "text": text }).to_string() }).await?;
-    Ok(client.close(Duration::from_secs(1)).await?)
+    client.send(&PlayToClient::Disconnect { json: json!({ "text": text }).to_string() }).await?;
+
+    // Some clients report the end of the stream before they have inflated its last packet.
+    let leaving = async { while let Ok(Some(_)) = client.recv().await {} };
+    let _ = tokio::time::timeout(PATIENCE, leaving).await;
+    Ok(client.close(PATIENCE).await?)
 }
 
 async fn converse(stream: TcpStream, key: &PrivateKey) -> Result<()> {

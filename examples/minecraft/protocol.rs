@@ -83,3 +83,8 @@ pub enum PlayToClient {
     #[packet(id = 0x1a)]
     Disconnect { json: String },
 }
+
+/// Any packet, unread.
+#[derive(Packet, Debug)]
+#[packet(frame(len = varint))]
+pub struct PlayToServer(#[packet(len = rest)] Vec<u8>);

@@ -65,5 +65,6 @@ async fn minecraft_answers_a_ping_and_logs_in_with_encryption_and_compression() 
     let mut server = server.switch::<PlayToClient, ()>();
     let Some(PlayToClient::Disconnect { json }) = server.recv().await.unwrap() else { panic!() };
     assert!(json.contains("Notch") && json.len() > 256 + r#"{"text":""}"#.len(), "{json}");
+    server.shutdown().await.unwrap();
     assert_eq!(server.recv().await.unwrap(), None);
 }
