@@ -7,8 +7,6 @@ pub type Files = &'static [(Language, &'static str)];
 pub const MIAONET: Files = &[
     // C#
 
-    // Java
-
     // TypeScript
 
     // Lua
@@ -17,7 +15,7 @@ pub const MIAONET: Files = &[
 pub const MIAONET_V05: Files = &[
     // C#
 
-    // Java
+    (Language::Java, include_str!("miaonet_v05/Hooks.java")),
 
     // TypeScript
 
@@ -27,7 +25,7 @@ pub const MIAONET_V05: Files = &[
 pub const BLOCKOFFENSIVE: Files = &[
     // C#
 
-    // Java
+    (Language::Java, include_str!("blockoffensive/Hooks.java")),
 
     // TypeScript
 
