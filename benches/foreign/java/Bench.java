@@ -1,0 +1,173 @@
+import bench.Event;
+import bench.Frame;
+import bench.Mesh;
+import bench.Roster;
+import bench.Snapshot;
+import bench.Table;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntFunction;
+
+/**
+ * {@code Bench DATA WORKLOAD SECONDS} prints the least nanoseconds for a message, over interleaved samples.
+ *
+ * <p>Each cell has a loop of its own, so that no call in one has seen another's types.
+ */
+final class Bench {
+    private static final double SAMPLE_NANOS = 1e6;
+    /** Decoded values go here, so that they are really made. */
+    private static final Object[] SINK = new Object[8];
+
+    private final List<Cell> cells = new ArrayList<>();
+    private final byte[][] in;
+    private final ByteBuf[] bufs;
+    private final ByteBuf buf = Unpooled.buffer(1 << 16);
+    private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
+    private final LimitWriter writer = new LimitWriter();
+
+    private static final class Cell {
+        final String name;
+        final Runnable loop;
+        double best = Double.MAX_VALUE;
+
+        Cell(String name, Runnable loop) {
+            this.name = name;
+            this.loop = loop;
+        }
+    }
+
+    private Bench(Path messages) throws IOException {
+        ByteBuffer file = ByteBuffer.wrap(Files.readAllBytes(messages)).order(ByteOrder.LITTLE_ENDIAN);
+        List<byte[]> all = new ArrayList<>();
+        while (file.hasRemaining()) {
+            byte[] message = new byte[file.getInt()];
+            file.get(message);
+            all.add(message);
+        }
+        in = all.toArray(byte[][]::new);
+        bufs = all.stream().map(bytes -> Unpooled.buffer(bytes.length).writeBytes(bytes)).toArray(ByteBuf[]::new);
+    }
+
+    public static void main(String[] args) throws IOException {
+        String workload = args[1];
+        Bench bench = new Bench(Path.of(args[0], workload + ".bin"));
+        switch (workload) {
+            case "frame" -> bench.frame();
+            case "roster" -> bench.roster();
+            case "mesh" -> bench.mesh();
+            case "event" -> bench.event();
+            case "snapshot" -> bench.snapshot();
+            case "table" -> bench.table();
+            default -> throw new IllegalArgumentException("no workload is called " + workload);
+        }
+        bench.time(Double.parseDouble(args[2]));
+        bench.cells.forEach(cell -> System.out.printf(Locale.ROOT, "java %s %s %.2f%n", workload, cell.name, cell.best));
+    }
+
+    private void frame() {
+        Model.Frame[] plain = each(Model.Frame[]::new, i -> ByNetty.readFrame(bufs[i]));
+        Model.Frame[] careful = each(Model.Frame[]::new, i -> LimitReader.frame(in[i]));
+        Frame[] ours = each(Frame[]::new, i -> Frame.decode(in[i]));
+        netty(() -> { for (Model.Frame value : plain) ByNetty.write(value, buf.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = ByNetty.readFrame(bufs[i].readerIndex(0)); });
+        limit(() -> { for (Model.Frame value : careful) writer.clear().write(value); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = LimitReader.frame(in[i]); });
+        generated(() -> { for (Frame value : ours) value.encode(buffer.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Frame.decode(in[i]); });
+    }
+
+    private void roster() {
+        Model.Roster[] plain = each(Model.Roster[]::new, i -> ByNetty.readRoster(bufs[i]));
+        Model.Roster[] careful = each(Model.Roster[]::new, i -> LimitReader.roster(in[i]));
+        Roster[] ours = each(Roster[]::new, i -> Roster.decode(in[i]));
+        netty(() -> { for (Model.Roster value : plain) ByNetty.write(value, buf.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = ByNetty.readRoster(bufs[i].readerIndex(0)); });
+        limit(() -> { for (Model.Roster value : careful) writer.clear().write(value); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = LimitReader.roster(in[i]); });
+        generated(() -> { for (Roster value : ours) value.encode(buffer.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Roster.decode(in[i]); });
+    }
+
+    private void mesh() {
+        Model.Mesh[] plain = each(Model.Mesh[]::new, i -> ByNetty.readMesh(bufs[i]));
+        Model.Mesh[] careful = each(Model.Mesh[]::new, i -> LimitReader.mesh(in[i]));
+        Mesh[] ours = each(Mesh[]::new, i -> Mesh.decode(in[i]));
+        netty(() -> { for (Model.Mesh value : plain) ByNetty.write(value, buf.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = ByNetty.readMesh(bufs[i].readerIndex(0)); });
+        limit(() -> { for (Model.Mesh value : careful) writer.clear().write(value); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = LimitReader.mesh(in[i]); });
+        generated(() -> { for (Mesh value : ours) value.encode(buffer.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Mesh.decode(in[i]); });
+    }
+
+    private void event() {
+        Event[] ours = each(Event[]::new, i -> Event.decode(in[i]));
+        generated(() -> { for (Event value : ours) value.encode(buffer.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Event.decode(in[i]); });
+    }
+
+    private void snapshot() {
+        Snapshot[] ours = each(Snapshot[]::new, i -> Snapshot.decode(in[i]));
+        generated(() -> { for (Snapshot value : ours) value.encode(buffer.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Snapshot.decode(in[i]); });
+    }
+
+    private void table() {
+        Table[] ours = each(Table[]::new, i -> Table.decode(in[i]));
+        generated(() -> { for (Table value : ours) value.encode(buffer.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Table.decode(in[i]); });
+    }
+
+    private <T> T[] each(IntFunction<T[]> newArray, IntFunction<T> decode) {
+        T[] values = newArray.apply(in.length);
+        Arrays.setAll(values, decode);
+        return values;
+    }
+
+    private void netty(Runnable encode, Runnable decode) {
+        encode.run();
+        add("netty", Arrays.copyOf(buf.array(), buf.writerIndex()), encode, decode);
+    }
+
+    private void limit(Runnable encode, Runnable decode) {
+        encode.run();
+        add("limit", writer.bytes(), encode, decode);
+    }
+
+    private void generated(Runnable encode, Runnable decode) {
+        encode.run();
+        add("generated", Arrays.copyOf(buffer.array(), buffer.position()), encode, decode);
+    }
+
+    /** {@code last} is what the codec made of the last message, which it had decoded. */
+    private void add(String codec, byte[] last, Runnable encode, Runnable decode) {
+        if (!Arrays.equals(last, in[in.length - 1])) {
+            throw new AssertionError(codec + " does not give the bytes back");
+        }
+        cells.add(new Cell(codec + " enc", encode));
+        cells.add(new Cell(codec + " dec", decode));
+    }
+
+    private void time(double seconds) {
+        long stop = System.nanoTime() + (long) (1e9 * seconds);
+        while (System.nanoTime() < stop) {
+            for (Cell cell : cells) {
+                int rounds = (int) Math.max(1, Math.ceil(SAMPLE_NANOS / cell.best / in.length));
+                long start = System.nanoTime();
+                for (int i = 0; i < rounds; i++) {
+                    cell.loop.run();
+                }
+                cell.best = Math.min(cell.best, (System.nanoTime() - start) / (double) rounds / in.length);
+            }
+        }
+    }
+}
