@@ -44,9 +44,4 @@ macro_rules! specimens {
     (@declare [$($head:tt)*] $body:tt) => { #[derive(Packet, Debug, PartialEq)] $($head)* $body };
 }
 
-/// Samples come from reflection here.
-macro_rules! derive_sample {
-    ($($declaration:tt)*) => {};
-}
-
-pub(crate) use {derive_sample, specimens};
+pub(crate) use specimens;

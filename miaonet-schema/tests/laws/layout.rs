@@ -2,13 +2,13 @@
 //! are the expressions, which must all be read with no hook, and proof that the check can fail.
 
 use crate::oracle::interpreter::{Agreement, compare};
-use crate::properties::mutate;
 use fastrand::Rng;
 use miaonet_schema::Trace;
 use miaonet_schema::checksum::{INTERNET, SUM};
 use miaonet_schema::layout::{Endian, Field, Order, Shape, Step, Table};
 use miaonet_schema::prelude::*;
 use miaonet_schema::transform::{Cobs, TrimZeros, Xor};
+use miaonet_tools::laws::corrupt;
 use std::collections::BTreeMap;
 use std::panic::catch_unwind;
 
@@ -180,7 +180,7 @@ fn check_around<T: Encode + for<'de> Decode<'de>>(value: T) {
     assert_eq!(accepted::<T>([good.clone()].into_iter()), 1);
     let changed = (0..2000).map(|_| {
         let mut bytes = good.clone();
-        (0..rng.u8(1..3)).for_each(|_| mutate(&mut bytes, &mut rng));
+        (0..rng.u8(1..3)).for_each(|_| corrupt(&mut bytes, rng.u64(..)));
         bytes
     });
     assert!(accepted::<T>(changed) < 2000, "{} refuses nothing", T::NAME);

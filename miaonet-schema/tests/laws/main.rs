@@ -12,7 +12,7 @@ mod messages;
 mod oracle;
 mod properties;
 mod regressions;
-mod sample;
+mod sampling;
 mod specimen;
 mod specimens;
 mod stacks;

@@ -1,20 +1,20 @@
 //! The laws on seeded random values and bytes, and each text encoding against a plain model.
 
 use crate::oracle::check_value;
-use crate::sample::{Dice, Sample};
 use crate::specimen::Specimen;
 use crate::specimens;
 use fastrand::Rng;
 use miaonet_schema::prelude::*;
+use miaonet_schema::reflect::{Reflect, Type, from_value};
+use miaonet_tools::laws::corrupt;
+use miaonet_tools::sample::Sampler;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::panic::{catch_unwind, resume_unwind};
 use std::thread;
 
-/// How many values of each type must encode, and how many changes to their bytes are tried.
+/// How many samples of each type are tried, how many unchecked values, and how many changed bytes.
 const ROUNDS: usize = 200;
-/// How many values may be drawn to find those.
-const MAX_DRAWS: usize = 200 * ROUNDS;
 /// The least stack on which nothing may abort.
 pub const SMALL_STACK: usize = 256 << 10;
 
@@ -25,29 +25,21 @@ pub fn on_stack<T: Send>(size: usize, run: impl FnOnce() -> T + Send) -> T {
     })
 }
 
-pub fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
-    let at = rng.usize(..=bytes.len());
-    let byte = [0, 1, 2, 0x7f, 0x80, 0xff, rng.u8(..)][rng.usize(..7)];
-    match (rng.u8(..6), bytes.get_mut(at)) {
-        (0, _) | (_, None) => bytes.insert(at, byte),
-        (1, _) => drop(bytes.remove(at)),
-        (2, Some(old)) => *old ^= 1 << rng.u8(..8),
-        (3, Some(old)) => *old = old.wrapping_add(1),
-        (_, Some(old)) => *old = byte,
-    }
-}
-
 /// Checks random values, then changes to the bytes that have been accepted.
 fn check(specimen: &Specimen) {
     let mut rng = Rng::with_seed(1);
-    let sample = |_| (specimen.check_sample)(&mut Dice::new(&mut |sides| rng.usize(..sides)));
-    let mut accepted: Vec<_> = (0..MAX_DRAWS).filter_map(sample).take(ROUNDS).collect();
-    assert_eq!(accepted.len(), ROUNDS, "too few values encode for this to prove much");
+    let mut sampler = Sampler::new((specimen.sampled.ty)(), 2);
+    let mut accepted = Vec::new();
+    for _ in 0..ROUNDS {
+        let sample = sampler.sample(|it| (specimen.sampled.encode)(it).map(|_| it.clone()));
+        accepted.push((specimen.check_value)(&sample.unwrap()).expect("a sample encodes"));
+        accepted.extend((specimen.check_value)(&sampler.unchecked()));
+    }
     assert!(BTreeSet::from_iter(&accepted).len() >= 3, "the values that encode are all alike");
     let mut refused = 0;
     for _ in 0..ROUNDS {
         let mut bytes = accepted[rng.usize(..accepted.len())].clone();
-        (0..rng.u8(1..3)).for_each(|_| mutate(&mut bytes, &mut rng));
+        (0..rng.u8(1..3)).for_each(|_| corrupt(&mut bytes, rng.u64(..)));
         if (specimen.check_bytes)(&bytes) { accepted.push(bytes) } else { refused += 1 }
     }
     assert!(refused > 0, "nothing is ever refused");
@@ -55,6 +47,15 @@ fn check(specimen: &Specimen) {
 
 #[test]
 fn what_encodes_decodes_the_same_and_any_bytes_give_a_value_or_an_error() {
+    all_pass(check);
+}
+
+#[test]
+fn samples_reach_everything_and_survive_the_wire_and_json() {
+    all_pass(|specimen| specimen.sampled.check());
+}
+
+fn all_pass(check: fn(&Specimen)) {
     let broken = specimens::all().filter(|specimen| {
         catch_unwind(|| on_stack(SMALL_STACK, || check(specimen)))
             .inspect_err(|_| println!("in {}", (specimen.name)()))
@@ -63,9 +64,10 @@ fn what_encodes_decodes_the_same_and_any_bytes_give_a_value_or_an_error() {
     assert_eq!(broken.map(|specimen| (specimen.name)()).collect::<Vec<_>>(), [""; 0]);
 }
 
-fn samples<T: Sample>() -> impl Iterator<Item = T> {
-    let mut rng = Rng::with_seed(2);
-    (0..5 * ROUNDS).map(move |_| T::sample(&mut Dice::new(&mut |sides| rng.usize(..sides))))
+/// Any values of the Rust type.
+fn samples<T: for<'v> Reflect<'v>>() -> impl Iterator<Item = T> {
+    let mut sampler = Sampler::new(Type::of::<T>(), 2);
+    (0..5 * ROUNDS).map(move |_| from_value(&sampler.unchecked()).unwrap())
 }
 
 #[test]
@@ -101,7 +103,7 @@ macro_rules! matches_model {
             assert_eq!(Text(text.clone()).to_bytes().ok(), model(&text), "{text:?}");
             let Some(mut bytes) = model(&text) else { continue };
             assert_eq!(Text::decode(&bytes).unwrap().0, text);
-            mutate(&mut bytes, &mut rng);
+            corrupt(&mut bytes, rng.u64(..));
             if let Ok(Text(read)) = Text::decode(&bytes) {
                 assert_eq!(model(&read), Some(bytes));
             }

@@ -3,34 +3,41 @@
 #![allow(dead_code, unused_imports, reason = "each list of specimens needs a part of it")]
 
 pub use crate::oracle::Context;
-pub(crate) use crate::sample::{Dice, Sample, Unseeded, derive_sample};
 
 use crate::oracle::{Subject, check_bytes, check_value, memory_allowed, with_peak_memory};
+use crate::sampling::Sampled;
 use miaonet_schema::prelude::*;
+use miaonet_schema::reflect::{Reflect, Value, from_value};
+use std::hash::{BuildHasherDefault, DefaultHasher};
+
+/// A hasher with no random seed, so that a failure repeats.
+pub type Unseeded = BuildHasherDefault<DefaultHasher>;
 
 /// The laws, for one type.
 pub struct Specimen {
     pub name: fn() -> &'static str,
-    /// Checks a random value, and returns its bytes if it has any.
-    pub check_sample: fn(&mut Dice<'_>) -> Option<Vec<u8>>,
+    pub sampled: Sampled,
+    /// Checks a value, and returns its bytes if it has any.
+    pub check_value: fn(&Value) -> Option<Vec<u8>>,
     /// Checks some bytes, and returns whether they decode.
     pub check_bytes: fn(&[u8]) -> bool,
 }
 
 impl Specimen {
-    pub const fn of<T: Subject<C> + Sample, C: Context>() -> Self {
+    pub const fn of<T: Subject<C> + for<'v> Reflect<'v>, C: Context>() -> Self {
         Self {
             name: std::any::type_name::<T>,
-            check_sample: |dice| check_value(&T::sample(dice)).ok(),
+            sampled: Sampled::of::<T, C>(),
+            check_value: |value| check_value(&from_value::<T>(value).unwrap()).ok(),
             check_bytes: |bytes| check_bytes::<T, C>(bytes).is_some(),
         }
     }
 
     /// For a type that may lose something: its bytes decode, and nothing more is lost on a second trip.
-    pub const fn lossy<T: Subject<()> + Sample>() -> Self {
+    pub const fn lossy<T: Subject<()> + for<'v> Reflect<'v>>() -> Self {
         Self {
-            check_sample: |dice| {
-                let value = T::sample(dice);
+            check_value: |value| {
+                let value: T = from_value(value).unwrap();
                 let bytes = value.to_bytes().ok()?;
                 let settled =
                     T::decode(&bytes).unwrap_or_else(|error| panic!("{value:?}: {error}"));
@@ -42,7 +49,7 @@ impl Specimen {
     }
 
     /// For a type that may take all of its `max_memory` whatever its length.
-    pub const fn inflating<T: Subject<()> + Sample>() -> Self {
+    pub const fn inflating<T: Subject<()> + for<'v> Reflect<'v>>() -> Self {
         /// A `max_memory` of 64 KiB and the state of two inflaters, with room for vectors to double.
         const SPARE: u64 = 512 << 10;
 
@@ -70,7 +77,6 @@ macro_rules! specimens {
     ) => {
         $(
             specimens!(@declare [#[packet(format = $format)] $(#[$($attr)*])* $kind $name] $body);
-            derive_sample!($kind $name $body);
         )*
         pub const $list: &[Specimen] = &[$(Specimen::of::<$name, $context>()),*];
     };

@@ -220,12 +220,8 @@ pub fn all() -> impl Iterator<Item = &'static Specimen> {
 #[packet(format = Be, args(width: u8))]
 struct Cell(#[packet(count = width % 2)] Vec<u8>);
 
-derive_sample!(struct Cell(Vec<u8>));
-
 #[derive(Debug, Default, PartialEq)]
 struct Unsent;
-
-derive_sample!(Unsent: |_dice| Self);
 
 impl Validated {
     fn check(&self) -> Result<(), &'static str> {

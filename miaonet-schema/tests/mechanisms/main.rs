@@ -18,8 +18,8 @@ mod transforms;
 mod oracle;
 #[path = "../laws/properties.rs"]
 mod properties;
-#[path = "../laws/sample.rs"]
-mod sample;
+#[path = "../laws/sampling.rs"]
+mod sampling;
 #[path = "../laws/specimen.rs"]
 mod specimen;
 #[path = "../language/support.rs"]

@@ -7,3 +7,5 @@ mod json;
 mod miaonet;
 #[cfg(feature = "miaonet_v05")]
 mod miaonet_v05;
+#[cfg(any(feature = "blockoffensive", feature = "miaonet"))]
+mod reflected;

@@ -12,8 +12,8 @@ use super::evaluate::Scope;
 
 /// How many items and optional values a sample has, about, before the rest are as few as can be.
 const FUEL: usize = 400;
-/// How many containers of derived types nest before that.
-const DEPTH: u32 = 10;
+/// The default `max_depth`.
+const DEPTH: u32 = 128;
 /// How often one drawing may go back to change an earlier field.
 const RESTARTS: usize = 2000;
 
@@ -40,8 +40,8 @@ pub(super) struct Drawer<'a> {
     pub restarts: usize,
     /// How many more containers of derived types may nest.
     pub depth: u32,
-    /// How many derived types are open.
-    pub open: usize,
+    /// The derived types that are being drawn, from the outside in.
+    pub open: Vec<TypeId>,
     /// The items drawn so far, whether or not there was fuel for them.
     pub items: usize,
 }
@@ -83,7 +83,18 @@ impl<'a> Drawer<'a> {
     pub fn new(chance: Chance<'a>, decks: Option<&'a mut Decks>) -> Self {
         let (lapses, measured, lost) = (None, None, None);
         let (fuel, restarts, depth) = (FUEL, RESTARTS, DEPTH);
-        Self { chance, decks, lapses, measured, lost, fuel, restarts, depth, open: 0, items: 0 }
+        Self {
+            chance,
+            decks,
+            lapses,
+            measured,
+            lost,
+            fuel,
+            restarts,
+            depth,
+            open: Vec::new(),
+            items: 0,
+        }
     }
 
     pub fn root(&mut self, ty: Type, wish: &Value) -> Value {
@@ -91,9 +102,10 @@ impl<'a> Drawer<'a> {
         self.value(Site::new(ty, None, wish), &mut Scope::default())
     }
 
-    /// Whether values should now be as small as can be.
-    pub fn is_spent(&self) -> bool {
-        self.fuel == 0 || self.depth == 0
+    /// Whether there are fuel and depth for one more value at `site`.
+    pub fn has_room_for(&self, site: Site<'_>, scope: &Scope) -> bool {
+        let height = scope.layout.zip(site.shape).map(|(layout, shape)| layout.height_of(shape));
+        self.fuel > 0 && height.is_none_or(|height| height <= self.depth)
     }
 
     pub fn lose(&mut self, why: Lost) -> Value {
@@ -167,6 +179,7 @@ impl<'a> Drawer<'a> {
         };
         let wish = if let Value::Option(wish) = site.wish { Some(wish.is_some()) } else { None };
         let inner = Site { reserved: none_of(presence), ..site.part(0, ty, shape) };
+        let wish = wish.or((!self.has_room_for(inner, scope)).then_some(false));
         let is_present = self.is_present(presence, wish, scope);
         Value::Option(is_present.then(|| Box::new(self.value(inner, scope))))
     }
@@ -193,7 +206,7 @@ impl<'a> Drawer<'a> {
     fn is_present(&mut self, presence: Presence, wish: Option<bool>, scope: &mut Scope) -> bool {
         let mut choose = || {
             wish.unwrap_or_else(|| {
-                let is_present = !self.is_spent() && self.chance.below(5) > 1;
+                let is_present = self.fuel > 0 && self.chance.below(5) > 1;
                 self.fuel -= usize::from(is_present);
                 is_present
             })

@@ -68,7 +68,7 @@ impl Drawer<'_> {
         let wanted = wish.unwrap_or_else(|| {
             let longest = lens.nearest(i128::MAX).filter(|longest| *longest <= LONG);
             let wanted = match longest {
-                _ if self.is_spent() => 0,
+                _ if self.fuel == 0 => 0,
                 Some(longest) if self.chance.one_in(if longest < 64 { 8 } else { 32 }) => {
                     longest as usize
                 }
@@ -134,7 +134,8 @@ impl Drawer<'_> {
         };
         let bits = scope.layout.and_then(|layout| layout.fixed_bits(item));
         let lens = self.lens(ending, bits, site, scope).bounded(*bounds);
-        let len = self.len(lens, wish);
+        let has_room = self.has_room_for(Site { shape: Some(item), ..site }, scope);
+        let len = self.len(lens, wish.or((!has_room).then_some(0)));
         scope.claim_len(ending, len, bits);
         len
     }

@@ -10,6 +10,8 @@ use super::tables::{Layout, steps_of, table_of};
 
 /// How many derived types may be open. Only a type with no end to it needs more.
 const MAX_OPEN: usize = 200;
+/// What a type costs inside itself, so that trees stay small.
+const FUEL_TO_RECUR: usize = 8;
 
 /// One struct or variant that is being drawn.
 struct Record<'w> {
@@ -32,7 +34,7 @@ impl Drawer<'_> {
         site: Site<'_>,
         holder: &mut Scope,
     ) -> Value {
-        if self.open == MAX_OPEN {
+        if self.open.len() == MAX_OPEN {
             return self.lose(Lost::TooLarge);
         }
         let (layout, definition, tag, repr, args) = match (site.shape, holder.layout) {
@@ -48,12 +50,12 @@ impl Drawer<'_> {
         let (site, drawn) = (Site { repr, ..site }, Vec::new());
         let mut record =
             Record { declaration, layout, definition, variant: 0, site, args, drawn, unsteered: 0 };
-        // A list counts towards the limit even if it is empty, and so may a pointer that has to be there.
-        let limit = definition.max_depth.map_or(u32::MAX, |max| max.saturating_sub(1));
         let outer = self.depth;
-        self.depth =
-            outer.min(limit).saturating_sub((site.shape.is_none() && self.open > 0).into());
-        self.open += 1;
+        self.depth = outer.min(definition.max_depth.unwrap_or(outer));
+        if *site.wish == Value::Absent && self.open.contains(&declaration.id()) {
+            self.fuel = self.fuel.saturating_sub(FUEL_TO_RECUR);
+        }
+        self.open.push(declaration.id());
         let value = deeper(|| {
             if declaration.is_enum() {
                 self.choose_variant(&mut record, tag, holder)?;
@@ -61,7 +63,8 @@ impl Drawer<'_> {
             let fields = std::iter::repeat_with(|| self.fields(&mut record)).flatten().next()?;
             Some(Value::Record(record.variant, fields))
         });
-        (self.depth, self.open) = (outer, self.open - 1);
+        self.depth = outer;
+        self.open.pop();
         value.unwrap_or_else(|| self.lose(Lost::TooLarge))
     }
 
@@ -92,8 +95,9 @@ impl Drawer<'_> {
         let count = definition.variants.len();
         let start = wished.unwrap_or_else(|| self.deal(declaration, count));
         let mut order: Vec<_> = (0..count).map(|index| (start + index) % count).collect();
-        if wished.is_none() && self.is_spent() {
-            order.sort_by_key(|variant| layout.height(definition, *variant));
+        let spare = if self.fuel > 0 { self.depth } else { 0 };
+        if wished.is_none() && layout.height(definition, *order.first()?) > spare {
+            order.sort_by_key(|variant| layout.height(definition, *variant).max(spare));
         }
         let mut first_with = |ids: Allowed| {
             order.iter().find_map(|&it| Some((it, self.id(definition, it, ids, wished_id)?)))

@@ -18,8 +18,8 @@ pub(super) struct Repairer {
     ty: Type,
     /// How many refusals there have been since all was drawn afresh.
     refusals: usize,
-    /// The latest, where it was, and how many in a row have had its path.
-    latest: Option<(Error, Spot, usize)>,
+    /// The latest, and how many before it in a row have had its path.
+    latest: Option<(Error, usize)>,
     /// The latest that a hook is to blame for.
     blamed: Option<Defeated>,
 }
@@ -46,12 +46,14 @@ impl Repairer {
     pub fn repair(&mut self, mut value: Value, error: Error, drawer: &mut Drawer<'_>) -> Value {
         let spot = Spot::find(self.ty, &value, &error);
         let repeats = match &self.latest {
-            Some((latest, _, repeats)) if latest.path() == error.path() => repeats + 1,
+            Some((latest, repeats)) if latest.path() == error.path() => repeats + 1,
             _ => 0,
         };
         self.refusals += 1;
         self.blamed = Defeated::by_hook(self.ty, &spot, &error).or(self.blamed.take());
-        let depth = spot.indices.len().saturating_sub(repeats / PATIENCE);
+        // No other item would take more bytes: it is the list that must go.
+        let levels_up = repeats / PATIENCE + usize::from(*error.kind() == ErrorKind::EmptyItem);
+        let depth = spot.indices.len().saturating_sub(levels_up);
         // Repairs may undo each other, and a whole value's faults have no one part to blame.
         let is_stuck = self.refusals > 16 * PATIENCE
             || matches!(error.kind(), ErrorKind::TooDeep(_) | ErrorKind::TooMuchMemory(_));
@@ -62,7 +64,7 @@ impl Repairer {
         } else if let Some(part) = part_at(&mut value, &spot.indices[..depth]) {
             *part = Value::Absent;
         }
-        self.latest = Some((error, spot, if self.refusals == 0 { 0 } else { repeats }));
+        self.latest = Some((error, if self.refusals == 0 { 0 } else { repeats }));
         value
     }
 

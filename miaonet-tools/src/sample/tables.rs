@@ -6,13 +6,14 @@ use std::sync::{Mutex, PoisonError};
 
 use miaonet_schema::layout::{
     Address, Definition, Ending, Field, Int, IntForm, Origin, Shape, Step, Table, TypeRef,
+    ValueType,
 };
 use miaonet_schema::reflect::Declaration;
 
 /// The layout of a type, and of all that it holds.
 pub(crate) struct Layout {
     pub table: Table,
-    /// For each type, how deep its shallowest value is.
+    /// For each type, the height of its shallowest value.
     heights: Vec<u32>,
 }
 
@@ -55,16 +56,17 @@ impl Layout {
         }
     }
 
-    /// How deep the shallowest value of a variant is.
+    /// The height of the shallowest value of a variant.
     pub(super) fn height(&self, of: &Definition, variant: usize) -> u32 {
         fields_of(of, variant).map(|field| self.height_of(&field.shape)).max().unwrap_or(0)
     }
 
-    fn height_of(&self, shape: &Shape) -> u32 {
-        match shape {
-            Shape::Derived { of: TypeRef(of), .. } => self.heights[*of].saturating_add(1),
-            // What a codec holds may be the type itself.
-            Shape::Custom { .. } => 1 << 16,
+    /// The fewest levels of `max_depth` that a value of `shape` takes.
+    pub(super) fn height_of(&self, shape: &Shape) -> u32 {
+        let inside = match shape {
+            Shape::Derived { of: TypeRef(of), .. } => self.heights[*of],
+            // It may hold the type itself.
+            Shape::Custom { value: ValueType::Derived(_) | ValueType::Foreign(_), .. } => 1,
             Shape::Option(..) | Shape::Array(0, _) => 0,
             Shape::List { ending, bounds, .. }
                 if bounds.min.is_none() && !is_never_empty(ending) =>
@@ -72,7 +74,8 @@ impl Layout {
                 0
             }
             _ => shape.children().iter().map(|it| self.height_of(it)).max().unwrap_or(0),
-        }
+        };
+        inside.saturating_add(shape.nests().into())
     }
 
     /// The bits that every value of `shape` takes.

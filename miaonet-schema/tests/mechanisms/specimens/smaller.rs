@@ -29,15 +29,11 @@ specimens! { ALL in Be, ():
     struct Builtin(SocketAddrV4, #[packet(endian = little)] SocketAddrV4, CString, Vec<CString>);
 }
 
-derive_sample!(SocketAddrV4: |dice| Self::new(Sample::sample(dice), u16::sample(dice)));
-derive_sample!(CString: |dice| Self::new(Vec::<u8>::sample(dice)).unwrap_or_default());
-
 /// As `specimens!`, for types that may lose something.
 macro_rules! lossy_specimens {
     ($($(#[$($attr:tt)*])* struct $name:ident $fields:tt;)*) => {
         $(
             specimens!(@declare [#[packet(format = Be)] $(#[$($attr)*])* struct $name] $fields);
-            derive_sample!(struct $name $fields);
         )*
         pub const LOSSY: &[Specimen] = &[$(Specimen::lossy::<$name>()),*];
     };

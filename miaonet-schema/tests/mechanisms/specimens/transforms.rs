@@ -27,8 +27,6 @@ pub const INFLATING: &[Specimen] = &[
 #[packet(format = Be)]
 struct TrimmedList(#[packet(len = varint, via = TrimZeros, count = u16)] Vec<Option<u16>>);
 
-derive_sample!(struct TrimmedList(Vec<Option<u16>>));
-
 #[cfg(feature = "flate")]
 mod flate {
     use super::*;
@@ -42,17 +40,7 @@ mod flate {
         Gzip(#[packet(slot(n = u8), len = u16, via = Gzip, count = n)] Vec<Option<u8>>),
     }
 
-    derive_sample!(
-        enum Compressed {
-            Bare(Vec<String>),
-            Zlib(Vec<u16>),
-            Gzip(Vec<Option<u8>>),
-        }
-    );
-
     #[derive(Packet, Debug, PartialEq)]
     #[packet(format = Be)]
     pub struct Twice(#[packet(len = varint, via = Deflate)] Compressed);
-
-    derive_sample!(struct Twice(Compressed));
 }

@@ -10,13 +10,12 @@ mod values;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 
-use fastrand::Rng;
 use miaonet_schema::WireRecord;
 use miaonet_schema::prelude::*;
+use miaonet_schema::reflect::Reflect;
 
-/// How many values of each declaration are wanted, and how long they are sought.
-const SAMPLES: usize = 150;
-const TRIES: usize = 2000;
+/// How many values of each declaration are drawn.
+const SAMPLES: usize = 300;
 
 #[derive(Packet, Debug)]
 struct Followed<T>(T, #[packet(when = remaining)] Option<u8>);
@@ -28,46 +27,32 @@ struct Measured<T>(#[packet(len = u8)] T, u8);
 struct Declared {
     source: &'static str,
     record: WireRecord,
-    read: fn(&[u8]) -> Option<Reading>,
+    /// What `Debug` prints of a message.
+    read: fn(&[u8]) -> Option<String>,
+    /// Messages that it writes.
+    samples: fn() -> BTreeSet<Vec<u8>>,
 }
 
-/// What `Debug` prints of a value, and the bytes that it is written as.
-type Reading = (String, Vec<u8>);
-
 impl Declared {
-    fn new<T: Encode + for<'de> Decode<'de> + Debug>(source: &'static str) -> Self {
-        let read = |bytes: &[u8]| {
-            let value = T::decode(bytes).ok()?;
-            Some((format!("{value:?}"), value.to_bytes().ok()?))
+    fn new<T>(source: &'static str) -> Self
+    where
+        T: Encode + for<'a> Decode<'a> + for<'a> Reflect<'a> + Debug,
+    {
+        let read = |bytes: &[u8]| T::decode(bytes).ok().map(|value| format!("{value:?}"));
+        let samples = || {
+            let values = miaonet_tools::samples::<T>(11).take(SAMPLES);
+            values.map(|value| value.to_bytes().unwrap()).collect()
         };
-        Self { source, record: WireRecord::of::<T>(), read }
-    }
-
-    /// Messages that it writes, found by decoding noise in which small numbers are common.
-    fn samples(&self, rng: &mut Rng) -> BTreeSet<Vec<u8>> {
-        let mut found = BTreeSet::new();
-        for _ in 0..TRIES {
-            let (len, wildness) = (rng.usize(..11), rng.u8(..4));
-            let byte = |_| if rng.u8(..3) < wildness { rng.u8(..) } else { rng.u8(..4) };
-            let mut noise: Vec<_> = (0..len).map(byte).collect();
-            if len > 1 && rng.bool() {
-                noise[0] = len as u8 - rng.u8(1..=2);
-            }
-            found.extend((self.read)(&noise).map(|(_, written)| written));
-            if found.len() == SAMPLES {
-                break;
-            }
-        }
-        found
+        Self { source, record: WireRecord::of::<T>(), read, samples }
     }
 
     /// How `new` fails to read `bytes` as this does.
     fn disagreement(&self, new: &Self, bytes: &[u8]) -> Option<String> {
-        let (was, _) = (self.read)(bytes).expect("what encodes, decodes");
+        let was = (self.read)(bytes).expect("what encodes, decodes");
         match (new.read)(bytes) {
             None => Some(format!("{was} is refused")),
-            Some((now, _)) if values::agree(&was, &now, new.source) => None,
-            Some((now, _)) => Some(format!("{was} is read as {now}")),
+            Some(now) if values::agree(&was, &now, new.source) => None,
+            Some(now) => Some(format!("{was} is read as {now}")),
         }
     }
 }
@@ -96,11 +81,11 @@ macro_rules! families {
 use families;
 
 fn check(family: &[[Declared; 3]]) {
-    let (mut rng, mut faults) = (Rng::with_seed(11), Vec::new());
+    let mut faults = Vec::new();
     let (mut passed, mut refuted) = (0, 0);
     for (index, member) in family.iter().enumerate() {
         for (surrounding, old) in member.iter().enumerate() {
-            let samples = old.samples(&mut rng);
+            let samples = (old.samples)();
             assert!(samples.len() > 1, "too few values of {}", old.source);
             let stored: WireRecord = old.record.to_string().parse().unwrap();
             for (other, new) in family.iter().map(|member| &member[surrounding]).enumerate() {
