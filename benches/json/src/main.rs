@@ -3,7 +3,7 @@
 //! Each line of the protocols' test vectors goes from bytes to JSON and back, through reflection and
 //! through `derive(Serialize, Deserialize)`.
 
-#[expect(dead_code, unused, reason = "the codec benchmark uses the rest")]
+#[expect(unused, reason = "the codec benchmark uses the rest")]
 #[path = "../../codec/src/harness.rs"]
 mod harness;
 #[expect(dead_code, reason = "the codec benchmark uses the rest")]

@@ -12,149 +12,174 @@ use super::{Error, MAX_DEPTH};
 
 pub(super) struct Document<'t> {
     text: &'t str,
-    /// Each array and object, in the order in which they open.
-    groups: Vec<Group>,
+    /// Each value and key, in the order in which they start.
+    tokens: Vec<Token>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Group {
-    /// The offset after its closing bracket.
-    end: usize,
-    /// The index of the first group after that.
-    next: usize,
+#[derive(Clone, Copy)]
+struct Token {
+    start: u32,
+    end: u32,
+    /// The index of the first token after all that this one holds.
+    next: u32,
+    /// Its first byte, which tells its type.
+    first: u8,
+    has_escapes: bool,
 }
 
 /// A value or a key in a [`Document`].
 #[derive(Clone, Copy)]
 pub(super) struct Node<'d, 't> {
     document: &'d Document<'t>,
-    start: usize,
-    end: usize,
-    /// The index of the first group that opens at `start` or later.
-    group: usize,
+    index: u32,
 }
 
 impl<'t> Document<'t> {
     pub fn parse(bytes: &'t [u8]) -> Result<Self, Error> {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_end();
+        if u32::try_from(bytes.len()).is_err() {
+            return Err(Error::new("longer than the limit of 4 GiB", None));
+        }
         let text = str::from_utf8(bytes).map_err(|error| {
             Error::new("invalid UTF-8", Some(position(bytes, error.valid_up_to())))
         })?;
         serde_json::from_str::<IgnoredAny>(text).map_err(|error| bad_syntax(text, &error))?;
-
-        let (mut groups, mut open, mut at) = (Vec::new(), Vec::new(), 0);
-        while let Some(byte) = bytes.get(at) {
-            match byte {
-                b'"' => at = string_end(bytes, at) - 1,
-                b'[' | b'{' if open.len() == MAX_DEPTH => {
-                    let cause = format_args!("nested deeper than the limit of {MAX_DEPTH}");
-                    return Err(Error::new(cause, Some(position(bytes, at))));
-                }
-                b'[' | b'{' => {
-                    open.push(groups.len());
-                    groups.push(Group::default());
-                }
-                b']' | b'}' => {
-                    let index = open.pop().expect("the syntax was checked");
-                    groups[index] = Group { end: at + 1, next: groups.len() };
-                }
-                _ => {}
-            }
-            at += 1;
-        }
-        Ok(Self { text, groups })
+        Ok(Self { text, tokens: tokens(bytes)? })
     }
 
     pub fn root(&self) -> Node<'_, 't> {
-        self.node(0, 0).expect("the syntax was checked")
-    }
-
-    /// The first value or key from the offset `from`, unless its array or object ends first.
-    fn node(&self, from: usize, group: usize) -> Option<Node<'_, 't>> {
-        let bytes = self.text.as_bytes();
-        let is_between = |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b',' | b':');
-        let start = from + bytes[from..].iter().position(|byte| !is_between(byte))?;
-        let end = match bytes[start] {
-            b']' | b'}' => return None,
-            b'[' | b'{' => self.groups[group].end,
-            b'"' => string_end(bytes, start),
-            _ => {
-                let is_within = |byte: &&u8| !is_between(byte) && !matches!(byte, b']' | b'}');
-                start + bytes[start..].iter().take_while(is_within).count()
-            }
-        };
-        Some(Node { document: self, start, end, group })
+        Node { document: self, index: 0 }
     }
 }
 
+/// The tokens of text that is known to be JSON.
+fn tokens(bytes: &[u8]) -> Result<Vec<Token>, Error> {
+    let mut tokens = Vec::<Token>::with_capacity(bytes.len().min(1024) / 4);
+    // Until an array or an object closes, its `next` is the one that holds it.
+    let (mut at, mut open, mut depth) = (0, 0, 0);
+    while let Some(&first) = bytes.get(at) {
+        let (start, index) = (at, tokens.len() as u32);
+        let (mut next, mut has_escapes) = (index + 1, false);
+        at += 1;
+        match first {
+            b'"' => {
+                while bytes[at] != b'"' {
+                    if bytes[at] == b'\\' {
+                        (at, has_escapes) = (at + 1, true);
+                    }
+                    at += 1;
+                }
+                at += 1;
+            }
+            b'[' | b'{' if depth == MAX_DEPTH => {
+                let cause = format_args!("nested deeper than the limit of {MAX_DEPTH}");
+                return Err(Error::new(cause, Some(position(bytes, start))));
+            }
+            b'[' | b'{' => (next, open, depth) = (open, index, depth + 1),
+            b']' | b'}' => {
+                let closed = &mut tokens[open as usize];
+                (open, closed.next, closed.end, depth) = (closed.next, index, at as u32, depth - 1);
+                continue;
+            }
+            b',' | b':' | ..=b' ' => continue,
+            _ => {
+                at += bytes[at..]
+                    .iter()
+                    .take_while(|byte| !matches!(byte, b',' | b']' | b'}' | ..=b' '))
+                    .count()
+            }
+        }
+        tokens.push(Token { start: start as u32, end: at as u32, next, first, has_escapes });
+    }
+    Ok(tokens)
+}
+
 impl<'d, 't> Node<'d, 't> {
+    #[inline]
+    fn own(self) -> &'d Token {
+        &self.document.tokens[self.index as usize]
+    }
+
     /// Its text, as it was written.
+    #[inline]
     pub fn token(self) -> &'t str {
-        &self.document.text[self.start..self.end]
+        &self.document.text[self.own().start as usize..self.own().end as usize]
     }
 
-    fn is_group(self) -> bool {
-        self.token().starts_with(['[', '{'])
+    #[inline]
+    pub fn is_null(self) -> bool {
+        self.own().first == b'n'
     }
 
-    pub fn is_string(self) -> bool {
-        self.token().starts_with('"')
-    }
-
+    #[inline]
     pub fn is_number(self) -> bool {
-        self.token().starts_with(|c: char| c == '-' || c.is_ascii_digit())
+        matches!(self.own().first, b'-' | b'0'..=b'9')
     }
 
     /// The items of an array, or an object's keys and values in turn.
+    #[inline]
     fn inside(self) -> impl Iterator<Item = Self> + Clone {
-        std::iter::successors(self.document.node(self.start + 1, self.group + 1), |last| {
-            let next =
-                if last.is_group() { last.document.groups[last.group].next } else { last.group };
-            last.document.node(last.end, next)
+        let (mut index, end) = (self.index + 1, self.own().next);
+        std::iter::from_fn(move || {
+            let node = (index < end).then_some(Self { index, ..self })?;
+            index = node.own().next;
+            Some(node)
         })
     }
 
+    #[inline]
     pub fn items(
         self,
         expected: impl Display,
     ) -> Result<impl Iterator<Item = Self> + Clone, Error> {
-        if self.token().starts_with('[') {
-            Ok(self.inside())
-        } else {
-            Err(self.wrong_type(expected))
-        }
+        if self.own().first == b'[' { Ok(self.inside()) } else { Err(self.wrong_type(expected)) }
     }
 
+    #[inline]
     pub fn members(
         self,
         expected: impl Display,
     ) -> Result<impl Iterator<Item = (Self, Self)>, Error> {
-        if !self.token().starts_with('{') {
+        if self.own().first != b'{' {
             return Err(self.wrong_type(expected));
         }
         let mut inside = self.inside();
         Ok(std::iter::from_fn(move || inside.next().zip(inside.next())))
     }
 
+    #[inline]
     pub fn text(self, expected: impl Display) -> Result<Cow<'t, str>, Error> {
-        match self.token() {
-            _ if !self.is_string() => Err(self.wrong_type(expected)),
-            token if !token.contains('\\') => Ok(token[1..token.len() - 1].into()),
-            token => {
-                serde_json::from_str(token).map(Cow::Owned).map_err(|it| self.fault(cause(&it)))
+        match *self.own() {
+            Token { first: b'"', has_escapes: false, start, end, .. } => {
+                Ok(self.document.text[start as usize + 1..end as usize - 1].into())
             }
+            Token { first: b'"', .. } => self.unescaped().map(Cow::Owned),
+            _ => Err(self.wrong_type(expected)),
         }
+    }
+
+    fn unescaped(self) -> Result<String, Error> {
+        serde_json::from_str(self.token()).map_err(|error| self.fault(cause(&error)))
+    }
+
+    #[cold]
+    fn fault_at(self, offset: u32, cause: impl Display) -> Error {
+        Error::new(cause, Some(position(self.document.text.as_bytes(), offset as usize)))
     }
 
     #[cold]
     pub fn fault(self, cause: impl Display) -> Error {
-        Error::new(cause, Some(position(self.document.text.as_bytes(), self.end - 1)))
+        self.fault_at(self.own().end - 1, cause)
     }
 
     #[cold]
     pub fn wrong_type(self, expected: impl Display) -> Error {
-        let place = if self.is_group() { Self { end: self.start + 1, ..self } } else { self };
-        place.fault(format_args!("invalid type: {}, expected {expected}", self.described()))
+        let Token { start, end, first, .. } = *self.own();
+        let offset = if matches!(first, b'[' | b'{') { start } else { end - 1 };
+        self.fault_at(
+            offset,
+            format_args!("invalid type: {}, expected {expected}", self.described()),
+        )
     }
 
     #[cold]
@@ -166,14 +191,14 @@ impl<'d, 't> Node<'d, 't> {
     pub fn quoted(self) -> String {
         const MAX_CHARS: usize = 100;
 
-        let text = if self.is_string() { self.text("").ok() } else { None };
-        let text = text.unwrap_or(self.token().into());
+        let text = if self.own().first == b'"' { self.unescaped().ok() } else { None };
+        let text = text.as_deref().unwrap_or(self.token());
         let (start, rest) = text.split_at(text.floor_char_boundary(MAX_CHARS));
         format!("{}{}", start.escape_debug(), if rest.is_empty() { "" } else { "…" })
     }
 
     fn described(self) -> String {
-        match self.token().as_bytes()[0] {
+        match self.own().first {
             b'[' => "array".into(),
             b'{' => "object".into(),
             b'n' => "null".into(),
@@ -185,15 +210,6 @@ impl<'d, 't> Node<'d, 't> {
             _ => format!("integer `{}`", self.quoted()),
         }
     }
-}
-
-/// The offset after the string that opens at `start`.
-fn string_end(bytes: &[u8], start: usize) -> usize {
-    let mut at = start + 1;
-    while bytes[at] != b'"' {
-        at += if bytes[at] == b'\\' { 2 } else { 1 };
-    }
-    at + 1
 }
 
 fn position(bytes: &[u8], offset: usize) -> (usize, usize) {

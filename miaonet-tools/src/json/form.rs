@@ -34,10 +34,13 @@ impl Body {
 pub(super) fn shown(
     variant: &Variant,
 ) -> impl Iterator<Item = (usize, &'static str, Type)> + use<> {
-    variant.fields.iter().enumerate().filter_map(|(index, field)| match field.ty?() {
-        Type::Tuple([]) => None,
-        ty => Some((index, field.name, ty)),
-    })
+    let fields = variant.fields.iter().enumerate();
+    fields.filter_map(|(index, field)| Some((index, field.name, shown_type(field)?)))
+}
+
+#[inline]
+pub(super) fn shown_type(field: &Member) -> Option<Type> {
+    field.ty.map(|ty| ty()).filter(|ty| !matches!(ty, Type::Tuple([])))
 }
 
 /// Whether a variant's fields stand beside its tag.

@@ -5,7 +5,7 @@ use std::fmt;
 
 use miaonet_schema::json::Tagging;
 use miaonet_schema::layout::IntType;
-use miaonet_schema::reflect::{Declaration, Type, Value, Variant, deeper};
+use miaonet_schema::reflect::{Declaration, Member, Type, Value, Variant, deeper};
 
 use super::document::Node;
 use super::form::{self, Body};
@@ -14,16 +14,39 @@ use super::{Error, scalar};
 const A_MESSAGE: &str = r#"an object, as in {"packet": …, "value": …}"#;
 
 pub(super) fn packet_name<'t>(message: Node<'_, 't>) -> Result<Cow<'t, str>, Error> {
-    Object::of(message, A_MESSAGE)?.require("packet")?.text("the name of a packet")
+    required(message, "packet")?.text("the name of a packet")
 }
 
 /// Keys that mean nothing here are ignored, so that a line may say more of its message.
 pub(super) fn message(ty: Type, node: Node<'_, '_>) -> Result<Value, Error> {
-    let mut object = Object { is_open: true, ..Object::of(node, A_MESSAGE)? };
     match ty {
-        Type::Derived(root) if root.is_registry => tagged(root, object),
-        _ => value(ty, object.require("value")?),
+        Type::Derived(root) if root.is_registry => tagged(root, node, true),
+        _ => value(ty, required(node, "value")?),
     }
+}
+
+fn required<'d, 't>(message: Node<'d, 't>, name: &str) -> Result<Node<'d, 't>, Error> {
+    let ([value], _) = picked(message, [name], A_MESSAGE)?;
+    value.ok_or_else(|| missing(message, name))
+}
+
+/// The values of some keys of an object, and the first other key.
+#[inline]
+fn picked<'d, 't, const N: usize>(
+    object: Node<'d, 't>,
+    names: [&str; N],
+    expected: impl fmt::Display,
+) -> Result<([Option<Node<'d, 't>>; N], Option<Node<'d, 't>>), Error> {
+    let (mut values, mut stray) = ([None; N], None);
+    for (key, value) in object.members(expected)? {
+        let name = key.text("a key")?;
+        match names.iter().position(|known| *known == name) {
+            Some(index) if values[index].is_some() => return Err(repeated(key)),
+            Some(index) => values[index] = Some(value),
+            None => stray = stray.or(Some(key)),
+        }
+    }
+    Ok((values, stray))
 }
 
 pub(super) fn value(ty: Type, node: Node<'_, '_>) -> Result<Value, Error> {
@@ -41,7 +64,7 @@ pub(super) fn value(ty: Type, node: Node<'_, '_>) -> Result<Value, Error> {
             bytes => Ok(Value::Bytes(bytes)),
         },
         Type::Address(kind) => scalar::address(node, kind),
-        Type::Option(_) if node.token() == "null" => Ok(Value::Option(None)),
+        Type::Option(_) if node.is_null() => Ok(Value::Option(None)),
         Type::Option(inner) => some(inner(), node),
         Type::List(item, len) => list(node, len, |node| value(item(), node)).map(Value::List),
         Type::Set(item) => list(node, None, |node| value(item(), node)).map(Value::Set),
@@ -108,15 +131,14 @@ fn record(declaration: &'static Declaration, node: Node<'_, '_>) -> Result<Value
         };
     }
     if declaration.is_enum() {
-        let key = form::tag_key(declaration);
-        let expected =
-            fmt::from_fn(|f| write!(f, r#"an object, as in {{"{key}": …, "value": …}}"#));
-        return tagged(declaration, Object::of(node, expected)?);
+        return tagged(declaration, node, false);
     }
-    if form::unwrapped(Type::Derived(declaration)).is_none() {
+    let variant = &declaration.variant(0);
+    let is_lone = matches!(Body::of(declaration, variant), Body::Lone(_));
+    if is_lone && form::unwrapped(Type::Derived(declaration)).is_none() {
         return Err(node.fault("this type holds only itself, and so has no values"));
     }
-    body(declaration, &declaration.variant(0), node).map(|fields| Value::Record(0, fields))
+    body(declaration, variant, node).map(|fields| Value::Record(0, fields))
 }
 
 /// The position of the variant that a name or an ID stands for, and that ID.
@@ -151,23 +173,21 @@ fn number(node: Node<'_, '_>) -> Result<i128, Error> {
     }
 }
 
-fn tagged(declaration: &Declaration, mut object: Object<'_, '_>) -> Result<Value, Error> {
-    let (index, mut claimed) = choose(declaration, object.require(form::tag_key(declaration))?)?;
-    if declaration.is_registry {
-        let id = object.take("id")?.filter(|id| id.token() != "null");
-        claimed = id.map(number).transpose()?.or(claimed);
-    }
+/// Reads an enum with data. If it `is_message`, it may have other keys.
+fn tagged(declaration: &Declaration, node: Node<'_, '_>, is_message: bool) -> Result<Value, Error> {
+    let key = form::tag_key(declaration);
+    let expected = fmt::from_fn(|f| write!(f, r#"an object, as in {{"{key}": …, "value": …}}"#));
+    let own: &[_] = if declaration.is_registry { &[key, "id"] } else { &[key] };
+    let ([tag, id, content], stray) = picked(node, [key, own[own.len() - 1], "value"], expected)?;
+    let (index, claimed) = choose(declaration, tag.ok_or_else(|| missing(node, key))?)?;
+    let claimed = id.filter(|id| !id.is_null()).map(number).transpose()?.or(claimed);
     let variant = &declaration.variant(index);
-    let fields = if form::is_inline(declaration, variant) {
-        members(declaration, variant, object)?
-    } else {
-        let content = object.take("value")?;
-        object.finish(["value"]).map_err(|error| error.within(variant.name))?;
-        match content {
-            Some(content) => body(declaration, variant, content)?,
-            None if form::shown(variant).next().is_none() => blanks(variant),
-            None => return Err(object.lacks("value").within(variant.name)),
-        }
+    let fields = match (content, stray.filter(|_| !is_message)) {
+        _ if form::is_inline(declaration, variant) => members(declaration, variant, node, own)?,
+        (_, Some(stray)) => return Err(unknown("field", stray, own.iter().chain(&["value"]))),
+        (Some(content), _) => body(declaration, variant, content)?,
+        (None, _) if form::shown(variant).next().is_none() => blanks(variant),
+        (None, _) => return Err(missing(node, "value").within(variant.name)),
     };
     let id = match (fields.first(), variant.ids) {
         (Some(&Value::Int(id)), _) if variant.holds_id => Some(id),
@@ -196,83 +216,76 @@ fn body(
     variant: &Variant,
     node: Node<'_, '_>,
 ) -> Result<Vec<Value>, Error> {
-    let within = |error: Error| error.within(variant.name);
-    let nodes: Vec<_> = match Body::of(declaration, variant) {
-        Body::Lone(_) => vec![node],
-        Body::Array => exactly(node, form::shown(variant).count()).map_err(within)?.collect(),
-        Body::Object => {
-            return members(declaration, variant, Object::of(node, "an object").map_err(within)?);
-        }
+    let mut items = match Body::of(declaration, variant) {
+        Body::Object => return members(declaration, variant, node, &[]),
+        Body::Lone(_) => None,
+        Body::Array => Some(
+            exactly(node, form::shown(variant).count()).map_err(|it| it.within(variant.name))?,
+        ),
     };
     let mut fields = blanks(variant);
-    for ((index, _, ty), node) in form::shown(variant).zip(nodes) {
+    for (index, _, ty) in form::shown(variant) {
+        let node = items.as_mut().and_then(Iterator::next).unwrap_or(node);
         fields[index] = field(variant, index, ty, node)?;
     }
     Ok(fields)
 }
 
+/// Reads the fields in an object, which may also have the keys of a `tag`.
 fn members(
     declaration: &Declaration,
     variant: &Variant,
-    mut object: Object<'_, '_>,
+    node: Node<'_, '_>,
+    tag: &[&str],
 ) -> Result<Vec<Value>, Error> {
     let within = |error: Error| error.within(variant.name);
-    let nodes = form::shown(variant).map(|(_, name, _)| object.take(name));
-    let nodes: Vec<_> = nodes.collect::<Result<_, _>>().map_err(within)?;
-    // A misspelled key is a better clue than the field that it leaves missing.
-    object.finish(form::shown(variant).map(|(_, name, _)| name)).map_err(within)?;
-    let mut fields = blanks(variant);
-    for ((index, name, ty), node) in form::shown(variant).zip(nodes) {
-        fields[index] = match (node, ty, declaration.style.sparse.contains(&name)) {
-            (Some(node), ..) => field(variant, index, ty, node)?,
-            (None, Type::Option(_), _) => Value::Option(None),
-            (None, Type::Text, true) => Value::Text(String::new()),
-            (None, Type::Bytes(_) | Type::CString, true) => Value::Bytes(Vec::new()),
-            (None, Type::List(..), true) => Value::List(Vec::new()),
-            (None, Type::Set(_), true) => Value::Set(Vec::new()),
-            (None, Type::Map(..), true) => Value::Map(Vec::new()),
-            (None, ..) => return Err(within(object.lacks(name))),
+    let (mut fields, mut next) = (Vec::new(), 0);
+    fields.resize_with(variant.fields.len(), || Value::Absent);
+    for (key, content) in node.members("an object").map_err(within)? {
+        let name = key.text("a key")?;
+        if tag.contains(&&*name) {
+            continue;
+        }
+        // Keys are mostly in order.
+        let index = (next..fields.len()).chain(0..next).find(|it| variant.fields[*it].name == name);
+        let Some((index, ty)) =
+            index.and_then(|it| Some((it, form::shown_type(&variant.fields[it])?)))
+        else {
+            return Err(within(unknown(
+                "field",
+                key,
+                form::shown(variant).map(|(_, name, _)| name),
+            )));
+        };
+        if !matches!(fields[index], Value::Absent) {
+            return Err(within(repeated(key)));
+        }
+        (fields[index], next) = (field(variant, index, ty, content)?, index + 1);
+    }
+    for (value, Member { name, ty, .. }) in fields.iter_mut().zip(variant.fields) {
+        let (Value::Absent, Some(ty)) = (&value, ty) else { continue };
+        *value = match (ty(), declaration.style.sparse.contains(name)) {
+            (Type::Tuple([]), _) => Value::Tuple(Vec::new()),
+            (Type::Option(_), _) => Value::Option(None),
+            (Type::Text, true) => Value::Text(String::new()),
+            (Type::Bytes(_) | Type::CString, true) => Value::Bytes(Vec::new()),
+            (Type::List(..), true) => Value::List(Vec::new()),
+            (Type::Set(_), true) => Value::Set(Vec::new()),
+            (Type::Map(..), true) => Value::Map(Vec::new()),
+            _ => return Err(within(missing(node, name))),
         };
     }
     Ok(fields)
 }
 
-/// The members of an object that have not been taken.
-struct Object<'d, 't> {
-    node: Node<'d, 't>,
-    /// The text of each key, the key, and its value.
-    members: Vec<(Cow<'t, str>, Node<'d, 't>, Node<'d, 't>)>,
-    /// Whether some may be left over.
-    is_open: bool,
+#[cold]
+fn missing(object: Node<'_, '_>, name: &str) -> Error {
+    object.fault(format_args!("missing field `{name}`"))
 }
 
-impl<'d, 't> Object<'d, 't> {
-    fn of(node: Node<'d, 't>, expected: impl fmt::Display) -> Result<Self, Error> {
-        let members =
-            node.members(expected)?.map(|(key, value)| Ok((key.text("a key")?, key, value)));
-        Ok(Self { node, members: members.collect::<Result<_, Error>>()?, is_open: false })
-    }
-
-    fn take(&mut self, name: &str) -> Result<Option<Node<'d, 't>>, Error> {
-        let mut found = self.members.extract_if(.., |member| member.0 == name);
-        match (found.next(), found.next()) {
-            (_, Some((_, again, _))) => Err(again.fault(format_args!("duplicate field `{name}`"))),
-            (first, None) => Ok(first.map(|(.., value)| value)),
-        }
-    }
-
-    fn require(&mut self, name: &str) -> Result<Node<'d, 't>, Error> {
-        self.take(name)?.ok_or_else(|| self.lacks(name))
-    }
-
-    fn lacks(&self, name: &str) -> Error {
-        self.node.fault(format_args!("missing field `{name}`"))
-    }
-
-    fn finish(&self, known: impl IntoIterator<Item = &'static str>) -> Result<(), Error> {
-        let stray = self.members.first().filter(|_| !self.is_open);
-        stray.map_or(Ok(()), |(_, key, _)| Err(unknown("field", *key, known)))
-    }
+#[cold]
+fn repeated(key: Node<'_, '_>) -> Error {
+    key.fault(format_args!("duplicate field `{}`", key.quoted()))
 }
 
 #[cold]

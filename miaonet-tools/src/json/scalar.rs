@@ -18,16 +18,17 @@ pub(super) fn integer(node: Node<'_, '_>, ty: IntType, may_be_zero: bool) -> Res
     let (kind, sign) =
         (if may_be_zero { "" } else { "a nonzero " }, if ty.signed { 'i' } else { 'u' });
     let expected = fmt::from_fn(|f| write!(f, "{kind}{sign}{}", ty.bits));
-    let token = node.token();
-    if !node.is_number() || token.contains(['.', 'e', 'E']) {
-        return Err(node.wrong_type(expected));
-    }
     let fits = |number: i128| match ty.signed {
         true => matches!(number >> (ty.bits - 1), 0 | -1),
         false => number >= 0 && number.unbounded_shr(ty.bits) == 0,
     };
-    let value = match token.parse() {
+    let token = node.token();
+    // Parsing 128 bits is much slower.
+    let value = match token.parse::<i64>().map(i128::from).or_else(|_| token.parse()) {
         Ok(number) => (fits(number) && (may_be_zero || number != 0)).then_some(Value::Int(number)),
+        Err(_) if !node.is_number() || token.contains(['.', 'e', 'E']) => {
+            return Err(node.wrong_type(expected));
+        }
         Err(_) => token.parse().ok().filter(|_| ty.bits == 128 && !ty.signed).map(Value::Huge),
     };
     value.ok_or_else(|| node.wrong_value(expected))

@@ -8,6 +8,7 @@ use miaonet_schema::reflect::{Type, Value};
 use super::allowed::Allowed;
 use super::draw::{Drawer, Lost, Site};
 use super::evaluate::{Editable, Scope, as_integer};
+use super::repair::spread;
 use super::text::forbidden;
 
 /// The longest that a sample's list or text is made for the sake of reaching its limit.
@@ -87,14 +88,9 @@ impl Drawer<'_> {
     }
 
     pub fn list(&mut self, site: Site<'_>, scope: &mut Scope) -> Value {
-        let bytes;
-        let site = match site.wish {
-            Value::Bytes(wish) => {
-                bytes = Value::List(wish.iter().map(|byte| Value::Int((*byte).into())).collect());
-                Site { wish: &bytes, ..site }
-            }
-            _ => site,
-        };
+        let mut bytes = matches!(site.wish, Value::Bytes(_)).then(|| site.wish.clone());
+        bytes.iter_mut().for_each(spread);
+        let site = Site { wish: bytes.as_ref().unwrap_or(site.wish), ..site };
         let len = self.count(site, scope);
         let shape = site.shape.and_then(|shape| shape.children().first());
         match site.ty {

@@ -29,6 +29,8 @@ pub(super) struct Repairer {
 pub(super) struct Spot {
     /// The way to it, for [`Value::get`].
     indices: Vec<usize>,
+    /// If it is bytes, the one at fault.
+    byte: Option<usize>,
     /// The derived types on that way, each with its variant and the field that leads on.
     pub records: Vec<(&'static Declaration, usize, Option<usize>)>,
 }
@@ -104,7 +106,10 @@ impl Repairer {
             | ErrorKind::AboveMax { max: wanted, found, unit: Unit::Bytes } => {
                 stretch(part, found, wanted, &mut drawer.chance)
             }
-            _ => false,
+            _ => spot.byte.is_some_and(|index| {
+                spread(part);
+                part.get_mut(index).map(|byte| *byte = Value::Absent).is_some()
+            }),
         };
         if !is_mended {
             *part = fresh;
@@ -136,6 +141,13 @@ pub(crate) fn all_parts(value: &Value) -> Vec<(Vec<usize>, &Value)> {
         done += 1;
     }
     parts
+}
+
+/// Turns bytes into a list, whose items can be wished for one by one.
+pub(super) fn spread(value: &mut Value) {
+    if let Value::Bytes(bytes) = value {
+        *value = Value::List(bytes.iter().map(|byte| Value::Int((*byte).into())).collect());
+    }
 }
 
 /// Gives a wish `len` items, or bytes of text.
@@ -186,6 +198,7 @@ impl Spot {
                 (Type::List(item, _) | Type::Set(item), _) => {
                     position(path.next()).zip(Some(item()))
                 }
+                (Type::Bytes(_), _) => return Self { byte: position(path.next()), ..spot },
                 (Type::Map(key, item), _) => position(path.next()).map(|index| match path.next() {
                     Some("value") => (2 * index + 1, item()),
                     _ => (2 * index, key()),

@@ -13,7 +13,7 @@ use super::allowed::range_of;
 use super::chance::Chance;
 use super::evaluate::{Editable, Scope, Stop, as_float, as_integer, len_of, orderings, wrapped};
 use super::lists::LONG;
-use super::repair::resize;
+use super::repair::{resize, spread};
 
 /// How many ways are tried, where an expression leaves choices.
 const WAYS: usize = 6;
@@ -321,9 +321,7 @@ impl Solver<'_, '_> {
             entries.extend((index == entries.len()).then_some((key, Value::Absent)));
             return Some(&mut entries[index].1);
         }
-        if let Value::Bytes(bytes) = whole {
-            *whole = Value::List(bytes.iter().map(|byte| Value::Int((*byte).into())).collect());
-        }
+        spread(whole);
         let index = as_integer(&key).filter(|index| (0..end).contains(index))? as usize;
         resize(whole, len_of(whole)?.max(index + 1));
         whole.get_mut(index)

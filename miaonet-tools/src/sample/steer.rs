@@ -100,7 +100,7 @@ impl Drawer<'_> {
                     now.ok().map(|now| 1 - now)
                 }
                 Use::Condition => Some(self.chance.below(2) as i128),
-                Use::Size(..) if aim.measured.is_some() => aim.measured,
+                Use::Size(..) if aim.measured.is_some() && now.is_ok() => aim.measured,
                 Use::Size(source, sizes) => {
                     let size = now.ok().and_then(|now| scaled(source.scale, now));
                     let longest = sizes.nearest(0).unwrap_or(0).max(aim.longest);

@@ -120,7 +120,7 @@ fn nesting_stops_at_the_limit() {
     struct Tree(Vec<Tree>);
 
     #[derive(Packet)]
-    struct Endless(Box<Endless>);
+    struct Endless(Box<Endless>, ());
 
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     assert!(json::from_str::<Tree>(&nested(MAX_DEPTH)).is_ok());

@@ -104,7 +104,7 @@ fn an_encoder_that_panics_or_writes_what_is_refused_is_found() {
             input: &mut miaonet_schema::Input<'_>,
             _: &mut (),
         ) -> Result<u8, miaonet_schema::Error> {
-            input.array().map(|[byte]| byte)
+            input.array().map(|[byte]| byte.min(99))
         }
     }
 

@@ -78,7 +78,7 @@ conditions! {
     float_threshold: (x: f64) => x > 1e9 && x < 1e11;
     character: (c: char) => c == '§';
     text: (name: String) => name == "administrator";
-    text_pattern: (name: String) => matches!(name.as_str(), "root" | "admin");
+    other_text: (name: String) => name != "root" && name != "admin";
     pattern: (n: u32) => matches!(n, 4242 | 70_000..=70_002);
     guard: (n: Option<u32>) => matches!(n, Some(n) if n == 4242);
     some: (n: Option<u32>) => matches!(n, Some(4242));
