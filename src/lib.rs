@@ -45,6 +45,10 @@ mod manual {
     mod embedded {}
     #[doc = include_str!("../miaonet-schema/manual/evolving.md")]
     mod evolving {}
+    #[doc = include_str!("../docs/json.md")]
+    mod json {}
+    #[doc = include_str!("../docs/samples.md")]
+    mod samples {}
     #[doc = include_str!("../docs/migrating.md")]
     mod migrating {}
     #[doc = include_str!("../docs/runtime.md")]

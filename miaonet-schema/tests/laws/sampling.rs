@@ -44,12 +44,10 @@ impl Sampled {
         let ty @ Type::Derived(root) = (self.ty)() else { panic!("it is not derived") };
         let is_foreseeable = is_foreseeable(&root.layout().table());
         let (mut sampler, mut reached) = (Sampler::new(ty, 1), Reached::new());
-        let mut refusals = 0;
         for _ in 0..SAMPLES {
             let sample = sampler.sample(|value| {
                 let outcome = (self.encode)(value).inspect_err(|error| {
                     assert!(!(is_foreseeable && breaks_a_condition(error)), "{error}: {value:?}");
-                    refusals += 1;
                 });
                 outcome.map(|bytes| (value.clone(), bytes))
             });
@@ -63,7 +61,6 @@ impl Sampled {
         }
         reached.retain(|_, unreached| !unreached.is_empty());
         assert!(reached.is_empty(), "not reached: {reached:?}");
-        println!("REFUSALS {refusals} {}", root.name);
     }
 }
 

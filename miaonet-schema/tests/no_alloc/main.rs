@@ -1,4 +1,4 @@
-//! What needs no allocator. Run it with `--no-default-features` too.
+//! What needs no allocator. The package `embedded/host` runs it with no default features.
 
 mod checks;
 

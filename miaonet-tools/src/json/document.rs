@@ -1,30 +1,20 @@
 //! JSON text that can be read in any order, in time that is linear in its length.
 //!
-//! serde_json checks the syntax and reads the strings. Its own tree would round numbers, drop repeated
-//! keys and forget positions, and a stream would not do, since a `value` may come before its `type`.
+//! serde_json reads the escapes and words the errors of syntax. Its own tree would round numbers, drop
+//! repeated keys and forget positions; and a stream would not do, as a `value` may come before its `type`.
 
 use std::borrow::Cow;
 use std::fmt::Display;
 
 use serde::de::IgnoredAny;
 
+use super::tokens::{Stop, Token, tokens};
 use super::{Error, MAX_DEPTH};
 
 pub(super) struct Document<'t> {
     text: &'t str,
     /// Each value and key, in the order in which they start.
     tokens: Vec<Token>,
-}
-
-#[derive(Clone, Copy)]
-struct Token {
-    start: u32,
-    end: u32,
-    /// The index of the first token after all that this one holds.
-    next: u32,
-    /// Its first byte, which tells its type.
-    first: u8,
-    has_escapes: bool,
 }
 
 /// A value or a key in a [`Document`].
@@ -43,55 +33,19 @@ impl<'t> Document<'t> {
         let text = str::from_utf8(bytes).map_err(|error| {
             Error::new("invalid UTF-8", Some(position(bytes, error.valid_up_to())))
         })?;
-        serde_json::from_str::<IgnoredAny>(text).map_err(|error| bad_syntax(text, &error))?;
-        Ok(Self { text, tokens: tokens(bytes)? })
+        let tokens = tokens(text).map_err(|stop| match stop {
+            Stop::Syntax => bad_syntax(text),
+            Stop::TooDeep(at) => {
+                let cause = format_args!("nested deeper than the limit of {MAX_DEPTH}");
+                Error::new(cause, Some(position(bytes, at)))
+            }
+        })?;
+        Ok(Self { text, tokens })
     }
 
     pub fn root(&self) -> Node<'_, 't> {
         Node { document: self, index: 0 }
     }
-}
-
-/// The tokens of text that is known to be JSON.
-fn tokens(bytes: &[u8]) -> Result<Vec<Token>, Error> {
-    let mut tokens = Vec::<Token>::with_capacity(bytes.len().min(1024) / 4);
-    // Until an array or an object closes, its `next` is the one that holds it.
-    let (mut at, mut open, mut depth) = (0, 0, 0);
-    while let Some(&first) = bytes.get(at) {
-        let (start, index) = (at, tokens.len() as u32);
-        let (mut next, mut has_escapes) = (index + 1, false);
-        at += 1;
-        match first {
-            b'"' => {
-                while bytes[at] != b'"' {
-                    if bytes[at] == b'\\' {
-                        (at, has_escapes) = (at + 1, true);
-                    }
-                    at += 1;
-                }
-                at += 1;
-            }
-            b'[' | b'{' if depth == MAX_DEPTH => {
-                let cause = format_args!("nested deeper than the limit of {MAX_DEPTH}");
-                return Err(Error::new(cause, Some(position(bytes, start))));
-            }
-            b'[' | b'{' => (next, open, depth) = (open, index, depth + 1),
-            b']' | b'}' => {
-                let closed = &mut tokens[open as usize];
-                (open, closed.next, closed.end, depth) = (closed.next, index, at as u32, depth - 1);
-                continue;
-            }
-            b',' | b':' | ..=b' ' => continue,
-            _ => {
-                at += bytes[at..]
-                    .iter()
-                    .take_while(|byte| !matches!(byte, b',' | b']' | b'}' | ..=b' '))
-                    .count()
-            }
-        }
-        tokens.push(Token { start: start as u32, end: at as u32, next, first, has_escapes });
-    }
-    Ok(tokens)
 }
 
 impl<'d, 't> Node<'d, 't> {
@@ -223,7 +177,10 @@ fn cause(error: &serde_json::Error) -> String {
     error.to_string().trim_end_matches(&place).into()
 }
 
-fn bad_syntax(text: &str, error: &serde_json::Error) -> Error {
+fn bad_syntax(text: &str) -> Error {
+    let Err(error) = &serde_json::from_str::<IgnoredAny>(text) else {
+        return Error::new("invalid JSON", None);
+    };
     let line = text.split('\n').nth(error.line().wrapping_sub(1));
     let rest = line.and_then(|line| line.get(error.column().wrapping_sub(1)..));
     // Python writes them so.

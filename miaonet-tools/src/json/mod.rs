@@ -21,6 +21,7 @@ mod float;
 mod form;
 mod read;
 mod scalar;
+mod tokens;
 mod typed;
 mod write;
 

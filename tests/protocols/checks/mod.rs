@@ -8,7 +8,7 @@ mod minecraft;
 mod mqtt;
 mod postgres;
 mod rcon;
-pub mod samples;
+mod samples;
 mod serial;
 mod websocket;
 

@@ -1,7 +1,7 @@
 //! Samples of each protocol, and the laws on those.
 
 #[path = "../../../miaonet-schema/tests/laws/sampling.rs"]
-pub mod sampling;
+mod sampling;
 
 use crate::*;
 
@@ -28,5 +28,6 @@ sampled! {
     postgres: Opening, Frontend, Backend;
     rcon: Message<Request>, Message<Response>;
     serial: CobsFrame, SlipFrame;
+    small: Entry, Item, Response, Holder, Sound, Id, Flag, Peer;
     websocket: Frame;
 }
