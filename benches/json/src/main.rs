@@ -27,7 +27,9 @@ const BLOCKOFFENSIVE: &str =
     include_str!("../../../miaonet-schema/tests/data/blockoffensive-vectors.jsonl");
 
 fn main() {
-    println!("| Messages | Operation | serde, ns | reflection, ns | Ratio |\n|---|---|--:|--:|--:|");
+    println!(
+        "| Messages | Operation | serde, ns | reflection, ns | Ratio |\n|---|---|--:|--:|--:|"
+    );
     let short = |line: &str| line.len() < 2000;
     rows::<MiaoPacket>("MiaoNet", MIAONET, |line| short(line) && !line.contains("Handshake"));
     rows::<MiaoPacket>("`PlayerFrame`", MIAONET, |line| line.contains(r#""PlayerFrame""#));
@@ -118,9 +120,14 @@ impl Formatter for Exact {
         CompactFormatter.write_f64(out, value.into())
     }
 
-    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, mut text: &str) -> io::Result<()> {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        mut text: &str,
+    ) -> io::Result<()> {
         if text.bytes().any(|byte| byte >= 0x7f) {
-            while let Some((at, c)) = text.char_indices().find(|it| miaonet_tools::is_control(it.1)) {
+            while let Some((at, c)) = text.char_indices().find(|it| miaonet_tools::is_control(it.1))
+            {
                 write!(out, "{}\\u{:04x}", &text[..at], u32::from(c))?;
                 text = &text[at + c.len_utf8()..];
             }

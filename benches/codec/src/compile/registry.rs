@@ -6,6 +6,9 @@ use super::{MIAONET, Package, SERDE, compare};
 use crate::harness::setting;
 use crate::rng::Rng;
 
+/// Follows the dependencies, as `miaonet-tools` would turn it on.
+const REFLECT: &str = "[features]\ndefault = ['miaonet-schema/reflect']";
+
 const PACKETS: usize = 300;
 const FIELDS: usize = 6;
 
@@ -70,7 +73,8 @@ pub fn run() {
     let ours = types("Packet", |text| format!("#[packet({text})]")) + OUR_CALLS;
     let serde = types("serde::Serialize, serde::Deserialize", |_| String::new()) + SERDE_CALLS;
     compare(vec![
-        Package { name: "miaonet", dependencies: &[MIAONET], source: ours },
+        Package { name: "miaonet", dependencies: &[MIAONET], source: ours.clone() },
+        Package { name: "miaonet-reflect", dependencies: &[MIAONET, REFLECT], source: ours },
         Package { name: "serde", dependencies: &[SERDE, "serde_json = '1'"], source: serde },
     ]);
 }

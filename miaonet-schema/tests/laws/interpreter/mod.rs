@@ -27,7 +27,7 @@ pub enum Agreement {
 
 /// Panics unless `table` reads `bytes` as the real decoder did in `trace`.
 pub fn compare(table: &Table, bytes: &[u8], trace: &Trace) -> Agreement {
-    use ErrorKind::{StackLimit, TooDeep, TooMuchMemory};
+    use ErrorKind::{Overrun, StackLimit, TooDeep, TooMuchMemory, Truncated};
 
     let error = trace.error.as_ref();
     if matches!(error.map(|error| error.kind()), Some(StackLimit | TooMuchMemory(_))) {
@@ -42,12 +42,14 @@ pub fn compare(table: &Table, bytes: &[u8], trace: &Trace) -> Agreement {
         shallow => shallow,
     };
     let is_too_deep = matches!(error.map(|error| error.kind()), Some(TooDeep(_)));
+    // The decoder refuses a range that is too long where it starts, and this reader where it ends.
+    let is_too_long = matches!(error.map(|error| error.kind()), Some(Truncated { .. } | Overrun));
     let pieces = &reader.cursor.pieces;
     let (agrees, agreement) = match (&outcome, error) {
         (Ok(()), None) => (are_alike(pieces, &trace.spans, true), Agreement::Accepted),
         (Err(Stop::Hook), None) => (are_alike(pieces, &trace.spans, false), Agreement::UpToHook),
         (Err(Stop::Hook), Some(_)) => (true, Agreement::UpToHook),
-        (Err(Stop::OverMaxDepth), _) if is_too_deep => (true, Agreement::Refused),
+        (Err(Stop::OverMaxDepth), _) if is_too_deep || is_too_long => (true, Agreement::Refused),
         (Err(Stop::OverMaxDepth), _) => {
             (reader.passed_a_hook && error.is_some(), Agreement::Refused)
         }
