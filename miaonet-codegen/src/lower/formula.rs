@@ -75,8 +75,11 @@ impl Body<'_, '_> {
         let text = formula.text.replace(' ', "");
         let leaf = |word: &str| formula.leaves.get(word.strip_prefix('$')?.parse::<usize>().ok()?);
         let words = text.strip_prefix('[')?.strip_suffix(']')?.split_terminator(',');
-        let leaves: Vec<_> = words.map(|word| leaf(word).filter(|leaf| is_integer(&leaf.ty))).collect::<Option<_>>()?;
-        let items = leaves.into_iter().map(|leaf| self.number(leaf).expr.converted((**item).clone()));
+        let leaves: Vec<_> = words
+            .map(|word| leaf(word).filter(|leaf| is_integer(&leaf.ty)))
+            .collect::<Option<_>>()?;
+        let items =
+            leaves.into_iter().map(|leaf| self.number(leaf).expr.converted((**item).clone()));
         Some(new(ty.clone(), items.collect()))
     }
 

@@ -61,6 +61,8 @@ pub struct Connection<In, Out, Io = TcpStream, InContext = (), OutContext = (), 
 pub type Reader<In, Io = TcpStream, Context = (), F = ByteStream> =
     Connection<In, (), ReadHalf<Io>, Context, (), F>;
 
+pub(crate) type Receiver<In, Io, Context, F> = Connection<In, (), Io, Context, (), F>;
+
 /// The sending half of a [`Connection`], from [`split`](Connection::split).
 pub type Writer<Out, Io = TcpStream, Context = (), F = ByteStream> =
     Connection<(), Out, WriteHalf<Io>, (), Context, F>;
@@ -207,7 +209,7 @@ impl<In, Out, Io, InContext, OutContext, F: Framing>
     pub(crate) fn detach_sending<Input, Output>(
         self,
         divide: impl FnOnce(Io) -> (Input, Output),
-    ) -> (Connection<In, (), Input, InContext, (), F>, Output, Framer<OutContext>) {
+    ) -> (Receiver<In, Input, InContext, F>, Output, Framer<OutContext>) {
         let (input, output) = divide(self.io);
         (Connection::assemble(input, self.receiving, Sending::new()), output, self.sending.frames)
     }
@@ -226,6 +228,7 @@ where
     Io: AsyncRead + AsyncWrite + Unpin,
 {
     /// Splits into halves that different tasks can use. The stream closes when both are dropped.
+    #[expect(clippy::type_complexity, reason = "an alias would hide the two halves")]
     pub fn split(self) -> (Reader<In, Io, InContext, F>, Writer<Out, Io, OutContext, F>) {
         let (input, output) = tokio::io::split(self.io);
         (

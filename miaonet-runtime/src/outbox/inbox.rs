@@ -15,10 +15,9 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::queue::{Queue, Stop};
 use super::transport::Shared;
+use crate::connection::Receiver;
 use crate::linger::linger;
-use crate::{ByteStream, Connection, Error, Framing};
-
-type Reader<In, Io, Context, F> = Connection<In, (), Shared<Io>, Context, (), F>;
+use crate::{ByteStream, Error, Framing};
 
 /// Receives from a peer that has an [`Outbox`](crate::Outbox), and owns the connection.
 ///
@@ -27,7 +26,7 @@ type Reader<In, Io, Context, F> = Connection<In, (), Shared<Io>, Context, (), F>
 #[derive(Debug)]
 #[must_use = "dropping the inbox cuts the connection"]
 pub struct Inbox<In, Io = TcpStream, Context = (), F = ByteStream> {
-    reader: Reader<In, Io, Context, F>,
+    reader: Receiver<In, Shared<Io>, Context, F>,
     queue: CloseOnDrop,
     writing: AbortOnDropHandle<Result<(), ErrorKind>>,
 }
@@ -44,7 +43,7 @@ impl Drop for CloseOnDrop {
 
 impl<In, Io, Context, F: Framing> Inbox<In, Io, Context, F> {
     pub(super) fn new(
-        reader: Reader<In, Io, Context, F>,
+        reader: Receiver<In, Shared<Io>, Context, F>,
         queue: Arc<Queue>,
         writing: JoinHandle<Result<(), ErrorKind>>,
     ) -> Self {
@@ -60,7 +59,7 @@ impl<In, Io, Context, F: Framing> Inbox<In, Io, Context, F> {
         Inbox { reader: self.reader.switch(), queue: self.queue, writing: self.writing }
     }
 
-    /// See [`Connection::set_incoming_layer`].
+    /// See [`Connection::set_incoming_layer`](crate::Connection::set_incoming_layer).
     pub fn set_layer(&mut self, layer: Layer) {
         self.reader.set_incoming_layer(layer);
     }
@@ -95,7 +94,7 @@ impl<In, Io, Context, F: Framing> Inbox<In, Io, Context, F> {
 
 impl<In, Io: AsyncRead + Unpin, Context, F: Framing> Inbox<In, Io, Context, F> {
     /// Like [`recv`](Self::recv), for a `T` that may borrow from the read buffer.
-    /// See [`Connection::recv_borrowed`].
+    /// See [`Connection::recv_borrowed`](crate::Connection::recv_borrowed).
     pub async fn recv_borrowed<'a, T: Lend<Context, At<'a> = T>>(
         &'a mut self,
     ) -> Result<Option<T>, Error> {

@@ -150,3 +150,11 @@ async fn no_last_words_follow_an_overflow_by_a_shared_packet_either() {
     assert_matches!(outbox.close_with(&[Mixed::Levels(vec![4])]), Err(Error::Closed));
     assert_eq!(received.await, []);
 }
+
+#[tokio::test]
+async fn a_malformed_frame_reaches_the_context_once() {
+    let (connection, _far) = fed::<Sample>(b"\x03\x05\x01\xff\x02\x03\x00").await;
+    let mut connection = connection.with_contexts(Previous(1), ());
+    assert_matches!(connection.recv().await, Err(Error::Malformed(_)));
+    assert_eq!(connection.contexts_mut().0, &Previous(6));
+}

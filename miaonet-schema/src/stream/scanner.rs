@@ -35,6 +35,7 @@ pub struct Scanner<C = ()> {
     /// `None` is the default of whichever type is being decoded.
     limit: Option<usize>,
     recovery: Recovery<C>,
+    pub(super) is_tapped: bool,
     /// The next packet takes at least this many bytes, if it is of the type named `wanted_by`.
     wanted: usize,
     wanted_by: &'static str,
@@ -76,15 +77,24 @@ impl<C> Scanner<C> {
     /// A scanner for types whose format has a `context`.
     pub const fn with_context(context: C) -> Self {
         let recovery = Recovery::Stop;
-        Self { context, limit: None, recovery, wanted: 1, wanted_by: "", received: 0, skipped: 0 }
+        Self {
+            context,
+            limit: None,
+            recovery,
+            is_tapped: false,
+            wanted: 1,
+            wanted_by: "",
+            received: 0,
+            skipped: 0,
+        }
     }
 
     /// Goes on from the same place, and under the same limit, with another context.
     ///
     /// It then stops at bytes that do not decode, since the new context may not be `Clone`.
     pub fn replace_context<New>(self, context: New) -> Scanner<New> {
-        let Self { limit, received, skipped, .. } = self;
-        Scanner { limit, received, skipped, ..Scanner::with_context(context) }
+        let Self { limit, is_tapped, received, skipped, .. } = self;
+        Scanner { limit, is_tapped, received, skipped, ..Scanner::with_context(context) }
     }
 
     /// See [`Deframer::with_limit`](super::Deframer::with_limit).
@@ -259,8 +269,9 @@ impl<C> Scanner<C> {
             {
                 return Ok(None);
             }
-            let (seen, saved) = (&input[..held.min(self.limit::<T>())], self.save::<T>());
-            let (is_alone, mut rest) = (!T::FRAMED && ending == Ending::Message, seen);
+            let is_alone = !T::FRAMED && ending == Ending::Message;
+            let seen = if is_alone { input } else { &input[..held.min(self.limit::<T>())] };
+            let (saved, mut rest) = (self.save::<T>(), seen);
             match decode(seen, owner, &mut self.context, is_alone, &mut rest) {
                 Ok(packet) => {
                     let size = seen.len() - rest.len();
@@ -317,9 +328,14 @@ impl<C> Scanner<C> {
     ) -> (Option<&'de [u8]>, Result<(), Error>) {
         let limit = self.limit::<T>();
         let error = classify(cause, input.len().min(limit), limit);
-        let is_noise = self.is_resynchronizing() && ending != Ending::Message;
+        // Finding the frame's end decodes it again, which a context would notice.
+        let wants_frame = match self.recovery {
+            Recovery::Stop => self.is_tapped,
+            Recovery::SkipFrame(_) => true,
+            Recovery::SkipByte(_) => ending == Ending::Message,
+        };
         let frame = match &error {
-            Error::Malformed(cause) if !is_noise && extent::is_in_body::<T>(cause) => {
+            Error::Malformed(cause) if wants_frame && extent::is_in_body::<T>(cause) => {
                 Some(&input[..extent::bad_packet_len::<T, C>(input, &mut self.context)])
             }
             _ => (ending == Ending::Message).then_some(input),

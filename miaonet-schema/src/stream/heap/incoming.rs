@@ -258,6 +258,7 @@ impl<C> Deframer<C, Heap> {
     /// Applies `layer` to all that follows the last packet given, the bytes that are already here
     /// included. It replaces an earlier layer of its kind.
     pub fn set_layer(&mut self, layer: Layer) {
+        self.scanner.is_tapped |= matches!(layer, Layer::Tap(_));
         self.buffer.set_layer(layer);
         self.scanner.expect(1);
     }
