@@ -127,7 +127,7 @@ impl<'t> Body<'_, 't> {
     }
 
     fn verify(&mut self, walk: &Walk<'t>, sum: Checksum, offsets: &Offsets) {
-        self.for_field(walk.field_after(sum.place), |body| {
+        self.for_hidden(walk.owner(sum.place), |body| {
             let stored = body.bind_number("stored", &load(sum.int, &offsets.place));
             body.when(&sum.none.map_or(truth(true), |none| stored.is(Binary::Ne, none)), |body| {
                 let computed = body.computed(sum, offsets);
@@ -181,6 +181,7 @@ impl<'t> Body<'_, 't> {
             && self.scope.of.framed
             && walk.is_whole
             && walk.lengths.is_empty()
+            && self.scope.variant.is_empty()
             && !self.scope.is_inlined;
         if let Some(len) = self.distance(&walk.parts[gap..]).filter(|_| {
             awaits
@@ -360,7 +361,7 @@ impl<'t> Body<'_, 't> {
             let mut hole =
                 walk.verifying[&sum.place].hole.clone().expect("its place has been written");
             hole.at = offsets.place.clone();
-            self.for_field(walk.field_after(sum.place), |body| {
+            self.for_hidden(walk.owner(sum.place), |body| {
                 let computed = body.computed(sum, &offsets);
                 body.fill_int(&hole, &computed);
             });

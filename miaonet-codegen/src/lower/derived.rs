@@ -10,7 +10,7 @@ use super::steps::Scope;
 use super::tidy::tidy;
 use super::types::fields;
 use super::variants::{id_range, keeps_id_in_slot};
-use crate::plan::{Expr, ExprKind, Function, Kind, Num, Op, Side, Stmt, Ty, TypeId};
+use crate::plan::{Expr, ExprKind, Function, Kind, LocalId, Num, Op, Side, Stmt, Ty, TypeId};
 use miaonet_schema::layout::{Definition, Origin, Shape, Source, Step, TypeRef};
 use std::ops::Range;
 
@@ -25,8 +25,22 @@ pub struct Routine {
     pub tagging: Tagging,
     /// Whether a `bits` type holds it, so that it needs no padding.
     pub is_in_bits: bool,
-    /// The variant whose own steps are all that it does.
-    pub variant: Option<usize>,
+    pub job: Job,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Job {
+    Whole,
+    /// Just the own steps of the variant at this index.
+    Variant(usize),
+    /// It gives the name of the variant that has an ID, for the path of an error.
+    Name,
+}
+
+impl Routine {
+    fn variant(self) -> Option<usize> {
+        if let Job::Variant(index) = self.job { Some(index) } else { None }
+    }
 }
 
 /// Where an enum's tag is.
@@ -40,11 +54,18 @@ pub enum Tagging {
 }
 
 pub fn function(shared: &mut Lowering, routine: Routine) -> Function {
-    let Routine { of: place, side, tagging, is_in_bits, variant } = routine;
+    let (Routine { of: place, side, tagging, is_in_bits, job }, variant) =
+        (routine, routine.variant());
     let (of, id) = (&shared.table[place], TypeId(place.0));
     let own = variant.map(|index| &of.variants[index]);
     let name = [
-        if side == Side::Read { "read_" } else { "write_" },
+        if job == Job::Name {
+            "name_in_"
+        } else if side == Side::Read {
+            "read_"
+        } else {
+            "write_"
+        },
         &shared.plan[id].name,
         own.map_or("", |own| own.name),
     ]
@@ -63,6 +84,11 @@ pub fn function(shared: &mut Lowering, routine: Routine) -> Function {
         params.push(local);
         value
     };
+    if job == Job::Name {
+        let id = param(&mut body, "id", Ty::I32);
+        body.return_name(&Ranged::any(&id));
+        return body.into_function(name, params, Some(Ty::Text));
+    }
     let ty = variant.map_or(Ty::Named(id), |index| Ty::Variant(id, index));
     let value = (side == Side::Write).then(|| param(&mut body, "value", ty.clone()));
     let (least, most) = id_range(of, own);
@@ -95,21 +121,7 @@ pub fn function(shared: &mut Lowering, routine: Routine) -> Function {
     if !crate::plan::diverges(&body.blocks[0]) {
         result.into_iter().for_each(|result| body.emit(Stmt::Return(Some(result))));
     }
-    body.end_run();
-    let Body { locals, indexes, mut blocks, .. } = body;
-    let mut function = Function {
-        name,
-        owner: id,
-        side,
-        params,
-        returns,
-        locals,
-        indexes,
-        has_labels: false,
-        body: blocks.remove(0),
-    };
-    tidy(&mut function);
-    function
+    body.into_function(name, params, returns)
 }
 
 /// Whether an enum is nothing but its tag.
@@ -120,6 +132,29 @@ pub fn is_just_a_tag(of: &Definition) -> bool {
 }
 
 impl<'t> Body<'_, 't> {
+    fn into_function(
+        mut self,
+        name: String,
+        params: Vec<LocalId>,
+        returns: Option<Ty>,
+    ) -> Function {
+        self.end_run();
+        let Self { locals, indexes, mut blocks, side, scope, .. } = self;
+        let mut function = Function {
+            name,
+            owner: scope.id,
+            side,
+            params,
+            returns,
+            locals,
+            indexes,
+            has_labels: false,
+            body: blocks.remove(0),
+        };
+        tidy(&mut function);
+        function
+    }
+
     /// How many numbers `shape` is, if it is nothing more.
     fn numbers_in(&self, shape: &Shape) -> Option<usize> {
         match shape {
@@ -216,7 +251,7 @@ impl<'t> Body<'_, 't> {
             (result, std::mem::replace(&mut self.scope, outer).tag)
         } else {
             let routine =
-                Routine { of: place, side: self.side, tagging, is_in_bits, variant: None };
+                Routine { of: place, side: self.side, tagging, is_in_bits, job: Job::Whole };
             let id = read_id.map(|id| id.expr);
             self.call(
                 routine,
@@ -238,7 +273,7 @@ impl<'t> Body<'_, 't> {
         gives_id: bool,
     ) -> (Expr, Option<Ranged>) {
         let (of, id) = (&self.shared.table[routine.of], TypeId(routine.of.0));
-        let (least, most) = id_range(of, routine.variant.map(|index| &of.variants[index]));
+        let (least, most) = id_range(of, routine.variant().map(|index| &of.variants[index]));
         let id_ty = Ty::Num(Num::holding(&least, &most));
         if self.is_reading() && args.len() > of.args.len() {
             args[0] = args[0].converted(id_ty.clone());
@@ -250,7 +285,7 @@ impl<'t> Body<'_, 't> {
         match (self.side, gives_id) {
             (Side::Read, _) => (
                 self.named(Expr {
-                    ty: routine.variant.map_or(Ty::Named(id), |index| Ty::Variant(id, index)),
+                    ty: routine.variant().map_or(Ty::Named(id), |index| Ty::Variant(id, index)),
                     kind,
                 }),
                 None,

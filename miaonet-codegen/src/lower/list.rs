@@ -21,8 +21,9 @@ const COUNT: &str = "a count of ";
 const NOT_ENDED_BY_LAST: &str = "the list must end with the first item that its `until` picks";
 const DUPLICATE: &str = "duplicate key";
 
-/// What an item that was made of inflated bytes counts for, in memory.
-const ITEM_MEMORY: usize = 32;
+/// What an item that was made of inflated bytes counts for in memory: a number, and any other.
+const NUMBER_MEMORY: usize = 8;
+const OBJECT_MEMORY: usize = 32;
 
 /// The longest array that is worth a statement for each item.
 const MOST_UNROLLED: usize = 4;
@@ -179,10 +180,22 @@ impl<'t> Body<'_, 't> {
     }
 
     /// Counts the memory of items, where their bytes did not earn it.
-    fn spend_on(&mut self, count: &Ranged) {
+    fn spend_on(&mut self, list: List, count: &Ranged) {
         if self.shared.facts.inflates {
+            let is_object = |shape: &Shape| {
+                matches!(
+                    shape,
+                    Shape::Text { .. }
+                        | Shape::List { .. }
+                        | Shape::Array(..)
+                        | Shape::Tuple(_)
+                        | Shape::Derived { .. }
+                        | Shape::Custom { .. }
+                )
+            };
+            let each = if any(list.item, &is_object) { OBJECT_MEMORY } else { NUMBER_MEMORY };
             let is_inflated = self.query(Op::IsInflated, Ty::Bool, Vec::new());
-            let size = clamped(&count.with(Binary::Mul, ITEM_MEMORY));
+            let size = clamped(&count.with(Binary::Mul, each));
             self.when(&is_inflated, |body| {
                 body.try_act(Op::Spend, vec![size.clone(), body.max_memory()])
             });
@@ -231,7 +244,7 @@ impl<'t> Body<'_, 't> {
         let (items, is_paid_for) = match ty {
             Ty::List(item) => {
                 let capacity = count.as_ref().and_then(|count| self.capacity(list, count));
-                capacity.iter().for_each(|capacity| self.spend_on(capacity));
+                capacity.iter().for_each(|capacity| self.spend_on(list, capacity));
                 (self.new_builder((**item).clone(), capacity.as_ref()), capacity.is_some())
             }
             _ => (self.named(new(ty.clone(), Vec::new())), false),
@@ -239,7 +252,7 @@ impl<'t> Body<'_, 't> {
         let (local, index) = self.index();
         let read_item = |body: &mut Self| {
             if !is_paid_for {
-                body.spend_on(&Ranged::constant(1));
+                body.spend_on(list, &Ranged::constant(1));
             }
             body.item_part(INDEX, |body| {
                 body.taking_bits(list, |body| body.read_item(list, &items, &index))
@@ -345,7 +358,7 @@ impl<'t> Body<'_, 't> {
         let bit = self.bit();
         let (bit, start) = (self.bind_number("bit", &bit), self.mark("start"));
         let result = make(self);
-        let is_same_bit = if self.scope.of.bits.is_some() {
+        let is_same_bit = if self.scope.of.bits.is_some() || any(list.item, &is_narrow) {
             self.bit().compare(Binary::Eq, &bit)
         } else {
             truth(true)

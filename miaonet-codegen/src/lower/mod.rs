@@ -37,7 +37,7 @@ mod wrapper;
 use crate::Error;
 use crate::plan::{FunctionId, HookId, Message, Plan, Side, TypeId};
 use crate::print::Names;
-use derived::{Routine, Tagging};
+use derived::{Job, Routine, Tagging};
 use facts::Facts;
 use miaonet_schema::layout::{Table, TypeRef};
 use std::collections::HashMap;
@@ -81,7 +81,7 @@ pub fn plan(mut table: Table, target: Target) -> Result<Plan, Error> {
                 side,
                 tagging: Tagging::Own,
                 is_in_bits: false,
-                variant: None,
+                job: Job::Whole,
             })
         };
         let (read, write) =

@@ -29,6 +29,16 @@ pub enum Part<'t> {
     Variants,
 }
 
+/// What a hidden integer belongs to, for the path of an error.
+#[derive(Clone, Copy)]
+pub enum Owner<'t> {
+    /// The type, even where it lies among a variant's steps.
+    Header,
+    /// The type or the variant.
+    Body,
+    Field(&'t Field),
+}
+
 /// An integer that is filled in once all else has been written.
 #[derive(Clone)]
 pub enum Late {
@@ -125,16 +135,20 @@ impl<'t> Walk<'t> {
         around.map(|outer| outer.start.max(outer.place + 1)).max().unwrap_or(length.start)
     }
 
-    /// The field that the hidden integer at `place` stands before, unless it is the type's or a variant's.
-    pub fn field_after(&self, place: usize) -> Option<&'t Field> {
+    /// What the hidden integer at `place` belongs to.
+    pub fn owner(&self, place: usize) -> Owner<'t> {
         let is_first = place == 0
             || matches!(self.parts[place - 1], Part::Step(Step::Tag(_) | Step::FrameLen { .. }));
+        let field = self.parts[place..].iter().find_map(|part| {
+            if let Part::Step(Step::Field(field)) = part { Some(field) } else { None }
+        });
         match self.parts[place] {
-            Part::Step(Step::Magic(_)) if is_first => None,
-            Part::Step(Step::FrameLen { .. } | Step::Checksum { is_trailer: true, .. }) => None,
-            _ => self.parts[place..].iter().find_map(|part| {
-                if let Part::Step(Step::Field(field)) = part { Some(field) } else { None }
-            }),
+            Part::Step(Step::Magic(_)) if is_first => Owner::Body,
+            Part::Step(Step::FrameLen { .. }) => Owner::Header,
+            Part::Step(Step::Tag(_) | Step::Pad | Step::Checksum { is_trailer: true, .. }) => {
+                Owner::Body
+            }
+            _ => field.map_or(Owner::Body, Owner::Field),
         }
     }
 }
@@ -162,12 +176,26 @@ impl<'t> Body<'_, 't> {
                 }
                 Step::Slot { index, name, int, mask } => self.slot(index, name, int, mask),
                 Step::Let { .. } => None,
-                _ => self.for_field(
-                    walk.field_after(place).filter(|_| !matches!(step, Step::Tag(_) | Step::Pad)),
-                    |body| body.hidden(step, place, walk),
-                ),
+                _ => self.for_hidden(walk.owner(place), |body| body.hidden(step, place, walk)),
             };
             walk.late.extend(late.map(|late| (place, late)));
+        }
+    }
+
+    pub fn for_hidden<T>(&mut self, owner: Owner, make: impl FnOnce(&mut Self) -> T) -> T {
+        match owner {
+            Owner::Field(field) => self.for_field(
+                field,
+                field.name.map_or_else(|| field.index.to_string(), str::to_owned),
+                make,
+            ),
+            Owner::Header if !self.scope.variant.is_empty() => {
+                let variant = self.path.pop();
+                let result = make(self);
+                self.path.extend(variant);
+                result
+            }
+            _ => make(self),
         }
     }
 
@@ -235,11 +263,15 @@ impl<'t> Body<'_, 't> {
         }
         for length in lengths.iter().rev().filter(|length| length.end == gap) {
             let outer = walk.regions.remove(&length.place);
-            self.for_field(walk.field_after(length.place), |body| match outer {
-                Some(outer) if body.is_reading() => body.try_act(Op::Release, vec![outer]),
-                Some(_) => body.try_act(Op::CloseRegion, Vec::new()),
+            match outer {
+                Some(outer) if self.is_reading() => {
+                    let has_more = self.left().is(Binary::Gt, 0);
+                    self.blame_variant(&has_more, Op::Release, &outer);
+                    self.try_act(Op::Release, vec![outer]);
+                }
+                Some(_) => self.try_act(Op::CloseRegion, Vec::new()),
                 None => {}
-            });
+            }
             if !self.is_reading() {
                 self.seal_after(length.len);
             }
@@ -312,25 +344,33 @@ impl<'t> Body<'_, 't> {
             }
             return;
         }
-        let outer = self.for_field(walk.field_after(length.place), |body| {
-            let size = walk.sizes.get(&length.place).cloned();
-            let size = size.unwrap_or_else(|| {
-                body.read_size(length.len, Role::Len, length.bounds, super::blob::BYTE_LENGTH)
-            });
-            walk.sizes.insert(length.place, size.clone());
-            let done = match walk.positions.get(&length.start).filter(|_| length.start < walk.next)
-            {
-                Some(start) => body.since(start),
-                None => Ranged::constant(0),
-            };
-            let left = body.require(
+        let size = walk.sizes.get(&length.place).cloned();
+        let size = size.unwrap_or_else(|| {
+            self.read_size(length.len, Role::Len, length.bounds, super::blob::BYTE_LENGTH)
+        });
+        walk.sizes.insert(length.place, size.clone());
+        let done = match walk.positions.get(&length.start).filter(|_| length.start < walk.next) {
+            Some(start) => self.since(start),
+            None => Ranged::constant(0),
+        };
+        let owner = if let Owner::Field(field) = walk.owner(length.place) {
+            Owner::Field(field)
+        } else {
+            Owner::Body
+        };
+        let left = self.for_hidden(owner, |body| {
+            body.require(
                 &size.apply(Binary::Sub, &done),
                 (Some(0.into()), None),
                 None,
                 "the value runs past the length declared for it",
-            );
-            body.confine(clamped(&left), &truth(!is_rest(&length.len)))
+            )
         });
+        if !is_rest(&length.len) {
+            let is_short = left.compare(Binary::Gt, &self.left());
+            self.blame_variant(&is_short, Op::Need, &clamped(&left));
+        }
+        let outer = self.confine(clamped(&left), &truth(!is_rest(&length.len)));
         walk.regions.insert(length.place, outer);
     }
 
@@ -350,7 +390,7 @@ impl<'t> Body<'_, 't> {
                     hole.as_ref(),
                     &self.scope.tag.clone().expect("a variant has been written"),
                 ),
-                Late::Length(hole) => self.for_field(walk.field_after(place), |body| {
+                Late::Length(hole) => self.for_hidden(walk.owner(place), |body| {
                     let length = walk
                         .lengths
                         .iter()

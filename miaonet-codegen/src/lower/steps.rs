@@ -218,10 +218,13 @@ impl<'t> Body<'_, 't> {
         new(Ty::Named(self.scope.id), self.members())
     }
 
-    /// Makes code for a part of `field`, or of the type if there is none.
-    pub fn for_field<T>(&mut self, field: Option<&Field>, make: impl FnOnce(&mut Self) -> T) -> T {
-        let Some(field) = field else { return make(self) };
-        let segment = self.scope.segment(field);
+    /// Makes code for a part of `field`, which paths call `segment`.
+    pub fn for_field<T>(
+        &mut self,
+        field: &Field,
+        segment: String,
+        make: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let site = match (segment.as_str(), self.scope.is_inlined) {
             ("", true) => self.site.clone(),
             ("", false) => self.site.field("value", doc(field.doc)),
@@ -243,7 +246,7 @@ impl<'t> Body<'_, 't> {
             settles: value.is_some() && (told.settles || self.scope.looks_into(field.index)),
             ..told
         };
-        let result = self.for_field(Some(field), |body| {
+        let result = self.for_field(field, self.scope.segment(field), |body| {
             if !matches!(presence_of(&field.shape), Some(Presence::Expr(_))) {
                 body.prepare_field();
             }

@@ -143,11 +143,7 @@ impl Lowering<'_> {
     fn members_of(&mut self, steps: &[Step], kept: Option<KeptId>) -> Vec<Member> {
         let mut members = Vec::new();
         if let Some(KeptId::Field(name, int)) = kept {
-            members.push((
-                name.or(Some("id")),
-                vec!["The ID that it is sent with.".into()],
-                Ty::Int(int),
-            ));
+            members.push((name, vec!["The ID that it is sent with.".into()], Ty::Int(int)));
         }
         for field in fields(steps).filter(|field| !is_unit(&field.shape)) {
             members.push((field.name, doc(field.doc), self.ty_of(&field.shape)));

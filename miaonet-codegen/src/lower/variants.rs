@@ -1,21 +1,26 @@
 //! Enums: their tags, and the choice among their variants.
 
 use super::body::Body;
-use super::build::{literal, new, pure};
-use super::derived::{Routine, Tagging, is_just_a_tag};
+use super::build::{literal, new, pure, text};
+use super::derived::{Job, Routine, Tagging, is_just_a_tag};
 use super::notes::Site;
 use super::ranged::{Ranged, range_of};
 use super::ranges::{Part, Walk};
 use super::shape::Told;
 use super::types::{fields, id_span};
-use crate::plan::{self, Arm, Binary, Expr, ExprKind, Kind, LocalId, Num, Pure, Stmt, Ty, TypeId};
+use crate::plan::{
+    self, Arm, Binary, Expr, ExprKind, Kind, LocalId, Num, Op, Pure, Stmt, Ty, TypeId,
+};
 use miaonet_schema::Role;
 use miaonet_schema::layout::{
-    Definition, IntForm, Interval, KeptId, Origin, Shape, Source, Step, TypeRef, Variant,
+    Definition, Field, IntForm, Interval, KeptId, Origin, Shape, Source, Step, TypeRef, Variant,
 };
 use num_bigint::BigInt;
 
 const UNKNOWN: &str = "unknown tag {}";
+
+/// Up to this many, a variant that is a small struct is spelled out in the function of its enum.
+const FEW_VARIANTS: usize = 16;
 
 pub fn keeps_id_in_slot(variant: &Variant) -> bool {
     matches!(variant.keeps_id, Some(KeptId::Slot(..)))
@@ -34,11 +39,21 @@ pub fn id_range(of: &Definition, variant: Option<&Variant>) -> (BigInt, BigInt) 
 
 /// How many steps end every variant alike, if nothing else in a variant reaches outside it.
 fn shared_tail(of: &Definition) -> Option<usize> {
+    let is_own = |step: &Step| {
+        matches!(
+            step,
+            Step::Field(_) | Step::Let { .. } | Step::Slot { .. } | Step::Magic(_) | Step::Pad
+        )
+    };
+    let has_trailer =
+        |variant: &Variant| variant.steps.iter().any(|step| matches!(step, Step::Checksum { .. }));
+    if !of.variants.iter().any(has_trailer)
+        && of.variants.iter().flat_map(|variant| &variant.steps).all(is_own)
+    {
+        return Some(0);
+    }
     let is_tail = |step: &&Step| {
         matches!(step, Step::Mark(_) | Step::Pad | Step::Checksum { is_trailer: true, .. })
-    };
-    let is_own = |step: &Step| {
-        matches!(step, Step::Field(_) | Step::Let { .. } | Step::Slot { .. } | Step::Magic(_))
     };
     let tail = of
         .variants
@@ -52,6 +67,12 @@ fn shared_tail(of: &Definition) -> Option<usize> {
             .is_some_and(|own| variant.steps[..own].iter().all(is_own))
     };
     of.variants.iter().all(fits).then_some(tail)
+}
+
+/// An ID as an `I32`. No case of a switch is the least of those, so that stands for all beyond them.
+fn narrowed(id: &Ranged) -> Expr {
+    id.is_within(i32::MIN.into(), i32::MAX.into())
+        .select(&id.expr.converted(Ty::I32), &literal(i32::MIN, Num::I32))
 }
 
 impl<'t> Body<'_, 't> {
@@ -155,10 +176,7 @@ impl<'t> Body<'_, 't> {
         if cases.len() < 2 || id.expr.as_int().is_some() {
             return self.by_ranges(id, &[cases, others].concat(), make);
         }
-        // No case is the least number, so that stands for all that are beyond an `I32`.
-        let value = id
-            .is_within(i32::MIN.into(), i32::MAX.into())
-            .select(&id.expr.converted(Ty::I32), &literal(i32::MIN, Num::I32));
+        let value = narrowed(id);
         let mut branches = self.branches(cases.len() + 1, |body, number| match cases.get(number) {
             Some((index, _)) => make(body, Some(*index)),
             None => body.by_ranges(id, &others, make),
@@ -181,6 +199,37 @@ impl<'t> Body<'_, 't> {
         let [(index, ids), later @ ..] = ranges else { return make(self, None) };
         self.either(&id.is_within(ids.first, ids.last), |body, is_it| {
             if is_it { make(body, Some(*index)) } else { body.by_ranges(id, later, make) }
+        });
+    }
+
+    /// The body of the function for [`Job::Name`].
+    pub fn return_name(&mut self, id: &Ranged) {
+        let variants = &self.scope.of.variants;
+        self.by_id(id, variants, &mut |body, index| {
+            body.emit(Stmt::Return(Some(text(index.map_or("", |index| variants[index].name)))))
+        });
+    }
+
+    /// Where `op` will fail, as it does if `fails`, has it do so in the name of the variant. That
+    /// tells which packet a frame was, at no cost to one that is sound.
+    pub fn blame_variant(&mut self, fails: &Expr, op: Op, arg: &Expr) {
+        let is_shared = self.scope.variant.is_empty() && !self.scope.is_inlined;
+        let Some(id) = self.scope.tag.clone().filter(|_| is_shared) else { return };
+        let routine = Routine {
+            of: TypeRef(self.scope.id.0),
+            side: self.side,
+            tagging: Tagging::Own,
+            is_in_bits: false,
+            job: Job::Name,
+        };
+        self.when(fails, |body| {
+            let function = body.shared.routine(routine);
+            let name = body.bind(
+                "name",
+                Expr { ty: Ty::Text, kind: ExprKind::Call(function, vec![narrowed(&id)]) },
+            );
+            body.name();
+            body.act(op, vec![arg.clone(), name]);
         });
     }
 
@@ -327,8 +376,16 @@ impl<'t> Body<'_, 't> {
     fn variant_in_shared(&mut self, index: usize, value: Option<&Expr>, tail: usize) -> Expr {
         let variant = &self.scope.of.variants[index];
         let steps = &variant.steps[..variant.steps.len() - tail];
-        if matches!(steps, [] | [Step::Field(miaonet_schema::layout::Field { shape: Shape::Derived { .. }, .. })]) && self.scope.of.variants.len() <= 16
-            || fields(steps).all(|field| matches!(field.shape, Shape::Derived { of, .. } if !self.is_inlined(of, Told::default()))) && steps.len() <= 1
+        let is_a_call = |step: &Step| match step {
+            Step::Field(Field { shape: Shape::Derived { of, .. }, .. }) => {
+                self.scope.of.variants.len() <= FEW_VARIANTS
+                    || !self.is_inlined(*of, Told::default())
+            }
+            _ => false,
+        };
+        if fields(steps).next().is_none()
+            || matches!(steps, [only] if is_a_call(only))
+            || matches!(self.shared.plan[self.scope.id].kind, Kind::Enum { .. })
         {
             let mut walk = self.begin(steps.iter().map(Part::Step).collect(), true);
             return self.variant_steps(index, value, &mut walk, false);
@@ -337,14 +394,9 @@ impl<'t> Body<'_, 't> {
             of: TypeRef(self.scope.id.0),
             side: self.side,
             tagging: Tagging::Own,
-            is_in_bits: false,
-            variant: Some(index),
+            is_in_bits: self.scope.is_in_bits,
+            job: Job::Variant(index),
         };
-        let is_bare = matches!(self.shared.plan[self.scope.id].kind, Kind::Enum { .. });
-        if is_bare {
-            let mut walk = self.begin(steps.iter().map(Part::Step).collect(), true);
-            return self.variant_steps(index, value, &mut walk, false);
-        }
         let first = value.cloned().or(self
             .scope
             .tag

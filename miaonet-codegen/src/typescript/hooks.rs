@@ -8,6 +8,7 @@ use crate::print::{Code, camel, quoted};
 /// No such name is declared, so the file does not compile while one is left.
 const UNFILLED: &str = "fillThisIn();";
 
+const ENCODINGS: &str = include_str!("runtime/encodings.ts");
 const FLATE: &str = include_str!("runtime/flate.ts");
 
 pub fn stub(naming: &Naming, stem: &str) -> String {
@@ -56,20 +57,20 @@ pub fn stub(naming: &Naming, stem: &str) -> String {
         "// What is Rust code in the declaration. This file is yours: it is written once, and never replaced.\n\
          // To refuse a value or some bytes, throw `new wire.WireError(reason)`.\n\nimport * as wire from \"./{stem}.js\";\n"
     );
+    let mut helpers = String::new();
     if plan.hooks.iter().any(|hook| matches!(hook.purpose, Purpose::Flate(..))) {
-        let (imports, rest) = FLATE.split_once("\n\n").expect("it starts with its imports");
-        text += &imports
-            .lines()
-            .filter(|line| line.contains("fflate"))
-            .map(|line| format!("{line}\n"))
-            .collect::<String>();
-        return format!(
-            "{text}\n{}\n{}",
-            code.finish(),
-            rest.replace("WireError", "wire.WireError")
-        );
+        text += "import * as fflate from \"fflate\";\n";
+        let (_imports, rest) = FLATE.split_once("\n\n").expect("it starts with its imports");
+        helpers += &format!("\n{}", rest.replace("WireError", "wire.WireError"));
     }
-    format!("{text}\n{}", code.finish())
+    if plan.hooks.iter().any(|hook| matches!(hook.purpose, Purpose::Encoding(..))) {
+        helpers += &format!("\n{ENCODINGS}");
+    }
+    let rest = format!("\n{}{helpers}", code.finish());
+    if !rest.contains("wire.") {
+        text = text.replace(&format!("import * as wire from \"./{stem}.js\";\n"), "");
+    }
+    text + &rest
 }
 
 fn body(hook: &Hook) -> String {
@@ -80,11 +81,15 @@ fn body(hook: &Hook) -> String {
         Purpose::Flate(format, Side::Write) => {
             format!("return fflate.{}Sync(plain);", format!("{format:?}").to_lowercase())
         }
-        Purpose::Encoding(encoding, Side::Read) => format!(
-            "try {{\n  return new TextDecoder({}, {{ fatal: true, ignoreBOM: true }}).decode(bytes);\n}} catch (error) {{\n  \
-             if (error instanceof TypeError) return undefined;\n  throw error;\n}}",
-            quoted(encoding)
-        ),
+        Purpose::Encoding(encoding, Side::Read) => {
+            format!("return decodeAs({}, bytes);", quoted(encoding))
+        }
+        // Those two have longer sequences, and states.
+        Purpose::Encoding(encoding, Side::Write)
+            if !matches!(encoding, "gb18030" | "ISO-2022-JP") =>
+        {
+            format!("return encodeAs({}, text);", quoted(encoding))
+        }
         _ => UNFILLED.into(),
     }
 }

@@ -63,10 +63,18 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     declarations().into_iter().map(|declaration| declaration.name)
 }
 
+/// The functions and constructors that `code` calls.
+fn called(code: &str) -> impl Iterator<Item = &str> {
+    let lines = code.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
+    lines
+        .flat_map(|line| line.split_inclusive('('))
+        .filter_map(|start| words(start.strip_suffix('(')?).last())
+}
+
 /// All that `code` needs. Nothing else is there, or a project that refuses unused names would not compile.
 pub fn for_code(code: &str) -> String {
     let (all, mut mentioned) =
-        (declarations(), words(code).chain(PUBLIC).collect::<std::collections::HashSet<_>>());
+        (declarations(), called(code).chain(PUBLIC).collect::<std::collections::HashSet<_>>());
     let mut is_used = vec![false; all.len()];
     while let Some(index) =
         (0..all.len()).find(|index| !is_used[*index] && mentioned.contains(all[*index].name))
