@@ -1,7 +1,8 @@
 //! The class that holds the plan's functions, and what they share.
 
+use super::function::{self, Printer};
 use super::naming::Naming;
-use super::{function, number};
+use super::number;
 use crate::plan::{FunctionId, Num, Ty, TypeId, Variant};
 use crate::print::{Code, Names};
 use std::collections::BTreeMap;
@@ -24,6 +25,9 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>) {
     code.open("internal static class Codec\n{");
     for id in (0..naming.plan.functions.len()).map(FunctionId) {
         function::declare(code, naming, &mut shared, id);
+    }
+    for (id, name) in &naming.probes {
+        Printer::new(naming, &mut shared, *id).probe(code, name);
     }
     for (id, name) in shared.lookups.clone() {
         shared.lookup_function(code, naming, id, &name);

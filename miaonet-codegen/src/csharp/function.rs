@@ -29,14 +29,8 @@ struct Run {
 }
 
 pub fn declare(code: &mut Code, naming: &Naming<'_>, shared: &mut Shared, id: FunctionId) {
-    let (function, scope) = (&naming.plan[id], naming.outside());
-    let reserved = Names::new(KEYWORDS).reserving("r w field error");
-    let locals = local_names(function, reserved.clone());
-    let names = reserved.reserving(&locals.join(" "));
-    let io = if function.side == Side::Read { "r" } else { "w" };
-    let mut printer =
-        Printer { naming, scope, shared, function, io, locals, names, runs: Vec::new() };
-
+    let mut printer = Printer::new(naming, shared, id);
+    let Printer { function, scope, io, .. } = printer;
     let (mut calls, mut calls_hook, mut statements) = (false, false, 0);
     function.walk(&mut |expr| {
         calls |= matches!(expr.kind, ExprKind::Call(..));
@@ -72,7 +66,16 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>, shared: &mut Shared, id: Fu
     code.close("}");
 }
 
-impl Printer<'_> {
+impl<'f> Printer<'f> {
+    pub fn new(naming: &'f Naming<'f>, shared: &'f mut Shared, id: FunctionId) -> Self {
+        let (function, scope) = (&naming.plan[id], naming.outside());
+        let reserved = Names::new(KEYWORDS).reserving("r w field error");
+        let locals = local_names(function, reserved.clone());
+        let names = reserved.reserving(&locals.join(" "));
+        let io = if function.side == Side::Read { "r" } else { "w" };
+        Self { naming, scope, shared, function, io, locals, names, runs: Vec::new() }
+    }
+
     pub fn ty(&self, ty: &Ty) -> String {
         match (ty, self.function.side) {
             (Ty::Outer, Side::Read) => "WireReader".into(),

@@ -3,7 +3,8 @@
 use super::naming::{Naming, parameters};
 use super::{doc, in_namespace};
 use crate::plan::{Hook, Kind, Purpose, Side, Ty, TypeId};
-use crate::print::{Code, Names};
+use crate::print::{Code, Names, quoted};
+use encoding_rs::Encoding;
 
 const STUB_START: &str = "\
 // The parts of the protocol that are Rust code, to be written again in C#. This file is yours: it is never replaced.
@@ -12,7 +13,7 @@ const STUB_START: &str = "\
 
 ";
 
-/// The encodings that .NET has, by their WHATWG names.
+/// The multi-byte encodings, by their WHATWG names. The others get their exact tables.
 const CODE_PAGES: [(&str, u32); 7] = [
     ("Big5", 950),
     ("EUC-JP", 51932),
@@ -41,12 +42,12 @@ pub fn stub(naming: &Naming<'_>) -> String {
 
 /// A file that is filled in already, in the namespace of the rest.
 pub fn moved(source: &str, naming: &Naming<'_>) -> String {
-    let move_line = |line: &str| match line.strip_prefix("namespace ") {
-        Some(rest) => {
+    let move_line = |line: &str| match line.split_once("namespace ") {
+        Some((start @ ("" | "\u{feff}"), rest)) => {
             let after = rest.trim_start_matches(|c: char| c.is_alphanumeric() || "._ ".contains(c));
-            format!("namespace {}{after}", naming.namespace)
+            format!("{start}namespace {}{after}", naming.namespace)
         }
-        None => line.into(),
+        _ => line.into(),
     };
     source.split_inclusive('\n').map(move_line).collect()
 }
@@ -81,11 +82,19 @@ fn each_hook(
     code.close("}");
 }
 
+/// The body of a hook that needs nothing from the user.
 fn ready_body(hook: &Hook, names: &[String]) -> Option<String> {
-    let Purpose::Encoding(encoding, side) = hook.purpose else { return None };
-    let (_, page) = CODE_PAGES.into_iter().find(|(name, _)| *name == encoding)?;
+    let Purpose::Encoding(name, side) = hook.purpose else { return None };
+    let table = match CODE_PAGES.into_iter().find(|page| page.0 == name) {
+        Some((_, page)) => page.to_string(),
+        None => {
+            let encoding = Encoding::for_label(name.as_bytes()).filter(|it| it.is_single_byte())?;
+            let upper_half: Vec<u8> = (0x80..=0xff).collect();
+            quoted(&encoding.decode_without_bom_handling(&upper_half).0)
+        }
+    };
     let method = if side == Side::Read { "Decode" } else { "Encode" };
-    Some(format!("return Wire.{method}({page}, {});", names.first()?))
+    Some(format!("return Wire.{method}({}, {table});", names.first()?))
 }
 
 fn foreign(code: &mut Code, naming: &Naming<'_>, id: TypeId) {

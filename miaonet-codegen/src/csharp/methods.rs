@@ -91,6 +91,8 @@ impl Methods<'_> {
     fn streaming(&self, code: &mut Code, maybe_null: &str) {
         let Message { is_framed, is_open_ended, is_registry, .. } = *self.message;
         let name = self.name;
+        let probe = self.naming.probes.get(&self.message.read);
+        let probe = probe.map(|probe| format!(", Codec.{probe}")).unwrap_or_default();
         let (context_type, context) =
             self.context.as_deref().map_or(("object?", "null"), |ty| (ty, "context"));
         let value = format!("[{maybe_null}(false)] out {name} value");
@@ -116,7 +118,7 @@ impl Methods<'_> {
             "private static readonly Wire.Framing<{name}, {context_type}> framing ="
         ));
         code.line(format!(
-            "new({}, isRegistry: {is_registry}, isFramed: {is_framed}, (ref WireReader r, {context_type} context) => {});",
+            "new({}, isRegistry: {is_registry}, isFramed: {is_framed}, (ref WireReader r, {context_type} context) => {}{probe});",
             quoted(self.message.label),
             self.read(),
         ));

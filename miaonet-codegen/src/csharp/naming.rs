@@ -1,11 +1,11 @@
 //! What each thing is called in C#, and which C# type holds each value.
 
-use super::library;
+use super::{library, probe};
 use crate::Error;
-use crate::plan::{Kind, Member, Num, Plan, Ty, TypeDef, TypeId};
+use crate::plan::{FunctionId, Kind, Member, Num, Plan, Ty, TypeDef, TypeId};
 use crate::print::{Names, camel, pascal};
 use miaonet_schema::layout::{Address, IntType};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 pub const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const \
     continue decimal default delegate do double else enum event explicit extern false finally fixed \
@@ -29,6 +29,8 @@ pub struct Naming<'p> {
     pub namespace: String,
     pub functions: Vec<String>,
     pub hooks: Vec<String>,
+    /// For each reading function that has one, the function that reads only its header.
+    pub probes: BTreeMap<FunctionId, String>,
     /// The names in the codec's class so far, and those of all types.
     pub taken: Names,
     /// Whether any hook is handed the reader or the writer.
@@ -58,16 +60,22 @@ impl<'p> Naming<'p> {
     pub fn new(plan: &'p Plan, namespace: &str) -> Result<Self, Error> {
         check_namespace(namespace)?;
         let mut declared: HashSet<_> = plan.types.iter().map(|ty| ty.name.clone()).collect();
-        let mut taken = Names::new(TAKEN_IN_CLASSES).reserving("Hooks Crc");
+        let mut taken = Names::new(TAKEN_IN_CLASSES).reserving("Hooks");
         plan.types.iter().for_each(|ty| _ = taken.claim(&ty.name));
         let types = plan.types.iter().map(|ty| TypeNames::new(ty, &mut taken)).collect();
         let mut in_hooks = taken.clone();
+        _ = taken.claim("Crc");
         declared.extend(namespace.split('.').filter(|part| *part == "System").map(String::from));
+        let probed = plan.types.iter().filter_map(|ty| {
+            let message = ty.message.as_ref().filter(|it| probe::is_worthwhile(plan, it))?;
+            Some((message.read, format!("Probe{}", ty.name)))
+        });
         Ok(Self {
             plan,
             namespace: namespace.into(),
             hooks: plan.hooks.iter().map(|hook| in_hooks.claim(&pascal(&hook.name))).collect(),
             functions: plan.functions.iter().map(|it| taken.claim(&pascal(&it.name))).collect(),
+            probes: probed.map(|(read, name)| (read, taken.claim(&name))).collect(),
             taken,
             has_codecs: plan.hooks.iter().any(|hook| hook.io.is_some()),
             hides_library: declared.iter().any(|name| library::is_hidden_by(name)),

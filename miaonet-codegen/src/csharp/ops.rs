@@ -27,6 +27,10 @@ impl Printer<'_> {
                 }
                 format!("{io}.Numbers({first}, {}, isBig: {})", bits / 8, endian == Endian::Big)
             }
+            // A transform makes a copy of its own.
+            Op::Transform(_) if let ExprKind::Io(Op::Bytes, range) = &args[0].kind => {
+                format!("{io}.{name}({io}.Run({}), {})", self.arguments(range), self.arguments(&args[1..]))
+            }
             Op::Trim | Op::InternetSum | Op::AddSum | Op::XorSum | Op::Crc(_) | Op::Covered => {
                 format!("Wire.{name}({io}.Buffer, {})", self.arguments(args))
             }

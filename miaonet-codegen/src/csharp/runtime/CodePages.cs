@@ -2,11 +2,35 @@ namespace Protocol
 {
     using System.Text;
 
-    // The platform's own tables, for the hooks of legacy encodings.
+    // For the hooks of legacy encodings.
     internal static partial class Wire
     {
-        /// <summary>The text of <paramref name="bytes"/>, or null if they are not valid.</summary>
-        internal static string? Decode(int codePage, byte[] bytes)
+        private const char Unassigned = '\ufffd';
+
+        /// <summary>For an encoding of single bytes, which is ASCII and then <paramref name="upperHalf"/>.</summary>
+        internal static string? Decode(byte[] bytes, string upperHalf)
+        {
+            string text = string.Create(bytes.Length, (bytes, upperHalf), (units, it) =>
+            {
+                for (int i = 0; i < units.Length; i++) units[i] = it.bytes[i] < 0x80 ? (char)it.bytes[i] : it.upperHalf[it.bytes[i] - 0x80];
+            });
+            return text.Contains(Unassigned) ? null : text;
+        }
+
+        internal static byte[]? Encode(string text, string upperHalf)
+        {
+            var bytes = new byte[text.Length];
+            for (int i = 0; i < bytes.Length; i++)
+            {
+                int place = text[i] < 0x80 ? 0 : upperHalf.IndexOf(text[i]);
+                if (place < 0 || text[i] == Unassigned) return null;
+                bytes[i] = (byte)(text[i] < 0x80 ? text[i] : 0x80 + place);
+            }
+            return bytes;
+        }
+
+        /// <summary>The text of <paramref name="bytes"/> in the platform's own table, or null if they are not valid.</summary>
+        internal static string? Decode(byte[] bytes, int codePage)
         {
             try
             {
@@ -19,12 +43,12 @@ namespace Protocol
         }
 
         /// <summary>The bytes of <paramref name="text"/>, or null if it would not come back from them.</summary>
-        internal static byte[]? Encode(int codePage, string text)
+        internal static byte[]? Encode(string text, int codePage)
         {
             try
             {
                 byte[] bytes = Strict(codePage).GetBytes(text);
-                return Decode(codePage, bytes) == text ? bytes : null;
+                return Decode(bytes, codePage) == text ? bytes : null;
             }
             catch (EncoderFallbackException)
             {

@@ -96,15 +96,19 @@ namespace Protocol
     {
         internal delegate T Decoder<T, TContext>(ref WireReader r, TContext context);
 
+        /// <summary>How many more bytes a header shows that its message needs. It is quicker than an exception.</summary>
+        internal delegate int Probe(ref WireReader r);
+
         /// <summary>Reads a type from the front of bytes that may not all be there.</summary>
         internal sealed class Framing<T, TContext>
         {
             private readonly string label;
             private readonly bool isRegistry;
             private readonly Decoder<T, TContext> read;
+            private readonly Probe? probe;
 
-            internal Framing(string label, bool isRegistry, bool isFramed, Decoder<T, TContext> read) =>
-                (this.label, this.isRegistry, IsFramed, this.read) = (label, isRegistry, isFramed, read);
+            internal Framing(string label, bool isRegistry, bool isFramed, Decoder<T, TContext> read, Probe? probe = null) =>
+                (this.label, this.isRegistry, IsFramed, this.read, this.probe) = (label, isRegistry, isFramed, read, probe);
 
             internal bool IsFramed { get; }
 
@@ -119,18 +123,24 @@ namespace Protocol
             internal bool TryRead(ReadOnlySpan<byte> bytes, TContext context, [MaybeNullWhen(false)] out T value, out long size)
             {
                 var r = new WireReader(bytes, label, isRegistry);
+                int needed = probe?.Invoke(ref r) ?? 0;
                 try
                 {
-                    value = read(ref r, context);
-                    size = r.Offset;
-                    return true;
+                    if (needed == 0)
+                    {
+                        r = new WireReader(bytes, label, isRegistry);
+                        value = read(ref r, context);
+                        size = r.Offset;
+                        return true;
+                    }
                 }
                 catch (WireException error) when (error.IsIncomplete)
                 {
-                    value = default;
-                    size = (long)bytes.Length + error.Needed;
-                    return false;
+                    needed = error.Needed;
                 }
+                value = default;
+                size = (long)bytes.Length + needed;
+                return false;
             }
 
             internal WireException Refusal(string reason, int needed) =>

@@ -64,6 +64,15 @@ namespace Protocol
             return at;
         }
 
+        [MethodImpl(Wire.Inline)]
+        internal int TakeItems(int count, int size, string name)
+        {
+            int at = position;
+            if ((long)count * size > end - at) throw RanOutInItems(count, size, name);
+            position = at + count * size;
+            return at;
+        }
+
         /// <summary>Bytes that were taken. With a constant length, reading them needs no more checks.</summary>
         [MethodImpl(Wire.Inline)]
         internal readonly ReadOnlySpan<byte> Run(int at, int length) => buffer.Slice(at, length);
@@ -191,6 +200,17 @@ namespace Protocol
             return buffer[at];
         }
 
+        /// <summary>Whether the bytes end within a varint that could still be sound.</summary>
+        internal readonly bool LacksVarint(int width)
+        {
+            if (Left >= (width + 6) / 7) return false;
+            foreach (byte group in buffer.Slice(position, Left))
+            {
+                if (group < 0x80) return false;
+            }
+            return true;
+        }
+
         private long LongVarint(int width, bool isBig, string name)
         {
             int start = position;
@@ -250,6 +270,14 @@ namespace Protocol
             if (isBounded) return Fail(name, position, "the value runs past the length declared for it");
             int needed = length - Left;
             return new WireException(Origin, name, position, $"the input ends at least {needed} byte{(needed == 1 ? "" : "s")} early", needed);
+        }
+
+        [MethodImpl(Wire.Apart)]
+        private WireException RanOutInItems(int count, int size, string name)
+        {
+            int whole = Left / size;
+            position += whole * size;
+            return RanOut((int)Math.Min((long)(count - whole) * size, int.MaxValue), $"{name}[{whole}]");
         }
 
         [MethodImpl(Wire.Apart)]

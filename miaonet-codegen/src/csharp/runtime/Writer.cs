@@ -276,7 +276,7 @@ namespace Protocol
             internal Stack<Tail>? OuterTails;
 
             // The latest position that a hook asked for.
-            internal int Positioned;
+            internal int Positioned { get; set; }
 
             // Where in the message the transformed field is.
             internal int? Start;

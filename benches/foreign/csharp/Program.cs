@@ -1,0 +1,163 @@
+using System;
+using System.Buffers;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+
+namespace Yardsticks
+{
+    /// <summary><c>bench DATA WORKLOAD SECONDS</c>. Each cell has a loop of its own, so that no delegate is called for a message.</summary>
+    internal static class Program
+    {
+        // Decoded values escape to here. A struct spares each store the check that an array of objects makes.
+        private static readonly Slot[] Sink = new Slot[8];
+
+        private static void Main(string[] args)
+        {
+            var batch = new Batch(Path.Combine(args[0], args[1] + ".bin"));
+            Action<Codecs> add = args[1] switch
+            {
+                "frame" => Frames,
+                "roster" => Rosters,
+                "mesh" => Meshes,
+                "event" => Events,
+                "snapshot" => Snapshots,
+                "table" => Tables,
+                _ => throw new ArgumentException($"There is no workload {args[1]}."),
+            };
+            add(new Codecs(batch));
+            batch.Measure(args[1], double.Parse(args[2], CultureInfo.InvariantCulture));
+        }
+
+        private static void Frames(Codecs c)
+        {
+            var (input, starts, source, reader, target, writer, limit, output) = c.Parts;
+            Frame[] own = c.ByHand(Plain.ReadFrame, Plain.Write, bytes => Limit.ReadFrame(bytes), limit.Write);
+            c.Batch.Add("plain enc", () => { foreach (var value in own) { target.Position = 0; Plain.Write(writer, value); } });
+            c.Batch.Add("plain dec", () => { for (int i = 0; i < input.Length; i++) { source.Position = starts[i]; Sink[i & 7].Value = Plain.ReadFrame(reader); } });
+            c.Batch.Add("limit enc", () => { foreach (var value in own) { limit.Reset(); limit.Write(value); } });
+            c.Batch.Add("limit dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Limit.ReadFrame(input[i]); });
+            Bench.Frame[] values = c.Generated(bytes => Bench.Frame.Decode(bytes), (value, to) => value.Encode(to));
+            c.Batch.Add("generated enc", () => { foreach (var value in values) { Reset(output); value.Encode(output); } });
+            c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Bench.Frame.Decode(input[i]); });
+        }
+
+        private static void Rosters(Codecs c)
+        {
+            var (input, starts, source, reader, target, writer, limit, output) = c.Parts;
+            Roster[] own = c.ByHand(Plain.ReadRoster, Plain.Write, bytes => Limit.ReadRoster(bytes), limit.Write);
+            c.Batch.Add("plain enc", () => { foreach (var value in own) { target.Position = 0; Plain.Write(writer, value); } });
+            c.Batch.Add("plain dec", () => { for (int i = 0; i < input.Length; i++) { source.Position = starts[i]; Sink[i & 7].Value = Plain.ReadRoster(reader); } });
+            c.Batch.Add("limit enc", () => { foreach (var value in own) { limit.Reset(); limit.Write(value); } });
+            c.Batch.Add("limit dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Limit.ReadRoster(input[i]); });
+            Bench.Roster[] values = c.Generated(bytes => Bench.Roster.Decode(bytes), (value, to) => value.Encode(to));
+            c.Batch.Add("generated enc", () => { foreach (var value in values) { Reset(output); value.Encode(output); } });
+            c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Bench.Roster.Decode(input[i]); });
+        }
+
+        private static void Meshes(Codecs c)
+        {
+            var (input, starts, source, reader, target, writer, limit, output) = c.Parts;
+            Mesh[] own = c.ByHand(Plain.ReadMesh, Plain.Write, bytes => Limit.ReadMesh(bytes), limit.Write);
+            c.Batch.Add("plain enc", () => { foreach (var value in own) { target.Position = 0; Plain.Write(writer, value); } });
+            c.Batch.Add("plain dec", () => { for (int i = 0; i < input.Length; i++) { source.Position = starts[i]; Sink[i & 7].Value = Plain.ReadMesh(reader); } });
+            c.Batch.Add("limit enc", () => { foreach (var value in own) { limit.Reset(); limit.Write(value); } });
+            c.Batch.Add("limit dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Limit.ReadMesh(input[i]); });
+            Bench.Mesh[] values = c.Generated(bytes => Bench.Mesh.Decode(bytes), (value, to) => value.Encode(to));
+            c.Batch.Add("generated enc", () => { foreach (var value in values) { Reset(output); value.Encode(output); } });
+            c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Bench.Mesh.Decode(input[i]); });
+        }
+
+        private static void Events(Codecs c)
+        {
+            var (input, output) = (c.Parts.Input, c.Parts.Output);
+            Bench.Event[] values = c.Generated(bytes => Bench.Event.Decode(bytes), (value, to) => value.Encode(to));
+            c.Batch.Add("generated enc", () => { foreach (var value in values) { Reset(output); value.Encode(output); } });
+            c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Bench.Event.Decode(input[i]); });
+
+            // As from a socket, in segments that end anywhere.
+            byte[] all = input.SelectMany(message => message).ToArray();
+            var stream = new Bench.Deframer();
+            c.Batch.Add("stream dec", () =>
+            {
+                for (int at = 0; at < all.Length; at += 1400)
+                {
+                    stream.Push(all.AsSpan(at, Math.Min(1400, all.Length - at)));
+                    while (Bench.Event.TryDecodeNext(stream, out var value)) Sink[at & 7].Value = value;
+                }
+            });
+        }
+
+        private static void Snapshots(Codecs c)
+        {
+            var (input, output) = (c.Parts.Input, c.Parts.Output);
+            Bench.Snapshot[] values = c.Generated(bytes => Bench.Snapshot.Decode(bytes), (value, to) => value.Encode(to));
+            c.Batch.Add("generated enc", () => { foreach (var value in values) { Reset(output); value.Encode(output); } });
+            c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Bench.Snapshot.Decode(input[i]); });
+        }
+
+        private static void Tables(Codecs c)
+        {
+            var (input, output) = (c.Parts.Input, c.Parts.Output);
+            Bench.Table[] values = c.Generated(bytes => Bench.Table.Decode(bytes), (value, to) => value.Encode(to));
+            c.Batch.Add("generated enc", () => { foreach (var value in values) { Reset(output); value.Encode(output); } });
+            c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Bench.Table.Decode(input[i]); });
+        }
+
+#if NET8_0_OR_GREATER
+        private static void Reset(ArrayBufferWriter<byte> output) => output.ResetWrittenCount();
+#else
+        private static void Reset(ArrayBufferWriter<byte> output) => output.Clear();
+#endif
+
+        private struct Slot
+        {
+            public object Value;
+        }
+
+        /// <summary>What the codecs read from and write to, and the checks that they agree with Rust.</summary>
+        private sealed class Codecs
+        {
+            public Codecs(Batch batch)
+            {
+                var (source, target) = (new MemoryStream(batch.File), new MemoryStream());
+                Batch = batch;
+                Parts = (batch.Messages, batch.Starts, source, new BinaryReader(source), target, new BinaryWriter(target), new Limit(), new(1 << 16));
+            }
+
+            public Batch Batch { get; }
+
+            public (byte[][] Input, int[] Starts, MemoryStream Source, BinaryReader Reader, MemoryStream Target, BinaryWriter Writer,
+                Limit Limit, ArrayBufferWriter<byte> Output) Parts { get; }
+
+            /// <summary>Each yardstick writes what the other read.</summary>
+            public T[] ByHand<T>(Func<BinaryReader, T> readPlain, Action<BinaryWriter, T> writePlain, Func<byte[], T> readLimit, Action<T> writeLimit)
+            {
+                T[] values = Array.ConvertAll(Batch.Messages, bytes => readLimit(bytes));
+                for (int i = 0; i < values.Length; i++)
+                {
+                    Parts.Target.SetLength(0);
+                    writePlain(Parts.Writer, values[i]);
+                    Batch.Expect(i, Parts.Target.ToArray());
+                    Parts.Source.Position = Batch.Starts[i];
+                    Parts.Limit.Reset();
+                    writeLimit(readPlain(Parts.Reader));
+                    Batch.Expect(i, Parts.Limit.Written);
+                }
+                return values;
+            }
+
+            public T[] Generated<T>(Func<byte[], T> decode, Action<T, IBufferWriter<byte>> encode)
+            {
+                T[] values = Array.ConvertAll(Batch.Messages, bytes => decode(bytes));
+                for (int i = 0; i < values.Length; i++)
+                {
+                    Reset(Parts.Output);
+                    encode(values[i], Parts.Output);
+                    Batch.Expect(i, Parts.Output.WrittenSpan);
+                }
+                return values;
+            }
+        }
+    }
+}
