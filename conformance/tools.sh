@@ -68,5 +68,5 @@ install_typescript() {
 }
 
 install_tshark() {
-    from_debian tshark lua5.4 lua5.3
+    from_debian tshark lua5.2 lua5.3 lua5.4 lua-check
 }

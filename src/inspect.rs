@@ -94,7 +94,7 @@ pub fn miaonet() -> Tools {
         .then("play")
         .state("play")
         .both_ways::<v01::MiaoPacket>();
-    finish(protocol, hooks::MIAONET)
+    finish(protocol, &[])
 }
 
 /// The tools for MiaoNet 0.5, once its TLS has been taken off.
@@ -113,7 +113,7 @@ pub fn miaonet_v05() -> Tools {
         .then("play")
         .state("play")
         .both_ways::<v05::MiaoPacket>();
-    finish(protocol, hooks::MIAONET_V05)
+    finish(protocol, &hooks::MIAONET_V05)
 }
 
 /// The tools for BlockOffensive, whose messages travel inside Minecraft's and so have no port.
@@ -121,12 +121,12 @@ pub fn blockoffensive() -> Tools {
     let protocol = miaonet_tools::Protocol::of::<bo::BlockOffensivePacket>("blockoffensive")
         .titled(format!("BlockOffensive {} reference", bo::VERSION))
         .limit(bo::MAX_TO_CLIENT);
-    finish(protocol, hooks::BLOCKOFFENSIVE)
+    finish(protocol, &hooks::BLOCKOFFENSIVE)
 }
 
 fn finish<C: Clone + Send + Sync + 'static>(
     protocol: miaonet_tools::Protocol<C>,
-    hooks: hooks::Files,
+    hooks: &[(miaonet_tools::Language, &'static str)],
 ) -> Tools {
     let protocol =
         hooks.iter().fold(protocol, |it, &(language, source)| it.hooks(language, source));

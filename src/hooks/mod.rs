@@ -2,32 +2,18 @@
 
 use miaonet_tools::Language;
 
-pub type Files = &'static [(Language, &'static str)];
+type Files = [(Language, &'static str); 4];
 
-pub const MIAONET: Files = &[
-    // C#
+macro_rules! files_in {
+    ($folder:literal) => {
+        [
+            (Language::CSharp, include_str!(concat!($folder, "/Hooks.cs"))),
+            (Language::Java, include_str!(concat!($folder, "/Hooks.java"))),
+            (Language::TypeScript, include_str!(concat!($folder, "/hooks.ts"))),
+            (Language::Wireshark, include_str!(concat!($folder, "/hooks.lua"))),
+        ]
+    };
+}
 
-    // TypeScript
-
-    // Lua
-];
-
-pub const MIAONET_V05: Files = &[
-    // C#
-
-    (Language::Java, include_str!("miaonet_v05/Hooks.java")),
-
-    // TypeScript
-
-    // Lua
-];
-
-pub const BLOCKOFFENSIVE: Files = &[
-    // C#
-
-    (Language::Java, include_str!("blockoffensive/Hooks.java")),
-
-    // TypeScript
-
-    // Lua
-];
+pub const MIAONET_V05: Files = files_in!("miaonet_v05");
+pub const BLOCKOFFENSIVE: Files = files_in!("blockoffensive");

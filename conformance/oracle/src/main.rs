@@ -4,6 +4,7 @@ mod answer;
 mod cases;
 mod corrupt;
 mod declare;
+mod dissector;
 mod generate;
 mod judge;
 mod notation;
@@ -39,6 +40,8 @@ enum Command {
         #[arg(default_value_t = 400)]
         count: usize,
     },
+    /// Compares what tshark shows of a suite's cases with `explain`.
+    Dissect(dissector::Options),
 }
 
 /// The suites with these names, or else all of them.
@@ -65,6 +68,7 @@ fn run(command: Command) -> Result<()> {
         }
         Command::Judge(options) => judge::run(&options),
         Command::Declare { seed, count } => declare::run(seed, count),
+        Command::Dissect(options) => dissector::run(&options),
     }
 }
 

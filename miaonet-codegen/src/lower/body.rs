@@ -51,7 +51,7 @@ impl<'l, 't> Body<'l, 't> {
             run: None,
             group: None,
             context: None,
-            site: Site::of(scope.of.name),
+            site: Site::of_type(scope.of),
             scope,
         }
     }

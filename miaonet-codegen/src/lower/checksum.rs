@@ -8,7 +8,7 @@ use super::hooks::Request;
 use super::int::{Hole, load};
 use super::ranged::{Ranged, holder_of, unsigned};
 use super::ranges::{Part, Walk};
-use crate::plan::{Binary, Expr, ExprKind, ItemId, LocalId, Note, Num, Op, Purpose, Stmt, Ty};
+use crate::plan::{Binary, Expr, ExprKind, LocalId, Note, Num, Op, Purpose, Stmt, Ty};
 use miaonet_schema::Role;
 use miaonet_schema::layout::{
     Ending, Int, IntForm, IntType, Magic, Origin, Presence, Scale, Shape, Source, Step, Sum,
@@ -29,7 +29,6 @@ pub struct Checksum<'t> {
 pub struct Verifying {
     /// Whether it has been verified early, if that has been tried.
     is_done: Option<(LocalId, Expr)>,
-    item: Option<ItemId>,
     hole: Option<Hole>,
 }
 
@@ -45,7 +44,7 @@ impl<'t> Body<'_, 't> {
         let state = walk.verifying.entry(place).or_default();
         if self.is_reading() {
             let (stored, _) = self.read_int(int, "checksum");
-            state.item = self.note(Role::Checksum, Some(&stored.expr), Some(int));
+            self.note(Role::Checksum, Some(&stored.expr), Some(int));
         } else {
             let hole = self.reserve_int(int);
             self.fill_int(&hole, &Ranged::constant(0));
@@ -132,12 +131,12 @@ impl<'t> Body<'_, 't> {
             body.when(&sum.none.map_or(truth(true), |none| stored.is(Binary::Ne, none)), |body| {
                 let computed = body.computed(sum, offsets);
                 let computed = body.bind_number("computed", &computed);
-                if let Some(item) = walk.verifying.get(&sum.place).and_then(|state| state.item) {
+                if body.shared.target.dissects {
                     let (least, most) = stored.hull(&computed);
                     let num = Num::holding(&least, &most);
-                    body.show(Note::Verified {
-                        item,
+                    return body.show(Note::Verified {
                         at: offsets.place.clone(),
+                        bits: sum.int.bits,
                         stored: stored.to(num),
                         computed: computed.to(num),
                     });
@@ -283,7 +282,7 @@ impl<'t> Body<'_, 't> {
     }
 
     /// How many bytes `parts` will take, if what has been read tells that.
-    fn distance(&self, parts: &[Part]) -> Option<Ranged> {
+    pub fn distance(&self, parts: &[Part]) -> Option<Ranged> {
         let (mut bits, mut bytes) = (0, Ranged::constant(0));
         let fixed = |int: &Int| matches!(int.form, IntForm::Fixed).then(|| least_int_bits(*int));
         for part in parts {

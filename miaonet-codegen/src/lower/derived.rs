@@ -191,7 +191,7 @@ impl<'t> Body<'_, 't> {
     pub fn is_inlined(&self, of: TypeRef, told: Told) -> bool {
         let (shape, def) =
             (Shape::Derived { of, tag: None, repr: None, args: 0..0 }, &self.shared.table[of]);
-        // A filter on the field should find the number that a newtype or a bare enum is.
+        // A dissector has a mask for a newtype or a bare enum only if that is in its holder's group.
         let is_one_number = is_just_a_tag(def)
             || matches!(&def.steps[..], [Step::Field(field)] if field.name.is_none());
         told.repr.is_some()
@@ -244,10 +244,8 @@ impl<'t> Body<'_, 't> {
                 is_inlined: true,
                 ..Scope::new(of, id)
             };
-            let flags = matches!(self.shared.plan[id].kind, Kind::Flags { .. }).then_some(id);
-            let site = Site { flags, ..self.site.clone() };
             let outer = std::mem::replace(&mut self.scope, scope);
-            let result = self.part("", site, |body| body.whole(value.as_ref(), told));
+            let result = self.part("", Site::of_type(of), |body| body.whole(value.as_ref(), told));
             (result, std::mem::replace(&mut self.scope, outer).tag)
         } else {
             let routine =

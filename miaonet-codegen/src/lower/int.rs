@@ -140,7 +140,8 @@ impl Body<'_, '_> {
             let at = self.take(int.bits as usize / 8);
             return (self.bind_number(name, &load(int, &at)), at);
         }
-        if let Some(group) = self.group_of(int) {
+        let dissects = self.shared.target.dissects;
+        if let Some(group) = self.group_of(int).filter(|_| !dissects) {
             let (before, at) = (group.used, group.at.plus(group.used as usize / 8));
             group.used += int.bits;
             let new_bytes = group.used.div_ceil(8) - before.div_ceil(8);
@@ -158,7 +159,11 @@ impl Body<'_, '_> {
                 at,
             );
         }
-        self.group = None;
+        // A dissector's reader must know its bit, so there a group only counts.
+        match self.group_of(int) {
+            Some(group) => group.used += int.bits,
+            None => self.group = None,
+        }
         let at = self.mark("at");
         let value = match int.form {
             IntForm::Fixed => {

@@ -284,6 +284,7 @@ impl<'t> Body<'_, 't> {
             walk.positions.insert(gap, self.mark("mark"));
         }
         if self.is_reading() {
+            self.note_frame(walk, gap);
             self.verify_ended(walk, gap);
         }
         let trailer =

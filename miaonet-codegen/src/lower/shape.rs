@@ -71,6 +71,7 @@ impl<'t> Body<'_, 't> {
             }
             Shape::Custom { .. } => {
                 let read = self.codec(shape, value);
+                self.note_coded(&read);
                 value.cloned().unwrap_or(read)
             }
             unknown => self.refuse(format!("the shape {unknown:?}"), Ty::Bool),

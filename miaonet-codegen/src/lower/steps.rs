@@ -225,11 +225,7 @@ impl<'t> Body<'_, 't> {
         segment: String,
         make: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let site = match (segment.as_str(), self.scope.is_inlined) {
-            ("", true) => self.site.clone(),
-            ("", false) => self.site.field("value", doc(field.doc)),
-            _ => self.site.field(&segment, doc(field.doc)),
-        };
+        let site = self.site.field(&segment, doc(field.doc));
         self.scope.place = [self.scope.variant, &segment]
             .iter()
             .filter(|part| !part.is_empty())

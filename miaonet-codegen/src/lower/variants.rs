@@ -406,7 +406,7 @@ impl<'t> Body<'_, 't> {
         let own_id = value.and_then(|value| self.id_to_write(variant, value));
         let args = first.into_iter().chain(self.scope.args.clone()).collect();
         let (result, id) = self
-            .item_part(variant.name, |body| body.call(routine, args, keeps_id_in_slot(variant)));
+            .part(variant.name, Site::of_variant(variant), |body| body.call(routine, args, keeps_id_in_slot(variant)));
         self.scope.tag = id.or(own_id).or(self.scope.tag.take());
         result
     }
@@ -471,13 +471,13 @@ impl<'t> Body<'_, 't> {
             self.scope.tag = Some(id);
         }
         walk.is_whole |= ends_type;
-        self.item_part(variant.name, |body| body.variant_fields(index, value, walk))
+        self.part(variant.name, Site::of_variant(variant), |body| body.variant_fields(index, value, walk))
     }
 
     fn variant_fields(&mut self, index: usize, value: Option<&Expr>, walk: &mut Walk<'t>) -> Expr {
         let (variant, id) = (&self.scope.of.variants[index], self.scope.id);
         self.scope.enter(&variant.steps, variant.keeps_id, variant.name);
-        self.site = Site::of(variant.name);
+        self.site = Site::of_variant(variant);
         let ty = Ty::Variant(id, index);
         match (variant.keeps_id, value) {
             (Some(KeptId::Slot(slot, name)), Some(_)) => self.open_slot(

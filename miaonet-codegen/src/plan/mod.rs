@@ -11,7 +11,7 @@ mod ty;
 pub use code::{
     Arm, Binary, Block, Expr, ExprKind, Failure, Function, Local, LocalId, Stmt, diverges,
 };
-pub use note::{Item, ItemId, Note, Shown};
+pub use note::{Item, ItemId, Mask, Note, Shown};
 pub use op::{Charset, Op, Primitive, Pure, Transform};
 pub use ty::{Num, Ty};
 
