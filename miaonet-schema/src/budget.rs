@@ -27,6 +27,8 @@ pub struct Level {
     /// the stack can grow.
     pub stack: usize,
     pub max_stack: usize,
+    /// Whether its format asks for more depth than the default, and so may often outgrow `max_stack`.
+    pub is_deep: bool,
     /// The stack that it is taken to use in any build, and what all open levels may add up to.
     nominal: usize,
     max_nominal: usize,
@@ -50,7 +52,7 @@ impl Level {
         };
         let max_nominal =
             if max_memory > DEFAULT_MAX_MEMORY { max_memory } else { DEFAULT_MAX_MEMORY };
-        Self { recurses, stack, max_stack, nominal, max_nominal }
+        Self { recurses, stack, max_stack, is_deep: false, nominal, max_nominal }
     }
 
     /// Whether its items are so large that their code must not start before the stack is checked.
@@ -79,21 +81,10 @@ pub struct Budget {
     nominal: usize,
     /// The lowest address that the current stack may reach, or 0 before the first container.
     pub stack_floor: usize,
-    /// What an untraced run gave up for want of.
-    pub lack: Option<Lack>,
     spent: usize,
     pub bytes: Bytes,
     /// Whether encoding must stop before it touches the context.
     pub bars_context: bool,
-}
-
-/// What can be found more of, for another try.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lack {
-    /// Room in the buffer.
-    Room,
-    /// Room on the stack.
-    Stack,
 }
 
 /// The bytes at hand.
@@ -114,7 +105,6 @@ impl Default for Budget {
             depth,
             nominal: 0,
             stack_floor: 0,
-            lack: None,
             spent: 0,
             bytes: Bytes::default(),
             bars_context: false,
@@ -164,8 +154,9 @@ impl Budget {
         let here = stack::position();
         if self.stack_floor == 0 {
             self.stack_floor = here.saturating_sub(level.max_stack) | 1;
+            return level.stack <= level.max_stack;
         }
-        here >= self.stack_floor.saturating_add(level.stack)
+        here.saturating_sub(level.stack) >= self.stack_floor
     }
 
     /// Takes over what `child` spent, and none of what it may have left open.

@@ -75,7 +75,13 @@ impl Error {
     #[cold]
     #[cfg_attr(not(feature = "alloc"), inline)]
     pub(crate) fn new(kind: ErrorKind, offset: usize) -> Self {
-        Self::from(kind).at(offset)
+        Self::placed(kind, Some(offset))
+    }
+
+    #[inline(always)]
+    fn placed(kind: ErrorKind, offset: Option<usize>) -> Self {
+        let words = Words::default();
+        Self(Held::new(Details { kind, offset, words, is_in_a_part: false, message: None }))
     }
 
     /// The error `kind` of an integer, or of the `u128` with these bits if it `is_beyond_i128`.
@@ -198,13 +204,7 @@ impl From<ErrorKind> for Error {
     #[cold]
     #[cfg_attr(not(feature = "alloc"), inline)]
     fn from(kind: ErrorKind) -> Self {
-        Self(Held::new(Details {
-            kind,
-            offset: None,
-            words: Words::default(),
-            is_in_a_part: false,
-            message: None,
-        }))
+        Self::placed(kind, None)
     }
 }
 

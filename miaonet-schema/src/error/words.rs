@@ -24,11 +24,23 @@ impl Words {
         self.cause = Some(cause.to_string());
     }
 
+    #[inline]
     pub fn prepend(&mut self, segment: &str) {
-        let path = &mut self.path;
-        if !(segment.is_empty() || path.is_empty() || path.starts_with('[')) {
-            path.insert(0, '.');
+        /// Most paths fit this, and then never have to grow.
+        const ROOM: usize = 64;
+
+        if segment.is_empty() {
+            return;
         }
-        path.insert_str(0, segment);
+        let path = &mut self.path;
+        if path.is_empty() {
+            *path = String::with_capacity(ROOM);
+            path.push_str(segment);
+        } else {
+            if !path.starts_with('[') {
+                path.insert(0, '.');
+            }
+            path.insert_str(0, segment);
+        }
     }
 }

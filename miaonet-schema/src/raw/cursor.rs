@@ -75,11 +75,10 @@ impl<'b> Cursor<'b> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn commit(&mut self) {
-        let Self { len, buffer, .. } = mem::take(self);
-        if let Some(mut buffer) = buffer {
+    pub fn commit(self) {
+        if let Some(mut buffer) = self.buffer {
             // SAFETY: only `self` can reach the buffer, and its first `len` spare bytes are initialized.
-            unsafe { buffer.as_mut().keep(len) }
+            unsafe { buffer.as_mut().keep(self.len) }
         }
     }
 

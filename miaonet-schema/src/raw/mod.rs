@@ -21,7 +21,7 @@ pub use buffer::{Buffer, Slice};
 pub use cursor::Cursor;
 pub use pod::Pod;
 pub use reborrow::{Family, lend_or_keep};
-pub use text::{ascii, utf8};
+pub use text::{ascii, has_zero, utf8};
 #[cfg(feature = "alloc")]
 pub use text::{into_string, string};
 
@@ -65,6 +65,13 @@ fn copy(from: &[u8], to: &mut [MaybeUninit<u8>]) {
         16..=64 => pieces::<16>(from, to),
         _ => _ = to.write_copy_of_slice(from),
     }
+}
+
+/// The same, over bytes that are there already.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn copy_over(from: &[u8], to: &mut [u8]) {
+    // SAFETY: the same memory, in which `copy` puts only initialized bytes.
+    copy(from, unsafe { &mut *(core::ptr::from_mut(to) as *mut [MaybeUninit<u8>]) });
 }
 
 /// The offsets of four `N`-byte pieces that lie within `len` and, up to `4 * N`, cover it.

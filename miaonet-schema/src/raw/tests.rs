@@ -27,6 +27,9 @@ fn copy_fills_just_the_start_at_every_length() {
         // SAFETY: it was initialized when it was made.
         let to = unsafe { to.assume_init_ref() };
         assert_eq!(to, [&from, &[7; 3][..extra]].concat());
+        let mut over = alloc::vec![7; len + extra];
+        copy_over(&from, &mut over);
+        assert_eq!(over, to);
     }
 }
 
@@ -34,6 +37,7 @@ fn check_text(bytes: &[u8]) {
     let (bytes, text) = (Box::<[u8]>::from(bytes), str::from_utf8(bytes).ok());
     assert_eq!(utf8(&bytes), text, "{bytes:02x?}");
     assert_eq!(ascii(&bytes), text.filter(|text| text.is_ascii()), "{bytes:02x?}");
+    assert_eq!(has_zero(&bytes), bytes.contains(&0), "{bytes:02x?}");
     assert_eq!(utf8(&bytes).map(string), text.map(String::from));
     assert_eq!(into_string(bytes.into()), text.map(String::from));
 }
@@ -41,7 +45,7 @@ fn check_text(bytes: &[u8]) {
 #[test]
 fn one_odd_character_is_seen_at_every_place_of_every_length() {
     let odd: [&[u8]; 5] = [b"\0", b"\x80", b"\xc3\xa9", b"\xf0\x9f\x98\x80", b"\xed\xa0\x80"];
-    for (len, odd) in (0..=72).flat_map(|len| odd.map(|odd| (len, odd))) {
+    for (len, odd) in (0..=136).flat_map(|len| odd.map(|odd| (len, odd))) {
         for at in 0..=len {
             // At the end it is cut short.
             let mut bytes = alloc::vec![b'a'; len];

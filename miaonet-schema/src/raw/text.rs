@@ -5,6 +5,7 @@ use super::{IS_BARE_METAL, piece_offsets};
 use alloc::string::String;
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
+use core::array;
 
 /// simdutf8 leaves anything shorter than this to the standard library.
 const BLOCK: usize = 64;
@@ -57,20 +58,43 @@ pub fn into_string(bytes: Vec<u8>) -> Option<String> {
     Some(unsafe { String::from_utf8_unchecked(bytes) })
 }
 
+/// Whether `bytes` have a zero. It branches on their length just as a copy does.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn has_zero(bytes: &[u8]) -> bool {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn least(blocks: &[[u8; 16]]) -> [u8; 16] {
+        blocks.iter().fold([!0; 16], |least, block| array::from_fn(|at| least[at].min(block[at])))
+    }
+
+    let any = |bytes: &[u8]| bytes.iter().fold(false, |any, byte| any | (*byte == 0));
+    match bytes.len() {
+        _ if IS_BARE_METAL => bytes.contains(&0),
+        0 => false,
+        1..4 => any(pieces::<1>(bytes).as_flattened()),
+        4..16 => any(pieces::<4>(bytes).as_flattened()),
+        16..=BLOCK => any(&least(&pieces(bytes))),
+        len if len <= 2 * BLOCK => {
+            any(&least(&[least(&pieces(&bytes[..BLOCK])), least(&pieces(&bytes[len - BLOCK..]))]))
+        }
+        _ => memchr::memchr(0, bytes).is_some(),
+    }
+}
+
+/// Four pieces, of which the last ends `bytes`. They cover up to `4 * N`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn pieces<const N: usize>(bytes: &[u8]) -> [[u8; N]; 4] {
+    let [a, b, c, d] = piece_offsets::<N>(bytes.len());
+    [piece(bytes, a), piece(bytes, b), piece(bytes, c), piece(bytes, d)]
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn piece<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    bytes[at..][..N].as_chunks().0[0]
+}
+
 /// For at most [`BLOCK`] bytes.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn is_short_ascii(bytes: &[u8]) -> bool {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn pieces<const N: usize>(bytes: &[u8]) -> [[u8; N]; 4] {
-        let [a, b, c, d] = piece_offsets::<N>(bytes.len());
-        [piece(bytes, a), piece(bytes, b), piece(bytes, c), piece(bytes, d)]
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn piece<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
-        bytes[at..][..N].as_chunks().0[0]
-    }
-
     // The pieces would leave gaps in anything longer, and callers trust the answer for soundness.
     assert!(bytes.len() <= BLOCK);
     match bytes.len() {

@@ -3,6 +3,7 @@
 use super::{Scratch, Transform};
 use crate::error::{Error, ErrorKind};
 use crate::layout::TransformKind;
+use core::hint::select_unpredictable;
 use memchr::{memchr, memchr2};
 
 /// Consistent Overhead Byte Stuffing. It has no zeros, so it goes with `until = 0`.
@@ -32,10 +33,10 @@ impl Transform for Cobs {
                 (out.len(), plain.split_at(plain.len().min(LONGEST - (out.len() - block))));
             out.extend_from_slice(piece);
             let out = &mut out[..];
-            for at in start..out.len() {
-                if out[at] == 0 {
-                    (out[block], block) = ((at - block) as u8, at);
-                }
+            // Each byte stores the length so far, so that no branch depends on where the zeros are.
+            for (at, byte) in (start..out.len()).zip(piece) {
+                out[block] = (at - block) as u8;
+                block = select_unpredictable(*byte == 0, at, block);
             }
             if let rest @ [_, ..] = &mut out[block..] {
                 rest[0] = rest.len() as u8;

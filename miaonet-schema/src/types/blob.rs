@@ -6,6 +6,9 @@ use crate::layout::Shape;
 use crate::layout::{Bounds, Ending, Int, Origin, Source, Terminator, Until};
 use crate::wire::*;
 
+/// The most bytes that the optimizer clears without a call.
+const SHORT_FIELD: i128 = 256;
+
 #[derive(Clone, Copy)]
 pub struct Blob {
     pub ending: Ending,
@@ -21,6 +24,8 @@ pub struct Blob {
 pub trait Data {
     fn len(&self) -> usize;
     fn put<M: Mode>(&self, w: &mut Writer<'_, M>) -> Done<M>;
+    /// Fills `out`, which has its length.
+    fn write(&self, out: &mut [u8]);
     /// Whether a terminator after the data would be found before the end of it.
     fn holds(&self, terminator: &[u8], unit: usize) -> bool;
     fn ends_with(&self, unit: &[u8]) -> bool;
@@ -35,6 +40,11 @@ impl Data for [u8] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<M: Mode>(&self, w: &mut Writer<'_, M>) -> Done<M> {
         w.put(self)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(&self, out: &mut [u8]) {
+        crate::raw::copy_over(self, out);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -241,6 +251,14 @@ impl Blob {
                 if data.ends_with(marker) {
                     return Err(w.fail(ErrorKind::EndsInPad));
                 }
+                // A few stores of zeros, for all of the field, cost less than a call for what is left.
+                if max <= SHORT_FIELD && marker.iter().all(|byte| *byte == 0) {
+                    return w.put_filled(
+                        max as usize,
+                        #[inline(always)]
+                        |field| data.write(&mut field[..len]),
+                    );
+                }
                 unused = left;
             }
             Ending::Len(source, _) => source.put(w, cells, len as i128)?,
@@ -319,8 +337,7 @@ impl Blob {
             Ending::Len(source, Some(_)) => {
                 let len = source.get_len(r, cells, Role::Len)?;
                 let Some(bytes) = r.rest().get(..len) else { return Err(r.short_of(len)) };
-                let padding = marker.len()
-                    * bytes.rchunks_exact(marker.len()).take_while(|unit| *unit == marker).count();
+                let padding = search::padding(bytes, marker);
                 (len - padding, padding)
             }
             Ending::Count(source) => {

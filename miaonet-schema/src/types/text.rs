@@ -50,7 +50,9 @@ impl Text {
             return Err(ErrorKind::AboveMax { found, max, unit: Unit::Utf16 });
         }
         // What follows a zero there is most likely stale memory, and not text.
-        if matches!(self.blob.ending, Ending::Len(_, Some(0))) && has_zero(text) {
+        if matches!(self.blob.ending, Ending::Len(_, Some(0)))
+            && crate::raw::has_zero(text.as_bytes())
+        {
             return Err(ErrorKind::ZeroInText);
         }
         Ok(())
@@ -179,22 +181,6 @@ impl Text {
         let text = self.checked::<T, M>(decode(&bytes), &bytes, offset)?;
         r.note(Role::Value, || Datum::text(&text));
         Ok(text)
-    }
-}
-
-/// With no early exit, so that it vectorizes. Padded text is short.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn has_zero(text: &str) -> bool {
-    let any = |bytes: &[u8]| bytes.iter().fold(false, |any, byte| any | (*byte == 0));
-    // The last block overlaps the others, which spares a loop over what they leave.
-    match text.as_bytes().last_chunk::<16>() {
-        Some(last) => text
-            .as_bytes()
-            .as_chunks::<16>()
-            .0
-            .iter()
-            .fold(any(last), |found, block| found | any(block)),
-        None => any(text.as_bytes()),
     }
 }
 

@@ -136,17 +136,17 @@ impl Int {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn fill_variable<M: Mode>(self, w: &mut Writer<'_, M>, hole: Hole, value: i128) -> Done<M> {
-        let mut bytes = [0; 32];
-        let len = if matches!(self.form, IntForm::Varint) && (0..0x80).contains(&value) {
-            bytes[0] = value as u8;
-            1
-        } else {
-            w.check(self.variable_bytes(value, &mut bytes))?
-        };
-        if !M::MEASURES {
-            w.unsettled(hole.mark)[0] = bytes[0];
+        let is_plain = matches!(self.form, IntForm::Varint) && value >= 0;
+        if is_plain && value < 0x80 {
+            return w.widen(hole.mark, &[value as u8]);
         }
-        if len > 1 { w.insert(hole.mark + 1, &bytes[1..len]) } else { Ok(()) }
+        if is_plain && value < 1 << 56 && !crate::raw::IS_BARE_METAL {
+            let (bytes, len) = varint::word(value as u64);
+            return w.widen(hole.mark, &bytes[..len]);
+        }
+        let mut bytes = [0; 32];
+        let len = w.check(self.variable_bytes(value, &mut bytes))?;
+        w.widen(hole.mark, &bytes[..len])
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,7 +1,7 @@
 //! What a reader and a writer do alike: open heap containers, within the limits.
 
 use super::{Done, Got, Mode, Node};
-use crate::budget::{Budget, Lack, Level};
+use crate::budget::{Budget, DEFAULT_MAX_DEPTH, Level};
 use crate::error::ErrorKind;
 use crate::stack;
 use crate::wire::format::Format;
@@ -11,10 +11,15 @@ use core::mem;
 /// The cost of a container with the attributes `N`, whose items take `size` in memory.
 pub(crate) const fn level<N: Node>(recurses: bool, size: usize, stack: usize) -> Level {
     let defaults = N::Format::DEFAULTS;
-    Level::new(recurses, size, stack, defaults.max_stack, defaults.max_memory)
+    let mut level = Level::new(recurses, size, stack, defaults.max_stack, defaults.max_memory);
+    level.is_deep = matches!(defaults.max_depth, Some(max) if max > DEFAULT_MAX_DEPTH);
+    level
 }
 
 pub(crate) trait Io<M: Mode>: Sized {
+    /// Whether it changes stacks for a format that is deep.
+    const GOES_DEEP: bool = true;
+
     fn budget(&mut self) -> &mut Budget;
     /// How far into the message it is.
     fn progress(&self) -> usize;
@@ -26,18 +31,19 @@ pub(crate) trait Io<M: Mode>: Sized {
         if let Err(kind) = self.budget().descend(level) {
             return Err(self.refuse(kind));
         }
+        // Changing stacks costs an untraced run its registers, so it gives up unless that is likely.
+        // A traced one always makes the call, to have just one copy of `body`.
+        let is_called = level.is_heavy() || M::TRACED && level.recurses && !level.is_deep;
         // With no heap, values nest no deeper than their types do, or than `max_depth` lets a codec.
-        let outcome = if cfg!(not(feature = "alloc")) {
+        let outcome = if cfg!(not(feature = "alloc"))
+            || !is_called && (!level.recurses || self.budget().has_stack_for(level))
+        {
             body(self)
-        } else if level.is_heavy() || M::TRACED && level.recurses {
+        } else if is_called || level.is_deep && Self::GOES_DEEP {
             let (mut body, mut outcome) = (Some(body), None);
             self.on_enough_stack(level, &mut |io| outcome = body.take().map(|body| body(io)));
             outcome.unwrap_or_else(|| Err(self.refuse(ErrorKind::StackLimit)))
-        } else if !level.recurses || self.budget().has_stack_for(level) {
-            body(self)
         } else {
-            // Changing stacks here would cost every message its registers.
-            self.budget().lack = Some(Lack::Stack);
             Err(M::retry())
         };
         self.budget().ascend(level);

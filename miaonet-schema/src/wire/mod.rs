@@ -49,7 +49,6 @@ pub(crate) mod varint;
 pub mod wrappers;
 mod writer;
 
-pub use crate::budget::Lack;
 pub use crate::number::{Checked, Faults, Operand, Shift, Wide, keeping_type, operate};
 pub use attrs::{Attrs, or};
 pub use cell::{Callback, Cell, Locals, Scope, ScopeOf};

@@ -36,23 +36,25 @@ pub(super) fn encode<T: Carries<P, C>, P, C>(
         } else {
             match encode_fast::<T, P, C>(packet, out, context) {
                 Ok(()) => Ok(()),
-                Err(lack) => encode_again::<T, P, C>(packet, out, context, lack),
+                Err(is_full) => encode_again::<T, P, C>(packet, out, context, is_full),
             }
         },
         else encode_traced::<T, P, C>(packet, out, context)
     )
 }
 
-/// Appends `packet`, unless only a traced run can.
+/// Appends `packet`, or else says whether it was room that it lacked.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn encode_fast<T: Carries<P, C>, P, C>(
     packet: &P,
     out: &mut impl Buffer,
     context: &mut C,
-) -> Result<(), Option<Lack>> {
+) -> Result<(), bool> {
     let mut writer = Writer::<Fast>::appending_to(out);
-    let outcome = T::put_packet(packet, &mut writer, context);
-    writer.finish(outcome).map_err(|Failed| writer.budget.lack)
+    match T::put_packet(packet, &mut writer, context) {
+        Ok(()) => writer.finish(Ok(())).map_err(|Failed| false),
+        Err(Failed) => Err(writer.is_full),
+    }
 }
 
 /// Grows `out` to fit `packet` if that is what it lacked, since growing it in steps would copy what
@@ -64,12 +66,13 @@ fn encode_again<T: Carries<P, C>, P, C>(
     packet: &P,
     out: &mut impl Buffer,
     context: &mut C,
-    lack: Option<Lack>,
+    is_full: bool,
 ) -> Result<(), Error> {
-    if lack == Some(Lack::Room)
-        && let Ok(len) = measure_as::<T, P, C>(packet, context, 0)
+    if is_full
+        && let Some(Measured { len, suits_fast }) = measure_as::<T, P, C>(packet, context)
         && out.spare().len() < len
         && out.grow(0, len + WORD).len() >= len
+        && suits_fast
     {
         return T::encode_packet(packet, out, context);
     }
@@ -100,6 +103,7 @@ pub(super) fn encoded_len<T: Carries<T>>(value: &T) -> Result<usize, Error> {
     if let Some(len) = if_optimized!(measure(value), else None) {
         return Ok(len);
     }
+    core::hint::cold_path();
     let mut scratch = alloc::vec::Vec::new();
     encode_traced::<T, T, ()>(value, &mut scratch, &mut ()).map(|()| scratch.len())
 }
@@ -108,32 +112,21 @@ pub(super) fn encoded_len<T: Carries<T>>(value: &T) -> Result<usize, Error> {
 #[cfg(feature = "alloc")]
 #[inline]
 pub fn measure<T: Carries<T>>(value: &T) -> Option<usize> {
-    #[cold]
-    fn on_more_stack<T: Carries<T>>(value: &T) -> Option<usize> {
-        let mut len = None;
-        let run = &mut |floor| len = measure_as::<T, T, ()>(value, &mut (), floor).ok();
-        stack::on_new_segment(0, run);
-        len
-    }
-
-    match measure_as::<T, T, ()>(value, &mut (), 0) {
-        Err(Some(Lack::Stack)) => on_more_stack(value),
-        len => len.ok(),
-    }
+    measure_as::<T, T, ()>(value, &mut ()).map(|measured| measured.len)
 }
 
-/// The length of `packet`, with the stack above `stack_floor`.
+struct Measured {
+    len: usize,
+    /// Whether a fast run could widen all of its prefixes.
+    suits_fast: bool,
+}
+
 #[inline]
-fn measure_as<T: Carries<P, C>, P, C>(
-    packet: &P,
-    context: &mut C,
-    stack_floor: usize,
-) -> Result<usize, Option<Lack>> {
+fn measure_as<T: Carries<P, C>, P, C>(packet: &P, context: &mut C) -> Option<Measured> {
     let mut writer = Writer::<Measure>::default();
-    writer.budget.stack_floor = stack_floor;
-    let outcome = T::put_packet(packet, &mut writer, context)
-        .and_then(|()| writer.close_region(writer::Tail::default()));
-    outcome.map(|()| writer.position()).map_err(|Failed| writer.budget.lack)
+    T::put_packet(packet, &mut writer, context).ok()?;
+    writer.close_message().ok()?;
+    Some(Measured { len: writer.position(), suits_fast: !writer.has_moved_too_much() })
 }
 
 #[inline]

@@ -21,13 +21,14 @@ pub fn check_len<F: Format>(len: usize) -> Result<(), ErrorKind> {
     if len <= room { Ok(()) } else { Err(ErrorKind::TooMuchMemory(room)) }
 }
 
-/// Checks that `_scratch` has all that was written to it.
+/// Checks that `scratch` has all that was written to it.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn check<F: Format>(_scratch: &Scratch<'_>) -> Result<(), ErrorKind> {
-    core::cfg_select! {
-        feature = "alloc" => Ok(()),
-        _ => check_len::<F>(_scratch.len() + usize::from(_scratch.has_overflowed())),
+pub fn check<F: Format>(scratch: &Scratch<'_>) -> Result<(), ErrorKind> {
+    #[cfg(not(feature = "alloc"))]
+    if scratch.has_overflowed() {
+        return check_len::<F>(usize::MAX);
     }
+    check_len::<F>(scratch.len())
 }
 
 /// Lends `run` an empty scratch.

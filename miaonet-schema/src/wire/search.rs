@@ -36,6 +36,21 @@ pub fn find(bytes: &[u8], needle: &[u8], unit: usize) -> Option<usize> {
     }
 }
 
+/// How many bytes at the end of `bytes` are repeats of `unit`, which has one byte or two.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn padding(bytes: &[u8], unit: &[u8]) -> usize {
+    let block: [u8; 16] = core::array::from_fn(|at| unit[at % unit.len()]);
+    let (first, blocks) = if IS_BARE_METAL { (bytes, &[][..]) } else { bytes.as_rchunks() };
+    for (index, found) in blocks.iter().rev().enumerate() {
+        if *found != block {
+            let same = (u128::from_le_bytes(*found) ^ u128::from_le_bytes(block)).leading_zeros();
+            return 16 * index + same as usize / 8 / unit.len() * unit.len();
+        }
+    }
+    let units = first.rchunks_exact(unit.len()).take_while(|found| *found == unit).count();
+    16 * blocks.len() + unit.len() * units
+}
+
 #[inline]
 fn find_pair(pairs: &[[u8; 2]], wanted: [u8; 2]) -> Option<usize> {
     /// Testing a block with no early exit lets the loop vectorize.

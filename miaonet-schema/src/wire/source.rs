@@ -4,7 +4,7 @@ use super::size::End;
 use super::{Cell, Done, Fault, Got, Hole, Mode, Reader, Size, Writer, fault_if};
 use super::{Datum, Role};
 use crate::error::{Error, ErrorKind};
-use crate::layout::{IntForm, Interval, Origin, Scale, Source};
+use crate::layout::{Int, IntForm, Interval, Origin, Scale, Source};
 
 impl Scale {
     /// What a decoder makes of `stored`.
@@ -99,6 +99,12 @@ impl Source {
     pub fn put<M: Mode>(&self, w: &mut Writer<'_, M>, cells: &[Cell], value: i128) -> Done<M> {
         let stored = self.stored_for(w, value)?;
         match self.origin {
+            // Few lengths take more than two bytes, so this branch is well predicted.
+            Origin::Prefix(int @ Int { form: IntForm::Varint, .. })
+                if (0x80..0x4000).contains(&stored) && !int.is_streamed() =>
+            {
+                w.put_array([stored as u8 | 0x80, (stored >> 7) as u8])
+            }
             Origin::Prefix(int) => int.put(w, stored),
             _ => w.check(self.claim(cells, stored, self.scale.unit)),
         }

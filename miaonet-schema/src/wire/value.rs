@@ -177,10 +177,12 @@ pub trait Put<N: Node>: Sized {
         scope: &mut ScopeOf<'_, N>,
         args: Option<Self::Args<'_>>,
     ) -> Done<M> {
-        if const { Self::INFO.is_derived } {
-            put_called(self, w, scope, args)
-        } else {
+        if const { !Self::INFO.is_derived } {
             self.put(w, scope, args)
+        } else if const { is_inlined::<N, M>() } {
+            put_derived(self, w, scope, args)
+        } else {
+            put_called(self, w, scope, args)
         }
     }
 
@@ -204,9 +206,25 @@ pub trait Put<N: Node>: Sized {
     }
 }
 
+/// Whether a derived type in the field `N` is always inlined. A call would put the position in a
+/// stream of bits in memory.
+const fn is_inlined<N: Node, M: Mode>() -> bool {
+    N::ATTRS.in_bits && !M::TRACED
+}
+
 /// The optimizer may inline this or not, so code does not grow without bound as types nest.
 #[inline]
 fn put_called<T: Put<N>, N: Node, M: Mode>(
+    value: &T,
+    w: &mut Writer<'_, M>,
+    scope: &mut ScopeOf<'_, N>,
+    args: Option<T::Args<'_>>,
+) -> Done<M> {
+    put_derived(value, w, scope, args)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn put_derived<T: Put<N>, N: Node, M: Mode>(
     value: &T,
     w: &mut Writer<'_, M>,
     scope: &mut ScopeOf<'_, N>,
@@ -258,14 +276,12 @@ pub trait Get<'de, N: Node>: Put<N> {
         scope: &mut ScopeOf<'_, N>,
         args: Option<Self::Args<'_>>,
     ) -> Got<Self, M> {
-        // A call would put the position in a stream of bits, or the args, in memory.
-        let is_entwined = const { N::ATTRS.in_bits || size_of::<Self::Args<'_>>() > 0 };
-        if const { Self::INFO.is_derived && !M::TRACED } && is_entwined {
-            get_derived(r, scope, args)
-        } else if const { Self::INFO.is_derived } {
-            get_called(r, scope, args)
-        } else {
+        if const { !Self::INFO.is_derived } {
             Self::get(r, scope, args)
+        } else if const { is_inlined::<N, M>() } {
+            get_derived(r, scope, args)
+        } else {
+            get_called(r, scope, args)
         }
     }
 

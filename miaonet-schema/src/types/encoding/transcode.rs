@@ -74,15 +74,6 @@ impl Encoding {
 }
 
 impl Encoded<'_> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn transcode(&self, out: &mut [u8]) {
-        match *self {
-            Self::Bytes(ref bytes) => out.copy_from_slice(bytes),
-            Self::Utf16(text, endian, _) => utf16::encode(text, endian, out),
-            Self::Latin1(text, _) => latin1::encode(text, out),
-        }
-    }
-
     /// Bytes to search for `marker` in, what to search them for, and the size of their unit.
     ///
     /// An ASCII character can be sought in the text itself, which saves transcoding it twice.
@@ -105,7 +96,7 @@ impl Encoded<'_> {
             return bytes[..].into();
         }
         let mut bytes = vec![0; self.len()];
-        self.transcode(&mut bytes);
+        self.write(&mut bytes);
         bytes.into()
     }
 }
@@ -123,7 +114,16 @@ impl Data for Encoded<'_> {
     fn put<M: Mode>(&self, w: &mut Writer<'_, M>) -> Done<M> {
         match self {
             Self::Bytes(bytes) => w.put(bytes),
-            _ => w.put_filled(self.len(), |out| self.transcode(out)),
+            _ => w.put_filled(self.len(), |out| self.write(out)),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(&self, out: &mut [u8]) {
+        match *self {
+            Self::Bytes(ref bytes) => out.copy_from_slice(bytes),
+            Self::Utf16(text, endian, _) => utf16::encode(text, endian, out),
+            Self::Latin1(text, _) => latin1::encode(text, out),
         }
     }
 

@@ -45,12 +45,19 @@ pub fn put<M: Mode>(w: &mut Writer<'_, M>, value: u64) -> Done<M> {
         return w.put(&bytes[..len]);
     }
     if value < 1 << 56 {
-        let len = len_of(value);
-        return w.put_part((spread(value) | TOP_BITS >> (72 - 8 * len)).to_le_bytes(), len);
+        let (bytes, len) = word(value);
+        return w.put_part(bytes, len);
     }
     w.put_array((spread(value) | TOP_BITS).to_le_bytes())?;
     let last = (value >> 63) as u8;
     w.put_part([(value >> 56) as u8, last], 1 + usize::from(last))
+}
+
+/// The bytes of a value of 8 to 56 bits, and how many they are.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn word(value: u64) -> ([u8; 8], usize) {
+    let len = len_of(value);
+    ((spread(value) | TOP_BITS >> (72 - 8 * len)).to_le_bytes(), len)
 }
 
 /// Reads a varint of at most `bits` bits.

@@ -14,13 +14,14 @@ fn to_wire(word: &[u8; 4], zigzag: bool) -> u32 {
 /// Writes the 32-bit numbers whose native bytes are `words`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn put_all<M: Mode>(w: &mut Writer<'_, M>, words: &[[u8; 4]], zigzag: bool) -> Done<M> {
-    if words.len() < FEW || IS_BARE_METAL {
-        return words.iter().try_for_each(
-            #[inline(always)]
-            |word| put(w, to_wire(word, zigzag).into()),
-        );
+    let is_few = words.len() < FEW || IS_BARE_METAL;
+    if w.only_count(|| if is_few { batch_len(words, zigzag) } else { total_len(words, zigzag) }) {
+        return Ok(());
     }
-    if w.only_count(|| total_len(words, zigzag)) {
+    if is_few {
+        for word in words {
+            put(w, to_wire(word, zigzag).into())?;
+        }
         return Ok(());
     }
     let mut out = [0; STAGE];
@@ -35,13 +36,18 @@ pub fn put_all<M: Mode>(w: &mut Writer<'_, M>, words: &[[u8; 4]], zigzag: bool) 
 fn total_len(words: &[[u8; 4]], zigzag: bool) -> usize {
     let mut total = 0;
     for batch in words.chunks(BATCH) {
-        let mut len = 0;
-        for word in batch {
-            len += len_of_u32(to_wire(word, zigzag));
-        }
-        total += len as usize;
+        total += batch_len(batch, zigzag);
     }
     total
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn batch_len(words: &[[u8; 4]], zigzag: bool) -> usize {
+    let mut len = 0;
+    for word in words {
+        len += len_of_u32(to_wire(word, zigzag));
+    }
+    len as usize
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

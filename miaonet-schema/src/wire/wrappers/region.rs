@@ -64,7 +64,10 @@ impl Region {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn open_write<M: Mode>(&self, w: &mut Writer<'_, M>) -> Got<Writing, M> {
-        Ok(Writing { hole: self.len.reserve(w)?, start: w.position(), outer: w.open_region() })
+        let (hole, is_prefixed) =
+            (self.len.reserve(w)?, matches!(self.len.origin, Origin::Prefix(_)));
+        let outer = if is_prefixed { w.open_prefixed_region() } else { w.open_region() };
+        Ok(Writing { hole, start: w.position(), outer })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

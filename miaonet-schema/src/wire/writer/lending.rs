@@ -55,6 +55,7 @@ impl<'w, M: Mode> Writer<'w, M> {
             partial,
             tail,
             moved,
+            is_full,
             watch,
             negative_zeros,
             budget,
@@ -67,6 +68,7 @@ impl<'w, M: Mode> Writer<'w, M> {
             partial,
             tail,
             moved,
+            is_full,
             watch,
             negative_zeros,
             budget,
@@ -86,8 +88,8 @@ impl<'w, M: Mode> Writer<'w, M> {
             Writer { unwritten: origin, budget: self.budget, ..Writer::appending_to(&mut bytes) };
         writer.budget.bytes.origin = origin;
         let outcome = write(&mut writer);
-        writer.finish(outcome).map_err(|error| error.at(origin))?;
         let budget = writer.budget;
+        writer.finish(outcome).map_err(|error| error.at(origin))?;
         Ok((bytes, budget))
     }
 

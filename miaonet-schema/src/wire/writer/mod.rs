@@ -8,7 +8,7 @@ mod tail;
 pub use tail::Tail;
 
 use super::{Done, Got, Io, Mode, Watch};
-use crate::budget::{Budget, Lack};
+use crate::budget::Budget;
 use crate::error::{Error, ErrorKind};
 use crate::heap::Held;
 use crate::raw::{Buffer, Cursor, Pod};
@@ -27,6 +27,8 @@ pub struct Writer<'w, M> {
     tail: Tail,
     /// How many bytes have been moved to widen prefixes.
     moved: usize,
+    /// Whether an untraced run has given up for want of room.
+    pub(super) is_full: bool,
     pub(super) watch: Watch,
     /// When measuring, a digest of where floats were -0.0.
     pub(crate) negative_zeros: usize,
@@ -55,6 +57,7 @@ impl<M> Default for Writer<'_, M> {
             partial: (0, 0),
             tail: Tail::default(),
             moved: 0,
+            is_full: false,
             watch: Watch::default(),
             negative_zeros: 0,
             budget: Budget::default(),
@@ -65,6 +68,9 @@ impl<M> Default for Writer<'_, M> {
 }
 
 impl<M: Mode> Io<M> for Writer<'_, M> {
+    /// A fast run would keep more of each type in memory, and seldom gets far into a deep message.
+    const GOES_DEEP: bool = M::TRACED || M::MEASURES;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn budget(&mut self) -> &mut Budget {
         &mut self.budget
@@ -89,23 +95,21 @@ impl<'w, M: Mode> Writer<'w, M> {
 
     /// Ends the message. If its `outcome` is good, the buffer gets it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn finish(&mut self, outcome: Done<M>) -> Done<M> {
+    pub(crate) fn finish(mut self, outcome: Done<M>) -> Done<M> {
         let outcome = match outcome {
-            Ok(()) => self.commit(),
+            Ok(()) => self.close_message(),
             failure => failure,
         };
         if M::TRACED {
             *self.extras = None;
         }
-        outcome
+        outcome.map(|()| self.cursor.commit())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn commit(&mut self) -> Done<M> {
+    pub(super) fn close_message(&mut self) -> Done<M> {
         self.close_region(Tail::default())?;
-        self.settle(0)?;
-        self.cursor.commit();
-        Ok(())
+        self.settle(0)
     }
 
     /// The length of the message so far.
@@ -117,7 +121,7 @@ impl<'w, M: Mode> Writer<'w, M> {
     /// A place to come back to, with [`since`](Self::since).
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mark(&self) -> usize {
-        self.cursor.len()
+        if M::MEASURES { self.unwritten } else { self.cursor.len() }
     }
 
     /// The finished bytes after `mark`.
@@ -196,7 +200,7 @@ impl<'w, M: Mode> Writer<'w, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn full(&mut self) -> M::Error {
         if !M::TRACED {
-            self.budget.lack = Some(Lack::Room);
+            self.is_full = true;
         }
         self.fail(ErrorKind::BufferFull)
     }

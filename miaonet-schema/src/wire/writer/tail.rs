@@ -17,8 +17,16 @@ impl Tail {
     /// Follows bytes that were put in before all that it refers to.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn shift(&mut self, by: usize) {
-        self.seal += if self.seal == 0 { 0 } else { by };
-        self.droppable.0 += if self.droppable.1 == 0 { 0 } else { by };
+        if !self.is_clear() {
+            core::hint::cold_path();
+            self.seal += if self.seal == 0 { 0 } else { by };
+            self.droppable.0 += by;
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_clear(&self) -> bool {
+        self.seal | self.droppable.1 == 0
     }
 }
 
@@ -63,14 +71,22 @@ impl<M: Mode> Writer<'_, M> {
     /// Starts a region, and returns the tail of the one around it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn open_region(&mut self) -> Tail {
-        mem::take(&mut self.tail)
+        if self.tail.is_clear() { Tail::default() } else { mem::take(&mut self.tail) }
+    }
+
+    /// The same, where a prefix has just been written, so that no earlier terminator is the last.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn open_prefixed_region(&mut self) -> Tail {
+        Tail { droppable: (0, 0), ..self.open_region() }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn close_region(&mut self, outer: Tail) -> Done<M> {
-        self.drop_terminator()?;
-        self.check_seal(self.position())?;
-        self.tail = outer;
+        if !(self.tail.is_clear() && outer.is_clear()) {
+            self.drop_terminator()?;
+            self.check_seal(self.position())?;
+            self.tail = outer;
+        }
         Ok(())
     }
 }
