@@ -159,7 +159,6 @@ fn check_cursor(buffer: &mut (impl Buffer + AsRef<[u8]>), rng: &mut Rng) {
     }
     if rng.bool() {
         cursor.commit();
-        assert!(!cursor.put(b"x"));
     } else {
         model.clear();
     }

@@ -100,3 +100,43 @@ fn a_format_can_put_a_length_around_a_terminator() {
     wire(Corba(vec![], Some(String::new()), String::new()), "01 00 000100 00");
     malformed::<Corba>("0100 0002 0061 00", "Corba.1 at byte 5: 1 byte is left over");
 }
+
+#[test]
+fn padding_is_found_after_text_of_every_length() {
+    #[derive(Packet, Debug, PartialEq)]
+    struct Padded(
+        #[packet(len = 41, pad = 0)] String,
+        #[packet(len = 300, pad = 0)] String,
+        #[packet(len = 82, pad = b' ', encoding = utf16be)] String,
+    );
+
+    for len in 0..=41 {
+        // In UTF-16, the last character ends in the same byte as the padding.
+        let (narrow, wide) = ("a".repeat(len), "\u{120}".repeat(len));
+        let zeros = |width: usize| "61".repeat(len) + &"00".repeat(width - len);
+        let bytes = [zeros(41), zeros(300), "0120".repeat(len), "0020".repeat(41 - len)].concat();
+        wire(Padded(narrow.clone(), narrow, wide), &bytes);
+    }
+}
+
+#[test]
+fn a_varint_length_is_right_at_each_change_of_width() {
+    #[derive(Packet, Debug, PartialEq)]
+    struct Lengths(String, #[packet(len = varint)] (Rest,));
+
+    #[derive(Packet, Debug, PartialEq)]
+    struct Rest(#[packet(len = rest)] String);
+
+    let prefixes: [(_, &[u8]); 4] =
+        [(0x7f, &[0x7f]), (0x80, &[0x80, 1]), (0x3fff, &[0xff, 0x7f]), (0x4000, &[0x80, 0x80, 1])];
+    for (len, prefix) in prefixes {
+        let text = "a".repeat(len);
+        let bytes = [prefix, text.as_bytes()].concat().repeat(2);
+        let value = Lengths(text.clone(), (Rest(text),));
+        assert_eq!(
+            (value.to_bytes().unwrap(), value.encoded_len()),
+            (bytes.clone(), Ok(bytes.len()))
+        );
+        assert_eq!(Lengths::decode(&bytes), Ok(value));
+    }
+}
