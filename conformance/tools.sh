@@ -20,8 +20,13 @@ need() {
     done
 }
 
+# $ORACLE names a build of it, which saves asking cargo each time.
 oracle() {
-    cargo run --quiet --manifest-path "$CONFORMANCE/Cargo.toml" ${CONFORMANCE_RANDOM:+--features random} -- "$@"
+    if [ -n "${ORACLE-}" ]; then
+        "$ORACLE" "$@"
+    else
+        cargo run --quiet --locked --manifest-path "$CONFORMANCE/Cargo.toml" ${CONFORMANCE_RANDOM:+--features random} -- "$@"
+    fi
 }
 
 from_debian() {
