@@ -1,5 +1,6 @@
 //! Generated C#, as text. `conformance/csharp` compiles and runs it.
 
+use crate::support::{Even, Move, assert_has};
 use miaonet_codegen::{Error, File, Generator, Language, is_generated};
 use miaonet_schema::prelude::*;
 
@@ -12,41 +13,13 @@ fn source<T: Packet>() -> String {
     files(&Generator::new("game", [T::layout()])).remove(0).text
 }
 
-#[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "`{part}` is not in:\n{text}");
-    }
-}
-
-#[derive(Packet)]
-#[packet(validate = Self::check)]
-struct Even(u8);
-
-impl Even {
-    fn check(&self) -> Result<(), &str> {
-        if self.0.is_multiple_of(2) { Ok(()) } else { Err("it is odd") }
-    }
-}
-
 #[test]
 fn the_manual_has_what_is_generated() {
-    #[derive(Packet)]
-    #[packet(endian = big, text(len = u8))]
-    struct Move<'a> {
-        #[packet(max = 16)]
-        player: &'a str,
-        dashing: bool,
-        #[packet(when = dashing, repr = varint)]
-        speed: Option<u32>,
-    }
-
     let source = source::<Move<'_>>();
     let types = &source[source.find("    public sealed").expect("it has a class")..];
     let unindented: String =
         types.lines().filter(|line| *line != "}").flat_map(|line| [line.get(4..).unwrap_or(""), "\n"]).collect();
-    let manual = include_str!("../../../docs/csharp.md").replace('\r', "");
-    assert!(manual.contains(&unindented), "docs/csharp.md must have:\n{unindented}");
+    assert_has(include_str!("../../../docs/csharp.md"), &[&unindented]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
-//! What can be told of generated Java without a compiler. `conformance/java` has the rest.
+//! Generated Java, as text.
 
+use crate::support::{Even, Move, assert_has};
 use miaonet_codegen::{Error, File, Generator, Language, is_generated};
 use miaonet_schema::prelude::*;
 
@@ -12,40 +13,19 @@ fn text<'f>(files: &'f [File], class: &str) -> &'f str {
     &files.iter().find(|file| file.path.ends_with(&name)).expect("it has that class").text
 }
 
-#[derive(Packet)]
-#[packet(endian = big, text(len = u8))]
-struct Move<'a> {
-    #[packet(max = 16)]
-    player: &'a str,
-    dashing: bool,
-    #[packet(when = dashing, repr = varint)]
-    speed: Option<u32>,
-}
-
-#[derive(Packet)]
-#[packet(validate = Self::check)]
-struct Range(u8, u8);
-
-impl Range {
-    fn check(&self) -> Result<(), &str> {
-        if self.0 <= self.1 { Ok(()) } else { Err("it ends before it starts") }
-    }
-}
-
 #[test]
 fn the_manual_shows_the_current_output() {
-    let manual = include_str!("../../../docs/java.md").replace("\r\n", "\n");
     let files = generate(Generator::new("game", [Move::layout()]));
     for class in ["Move", "MoveCodec"] {
         let text = text(&files, class);
         let body = &text[text.find("package game;").expect("it has a package")..];
-        assert!(manual.contains(body), "docs/java.md should have:\n{body}");
+        assert_has(include_str!("../../../docs/java.md"), &[body]);
     }
 }
 
 #[test]
 fn output_is_the_same_twice_and_only_hooks_are_the_users() {
-    let generator = Generator::new("game", [Move::layout(), Range::layout()]).netty(true);
+    let generator = Generator::new("game", [Move::layout(), Even::layout()]).netty(true);
     let files = generate(generator.clone());
     assert_eq!(files, generate(generator));
     for file in &files {
@@ -81,7 +61,7 @@ fn comments_stay_text() {
  * @param field / first
 ";
     let text = text(&files, "Commented");
-    assert!(text.contains(comment), "{text}");
+    assert_has(text, &[comment]);
     assert!(text.is_ascii() && !text.contains('\\'));
     assert_eq!(text.matches("/**").count(), text.matches("*/").count());
 }
@@ -103,20 +83,20 @@ fn awkward_names_are_kept_apart() {
     }
 
     let files = generate(Generator::new("game", [Tag::layout()]));
-    let tag = text(&files, "Tag");
-    for part in [
-        "record Tag_(int class_, int hashCode_, int hashCode_2)",
-        "record String(game.String item1, java.lang.String item2)",
-        "game.Codec<Tag> CODEC = new TagCodec_();",
-    ] {
-        assert!(tag.contains(part), "{part} is not in:\n{tag}");
-    }
+    assert_has(
+        text(&files, "Tag"),
+        &[
+            "record Tag_(int class_, int hashCode_, int hashCode_2)",
+            "record String(game.String item1, java.lang.String item2)",
+            "game.Codec<Tag> CODEC = new TagCodec_();",
+        ],
+    );
     assert!(text(&files, "WireText").contains("import java.lang.String;"));
 }
 
 #[test]
 fn a_package_is_a_folder_and_filled_hooks_move_to_it() {
-    let generator = Generator::new("game", [Range::layout()]).namespace("com.example.game");
+    let generator = Generator::new("game", [Even::layout()]).namespace("com.example.game");
     for hooks in ["\u{feff}package other; // mine\r\nclass Hooks {}", "// mine\nclass Hooks {}"] {
         let files = generate(generator.clone().hooks(Language::Java, hooks));
         assert!(files.iter().all(|file| file.path.starts_with("com/example/game/")));
