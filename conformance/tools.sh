@@ -8,7 +8,7 @@
 CONFORMANCE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 TOOLS=${CONFORMANCE_TOOLS:-$CONFORMANCE/.tools}
 # For generated code, and whatever is built from it.
-WORK=$CONFORMANCE/target/work
+WORK=${CONFORMANCE_WORK:-$CONFORMANCE/target/work}
 CASES=${CONFORMANCE_CASES:-$WORK/cases}
 mkdir -p "$TOOLS" "$WORK"
 
