@@ -29,6 +29,22 @@ oracle() {
     fi
 }
 
+# Sets $MIAONET and $POLYGLOT to builds of the command and of that example, unless they are set.
+build_programs() {
+    local built=${CARGO_TARGET_DIR:-$CONFORMANCE/../target}/debug
+    [ -n "${MIAONET-}" ] && [ -n "${POLYGLOT-}" ] ||
+        cargo build --quiet --locked --manifest-path "$CONFORMANCE/../Cargo.toml" --bin miaonet --example polyglot
+    : "${MIAONET:=$built/miaonet}" "${POLYGLOT:=$built/examples/polyglot}"
+}
+
+# Runs its server until the script ends, and sets $TCP and $WEBSOCKET to its addresses.
+serve_polyglot() {
+    coproc polyglot { exec "$POLYGLOT" serve 0 0; }
+    trap "kill $polyglot_PID" EXIT
+    read -r -t 60 _ TCP <&"${polyglot[0]}"
+    read -r -t 60 _ WEBSOCKET <&"${polyglot[0]}"
+}
+
 from_debian() {
     dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | grep -qvx installed || return 0
     local root=()
