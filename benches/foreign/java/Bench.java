@@ -1,9 +1,13 @@
+import bench.Article;
 import bench.Event;
 import bench.Frame;
 import bench.Mesh;
+import bench.Outline;
 import bench.Roster;
 import bench.Snapshot;
 import bench.Table;
+import bench.Track;
+import bench.WireException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
@@ -59,7 +63,7 @@ final class Bench {
 
     public static void main(String[] args) throws IOException {
         String workload = args[1];
-        Bench bench = new Bench(Path.of(args[0], workload + ".bin"));
+        Bench bench = new Bench(Path.of(args[0], (workload.matches("cut|malformed") ? "event" : workload) + ".bin"));
         switch (workload) {
             case "frame" -> bench.frame();
             case "roster" -> bench.roster();
@@ -67,10 +71,15 @@ final class Bench {
             case "event" -> bench.event();
             case "snapshot" -> bench.snapshot();
             case "table" -> bench.table();
+            case "ascii", "chinese" -> bench.article();
+            case "outline" -> bench.outline();
+            case "track" -> bench.track();
+            case "cut" -> bench.cut();
+            case "malformed" -> bench.malformed();
             default -> throw new IllegalArgumentException("no workload is called " + workload);
         }
         bench.time(Double.parseDouble(args[2]));
-        bench.cells.forEach(cell -> System.out.printf(Locale.ROOT, "java %s %s %.2f%n", workload, cell.name, cell.best));
+        bench.cells.forEach(cell -> System.out.printf(Locale.ROOT, "%s %s %.2f%n", workload, cell.name, cell.best));
     }
 
     private void frame() {
@@ -127,6 +136,49 @@ final class Bench {
             () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Table.decode(in[i]); });
     }
 
+    private void article() {
+        Article[] ours = each(Article[]::new, i -> Article.decode(in[i]));
+        generated(() -> { for (Article value : ours) value.encode(buffer.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Article.decode(in[i]); });
+    }
+
+    private void outline() {
+        Outline[] ours = each(Outline[]::new, i -> Outline.decode(in[i]));
+        generated(() -> { for (Outline value : ours) value.encode(buffer.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Outline.decode(in[i]); });
+    }
+
+    private void track() {
+        Track[] ours = each(Track[]::new, i -> Track.decode(in[i]));
+        generated(() -> { for (Track value : ours) value.encode(buffer.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Track.decode(in[i]); });
+    }
+
+    /** Events that lack their last byte, as a stream has them. */
+    private void cut() {
+        ByteBuffer[] parts = each(ByteBuffer[]::new, i -> ByteBuffer.wrap(in[i], 0, in[i].length - 1));
+        cells.add(new Cell("generated dec", () -> {
+            for (ByteBuffer part : parts) {
+                if (Event.decodePrefix(part) != null) throw new AssertionError("a part decodes");
+            }
+        }));
+    }
+
+    /** Events that end in a bad bool or bad text. A keep-alive has neither. */
+    private void malformed() {
+        byte[][] bad = Arrays.stream(in).filter(bytes -> !(Event.decode(bytes) instanceof Event.KeepAlive)).toArray(byte[][]::new);
+        Arrays.stream(bad).forEach(bytes -> bytes[bytes.length - 1] = -1);
+        cells.add(new Cell("generated dec", () -> {
+            for (int i = 0; i < in.length; i++) {
+                try {
+                    throw new AssertionError("it decodes: " + Event.decode(bad[i % bad.length]));
+                } catch (WireException error) {
+                    SINK[i & 7] = error;
+                }
+            }
+        }));
+    }
+
     private <T> T[] each(IntFunction<T[]> newArray, IntFunction<T> decode) {
         T[] values = newArray.apply(in.length);
         Arrays.setAll(values, decode);
@@ -159,7 +211,7 @@ final class Bench {
 
     private void time(double seconds) {
         long stop = System.nanoTime() + (long) (1e9 * seconds);
-        while (System.nanoTime() < stop) {
+        do {
             for (Cell cell : cells) {
                 int rounds = (int) Math.max(1, Math.ceil(SAMPLE_NANOS / cell.best / in.length));
                 long start = System.nanoTime();
@@ -168,6 +220,6 @@ final class Bench {
                 }
                 cell.best = Math.min(cell.best, (System.nanoTime() - start) / (double) rounds / in.length);
             }
-        }
+        } while (System.nanoTime() < stop);
     }
 }

@@ -26,6 +26,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         Event::layout(),
         Snapshot::layout(),
         Table::layout(),
+        Article::layout(),
+        Outline::layout(),
+        Track::layout(),
     ];
     for file in Generator::new("bench", roots).netty(true).generate(language)? {
         write(&folder.join(file.path), file.text.as_bytes())?;
@@ -35,7 +38,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     batch(folder, "mesh", 8, mesh)?;
     batch(folder, "event", 1024, event)?;
     batch(folder, "snapshot", 32, snapshot)?;
-    batch(folder, "table", 32, table)
+    batch(folder, "table", 32, table)?;
+    batch(folder, "ascii", 8, ascii_article)?;
+    batch(folder, "chinese", 8, chinese_article)?;
+    batch(folder, "outline", 32, outline)?;
+    batch(folder, "track", 4, track)
 }
 
 fn batch<T: Encode>(

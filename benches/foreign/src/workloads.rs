@@ -128,6 +128,46 @@ pub struct Table {
     scores: BTreeMap<String, Vec<u32>>,
 }
 
+/// Long text.
+#[derive(Packet)]
+#[packet(text(len = varint))]
+pub struct Article {
+    title: String,
+    body: String,
+}
+
+/// Nested values.
+#[derive(Packet)]
+#[packet(endian = big, list(count = u8))]
+pub enum Outline {
+    Leaf(i32),
+    Branch(Vec<Outline>),
+}
+
+#[derive(Packet)]
+#[packet(format = Game)]
+enum Gait {
+    Walking,
+    Running,
+    Swimming,
+}
+
+#[derive(Packet)]
+#[packet(format = Game)]
+struct Stride {
+    gait: Gait,
+    #[packet(repr = varint)]
+    millis: u32,
+    position: Vec2,
+}
+
+/// A long list of small structs.
+#[derive(Packet)]
+#[packet(format = Game)]
+pub struct Track {
+    strides: Vec<Stride>,
+}
+
 fn float(rng: &mut Rng) -> f32 {
     rng.u32(..=2_000_000) as f32 / 1000.0 - 1000.0
 }
@@ -228,4 +268,40 @@ pub fn table(rng: &mut Rng) -> Table {
     let row =
         |_| (text(rng, 8, 16, false), (0..20).map(|_| rng.u32(..) >> rng.u32(..32)).collect());
     Table { scores: (0..50).map(row).collect() }
+}
+
+fn article(rng: &mut Rng, is_chinese: bool) -> Article {
+    Article { title: name(rng), body: text(rng, 8000, 8000, is_chinese) }
+}
+
+pub fn ascii_article(rng: &mut Rng) -> Article {
+    article(rng, false)
+}
+
+pub fn chinese_article(rng: &mut Rng) -> Article {
+    article(rng, true)
+}
+
+pub fn outline(rng: &mut Rng) -> Outline {
+    fn of_height(height: u32, rng: &mut Rng) -> Outline {
+        match height {
+            0 => Outline::Leaf(rng.i32(..)),
+            _ => Outline::Branch((0..rng.u8(1..=3)).map(|_| of_height(height - 1, rng)).collect()),
+        }
+    }
+
+    of_height(8, rng)
+}
+
+pub fn track(rng: &mut Rng) -> Track {
+    let stride = |_| Stride {
+        gait: match rng.u8(..3) {
+            0 => Gait::Walking,
+            1 => Gait::Running,
+            _ => Gait::Swimming,
+        },
+        millis: rng.u32(..1000),
+        position: pair(rng),
+    };
+    Track { strides: (0..5000).map(stride).collect() }
 }

@@ -81,13 +81,13 @@ final class Values {
     }
 
     public static void aWideStructHasABuilder() {
-        Wide wide = Wide.builder().f0(1).f299(2).build();
+        Wide wide = Wide.builder().field0(1).field299(2).build();
         equal(wide.toBytes(), hex("01" + "00".repeat(298) + "02"));
         equal(Wide.decode(wide.toBytes()), wide);
         equal(Wide.decode(wide.toBytes()).hashCode(), wide.hashCode());
-        equal(wide.toBuilder().f0(3).build().equals(wide), false);
-        equal(wide.f299(), 2);
-        equal(thrown(WireException.class, () -> wide.toBuilder().f150(256).build().toBytes()).path(), "Wide.f150");
+        equal(wide.toBuilder().field0(3).build().equals(wide), false);
+        equal(wide.field299(), 2);
+        equal(thrown(big.WireException.class, () -> wide.toBuilder().field150(256).build().toBytes()).path(), "Wide.field150");
     }
 
     public static void anErrorSaysWhereAndHasATrace() {

@@ -7,11 +7,15 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
-/** {@code Driver CASES ANSWERS SUITE...} answers the cases of each suite. */
+/** {@code Driver CASES ANSWERS SUITE...} answers the cases of each suite, on a stack of the default size. */
 public final class Driver {
-    private static final long STACK = 256 << 20;
+    /** A shorter input does not nest deeply. */
+    private static final int LONG_INPUT = 512;
+    private static final long LARGE_STACK = 256 << 20;
 
     private final String suite;
     private final Json types;
@@ -23,18 +27,9 @@ public final class Driver {
     }
 
     public static void main(String[] args) throws Exception {
-        FutureTask<Void> task = new FutureTask<>(() -> {
-            for (String suite : List.of(args).subList(2, args.length)) {
-                Json types = Json.parse(Files.readString(Path.of(args[0], suite + ".types.json")));
-                new Driver(suite, types).run(Path.of(args[0], suite + ".cases"), Path.of(args[1], suite + ".answers"));
-            }
-            return null;
-        });
-        new Thread(null, task, "driver", STACK).start();
-        try {
-            task.get();
-        } finally {
-            Root.CODEC_THREAD.shutdown();
+        for (String suite : List.of(args).subList(2, args.length)) {
+            Json types = Json.parse(Files.readString(Path.of(args[0], suite + ".types.json")));
+            new Driver(suite, types).run(Path.of(args[0], suite + ".cases"), Path.of(args[1], suite + ".answers"));
         }
     }
 
@@ -62,14 +57,15 @@ public final class Driver {
     private static String answer(Root root, String operation, String input) throws Exception {
         try {
             if (operation.equals("encode")) {
-                return "bytes " + Printer.bytes(root.encode(Parser.parse(root.shape, input)));
+                return "bytes " + Printer.bytes(root.encode(withStackFor(input, () -> Parser.parse(root.shape, input))));
             }
             Root.Decoded decoded = root.decode(operation.equals("prefix") ? "decodePrefix" : "decode", Parser.bytes(input));
             if (decoded.value() == null) {
                 return decoded.used() == 0 ? "incomplete" : "crash the position moved";
             }
             String bytes = encoded(root, decoded.value());
-            return "value " + decoded.used() + " " + bytes + " " + Printer.print(root.shape, decoded.value());
+            String value = withStackFor(input, () -> Printer.print(root.shape, decoded.value()));
+            return "value " + decoded.used() + " " + bytes + " " + value;
         } catch (Parser.Unfit unfit) {
             return "unfit";
         } catch (AssertionError broken) {
@@ -82,6 +78,20 @@ public final class Driver {
             String path = (String) error.getClass().getMethod("path").invoke(error);
             Object offset = error.getClass().getMethod("offset").invoke(error);
             return "error " + offset + " " + (path.isEmpty() ? "-" : path) + " " + error.getMessage();
+        }
+    }
+
+    /** The notation takes more stack for a level than generated code does, which must make do with the default. */
+    private static <T> T withStackFor(String input, Callable<T> work) throws Exception {
+        if (input.length() < LONG_INPUT) {
+            return work.call();
+        }
+        FutureTask<T> task = new FutureTask<>(work);
+        new Thread(null, task, "notation", LARGE_STACK).start();
+        try {
+            return task.get();
+        } catch (ExecutionException failure) {
+            throw failure.getCause() instanceof Exception cause ? cause : failure;
         }
     }
 

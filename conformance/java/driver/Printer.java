@@ -3,7 +3,6 @@ package driver;
 import java.lang.reflect.Array;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.Map;
@@ -56,7 +55,7 @@ final class Printer {
             }
             case "enum" -> words.add("#" + shape.constants().indexOf(value) + " ( )");
             case "union" -> {
-                int index = Arrays.asList(shape.raw().getPermittedSubclasses()).indexOf(value.getClass());
+                int index = shape.variants().indexOf(value.getClass());
                 words.add("#" + index);
                 parts(shape.variant(index), value);
             }

@@ -2,6 +2,7 @@ package driver;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
@@ -9,15 +10,9 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /** Calls the public methods of a generated type, on each kind of buffer in turn. */
 final class Root {
-    /** Its thread has the default stack, unlike the driver's. */
-    static final ExecutorService CODEC_THREAD = Executors.newSingleThreadExecutor();
-
     private static final int MARGIN = 3;
     private static final byte FILLER = (byte) 0xa5;
 
@@ -126,9 +121,9 @@ final class Root {
         arguments.removeIf(it -> it == null);
         Method method = shape.raw().getMethod(name, types.toArray(Class<?>[]::new));
         try {
-            return CODEC_THREAD.submit(() -> method.invoke(target, arguments.toArray())).get();
-        } catch (ExecutionException failure) {
-            throw new Thrown(failure.getCause().getCause() == null ? failure.getCause() : failure.getCause().getCause());
+            return method.invoke(target, arguments.toArray());
+        } catch (InvocationTargetException failure) {
+            throw new Thrown(failure.getCause());
         }
     }
 }

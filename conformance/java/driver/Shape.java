@@ -1,18 +1,29 @@
 package driver;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Queue;
 
 /** A type as Rust has it and as Java does. {@code table} has the suite's derived types. */
 record Shape(Json rust, Type java, Json table) {
     private static final Json BYTE = Json.parse("{\"int\": {\"bits\": 8, \"signed\": false}}");
     private static final Json FOREIGN_MEMBERS = Json.parse("[{\"type\": {\"int\": {\"bits\": 16, \"signed\": false}}}]");
+    private static final Map<Class<?>, List<Class<?>>> VARIANTS = new HashMap<>();
+    private static final Map<Class<?>, Product> PRODUCTS = new HashMap<>();
 
     /** A record, a tuple or a variant, through its public members alone. */
     record Product(Class<?> type, List<Method> accessors, List<Shape> parts) {
@@ -94,10 +105,30 @@ record Shape(Json rust, Type java, Json table) {
     }
 
     Product variant(int index) throws ReflectiveOperationException {
-        return product(raw().getPermittedSubclasses()[index], definition().get("variants").get(index).get("members"));
+        return product(variants().get(index), definition().get("variants").get(index).get("members"));
+    }
+
+    /** A union's classes in Rust's order, which reflection does not keep. */
+    List<Class<?>> variants() {
+        return VARIANTS.computeIfAbsent(raw(), union -> {
+            // Of two names that clash, the later one has the longer suffix.
+            Map<String, Queue<Class<?>>> byName = Arrays.stream(union.getPermittedSubclasses())
+                .sorted(Comparator.comparing(type -> type.getSimpleName().length()))
+                .collect(groupingBy(type -> letters(type.getSimpleName()), toCollection(ArrayDeque::new)));
+            return definition().get("variants").items().stream()
+                .<Class<?>>map(variant -> byName.get(letters(variant.get("name").text())).remove())
+                .toList();
+        });
+    }
+
+    private static String letters(String name) {
+        return name.replaceAll("_\\d*$|_", "").toLowerCase(Locale.ROOT);
     }
 
     private Product product(Class<?> type, Json members) throws ReflectiveOperationException {
+        if (PRODUCTS.containsKey(type)) {
+            return PRODUCTS.get(type);
+        }
         List<Method> accessors = new ArrayList<>();
         List<Shape> parts = new ArrayList<>();
         RecordComponent[] components = type.getRecordComponents();
@@ -108,7 +139,8 @@ record Shape(Json rust, Type java, Json table) {
             accessors.add(accessor);
             parts.add(new Shape(member.get("type"), accessor.getGenericReturnType(), table));
         }
-        return new Product(type, accessors, parts);
+        PRODUCTS.put(type, new Product(type, accessors, parts));
+        return PRODUCTS.get(type);
     }
 
     private Type argument(int index) {
