@@ -32,7 +32,7 @@ impl FrameTransform for Prefixed {
         Ok(())
     }
 
-    fn measure(&self, stream: &[u8]) -> Result<Option<usize>, Error> {
+    fn measure(&self, stream: &[u8], _: usize) -> Result<Option<usize>, Error> {
         Ok(prefixed_len(stream))
     }
 
@@ -40,7 +40,7 @@ impl FrameTransform for Prefixed {
         let message = &wire[PREFIX..];
         match &self.0 {
             None => out.extend_from_slice(message),
-            Some(transform) if transform.measure(message)? == Some(message.len()) => {
+            Some(transform) if transform.measure(message, 0)? == Some(message.len()) => {
                 transform.unwrap(message, out, limit)?;
             }
             Some(_) => return Err(ErrorKind::BadTransform("message: not one whole frame").into()),

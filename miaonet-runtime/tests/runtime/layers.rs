@@ -181,7 +181,7 @@ impl FrameTransform for Marked {
         Ok(())
     }
 
-    fn measure(&self, _: &[u8]) -> Result<Option<usize>, miaonet_schema::Error> {
+    fn measure(&self, _: &[u8], _: usize) -> Result<Option<usize>, miaonet_schema::Error> {
         unreachable!("nothing is received")
     }
 

@@ -75,7 +75,7 @@ async fn a_flood_of_bad_frames_lets_other_tasks_run() {
 }
 
 #[tokio::test]
-#[should_panic(expected = "call `with_contexts` before")]
+#[should_panic(expected = "give the context before")]
 async fn a_context_cannot_silently_undo_the_option() {
     let _ = fed::<Sample>(&[]).await.0.resynchronizing().with_contexts(Previous(1), ());
 }

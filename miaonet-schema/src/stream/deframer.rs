@@ -58,10 +58,6 @@ impl<C, M: Memory> Deframer<C, M> {
     /// [`skipping_malformed`](Self::skipping_malformed), which need to know the context's type.
     pub fn replace_context<New>(self, context: New) -> Deframer<New, M> {
         let Self { scanner, buffer, is_finished } = self;
-        assert!(
-            !scanner.is_resynchronizing() && !scanner.is_skipping_malformed(),
-            "call `with_contexts` before `resynchronizing` or `skipping_malformed`"
-        );
         Deframer { scanner: scanner.replace_context(context), buffer, is_finished }
     }
 

@@ -91,8 +91,13 @@ impl<C> Scanner<C> {
 
     /// Goes on from the same place, and under the same limit, with another context.
     ///
-    /// It then stops at bytes that do not decode, since the new context may not be `Clone`.
+    /// # Panics
+    /// As for [`Deframer::replace_context`](super::Deframer::replace_context).
     pub fn replace_context<New>(self, context: New) -> Scanner<New> {
+        assert!(
+            matches!(self.recovery, Recovery::Stop),
+            "give the context before calling `resynchronizing` or `skipping_malformed`"
+        );
         let Self { limit, is_tapped, received, skipped, .. } = self;
         Scanner { limit, is_tapped, received, skipped, ..Scanner::with_context(context) }
     }
@@ -132,18 +137,13 @@ impl<C> Scanner<C> {
         matches!(self.recovery, Recovery::SkipByte(_))
     }
 
-    /// Whether it is [skipping malformed frames](Self::skipping_malformed).
-    pub fn is_skipping_malformed(&self) -> bool {
-        matches!(self.recovery, Recovery::SkipFrame(_))
-    }
-
     /// The length that the input is known to need before it holds a `T`: at least 1.
     #[inline]
     fn wanted<T>(&self) -> usize {
         if self.wanted > 1 && self.wanted_by == type_name::<T>() { self.wanted } else { 1 }
     }
 
-    /// What the last attempt wanted, whatever its type.
+    /// The least that the last attempt found its packet to take, for sizing a buffer.
     #[inline]
     pub fn last_wanted(&self) -> usize {
         self.wanted

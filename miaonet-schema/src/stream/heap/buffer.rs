@@ -101,11 +101,16 @@ impl ReadBuffer {
         let capacity = self.bytes.capacity();
         let last_read_filled_it = capacity > 0 && self.pending.end == capacity;
         if last_read_filled_it {
-            let packets = if self.pending.start > 0 { FLOOD_PACKETS } else { 1 };
-            let useful = wanted.saturating_mul(packets).min(FLOOD_BYTES).max(wanted);
-            // Growing by a factor keeps the copying of a large packet linear.
+            let useful = if self.pending.start > 0 {
+                wanted.saturating_mul(FLOOD_PACKETS).min(FLOOD_BYTES)
+            } else {
+                // A packet with no length in its header wants one byte more each time. Growing by a
+                // factor keeps its copying linear.
+                capacity.saturating_mul(2)
+            };
+            // A claimed length is believed only in proportion to the bytes that have come.
             let earned = capacity.saturating_mul(4).max(self.peak);
-            let size = useful.min(earned).max(BATCH);
+            let size = useful.max(wanted).min(earned).max(BATCH);
             if size > capacity { size + SMALL_READ } else { capacity }
         } else if capacity == 0 || self.is_large() && wanted <= BATCH {
             self.pending.len() + 2 * SMALL_READ

@@ -21,6 +21,8 @@ struct Layers {
     /// Ends with the pending bytes as they came, so that another cipher can take over.
     enciphered: VecDeque<u8>,
     transform: Option<BoxedTransform>,
+    /// How many pending bytes have not told the transform where their frame ends.
+    seen: usize,
     /// What is left of the last frame that the transform gave.
     unwrapped: ReadBuffer,
     tap: Option<Tap>,
@@ -44,9 +46,16 @@ impl Received {
 
     fn set_layer(&mut self, layer: Layer) {
         let layers = self.layers.get_or_insert_with(|| {
-            let (enciphered, unwrapped) = (VecDeque::new(), ReadBuffer::EMPTY);
-            Box::new(Layers { cipher: None, enciphered, transform: None, unwrapped, tap: None })
+            Box::new(Layers {
+                cipher: None,
+                enciphered: VecDeque::new(),
+                transform: None,
+                seen: 0,
+                unwrapped: ReadBuffer::EMPTY,
+                tap: None,
+            })
         });
+        layers.seen = 0;
         match layer {
             Layer::Transform(transform) => layers.transform = Some(transform),
             Layer::Tap(tap) => layers.tap = Some(tap),
@@ -81,16 +90,19 @@ impl Layers {
         stream: &mut ReadBuffer,
         scanner: &mut Scanner<C>,
         ending: Ending,
-        (limit, is_framed): (usize, bool),
+        limit: usize,
+        is_framed: bool,
     ) -> Result<Source, Error> {
-        let Some(transform) = &self.transform else { return Ok(Source::Stream) };
-        while self.unwrapped.pending().is_empty() {
-            self.unwrapped.prepare_push(0);
+        let Self { transform: Some(transform), seen, unwrapped, .. } = self else {
+            return Ok(Source::Stream);
+        };
+        while unwrapped.pending().is_empty() {
+            unwrapped.prepare_push(0);
             let input = stream.pending();
             if input.is_empty() {
                 return Ok(Source::NotHereYet);
             }
-            let (error, len) = match measure(transform, input, limit) {
+            let (error, whole_frame) = match measure(transform, input, seen, limit) {
                 Ok(len) if len > input.len() && ending == Ending::Open => {
                     scanner.expect(len);
                     return Ok(Source::NotHereYet);
@@ -100,19 +112,20 @@ impl Layers {
                     (Error::Truncated { received: input.len(), cause }, None)
                 }
                 Ok(len) => {
-                    match self.unwrapped.append(|out| unwrap(transform, &input[..len], out, limit))
-                    {
+                    let frame = &input[..len];
+                    match unwrapped.append(|out| unwrap(transform, frame, out, limit)) {
                         Ok(()) => {
                             stream.advance(len);
                             // No bytes may be a whole packet of a type with no frame.
                             if is_framed { continue } else { break }
                         }
-                        Err(error) => (error, Some(len)),
+                        Err(error) => (error, Some(frame)),
                     }
                 }
                 Err(error) => (error, None),
             };
-            let (skipped, outcome) = scanner.recover(error, len.map(|len| &input[..len]));
+            *seen = 0;
+            let (skipped, outcome) = scanner.recover(error, whole_frame);
             stream.advance(skipped);
             outcome?;
         }
@@ -120,12 +133,23 @@ impl Layers {
     }
 }
 
-/// The least that the frame at the start of `input` takes on the wire.
-fn measure(transform: &BoxedTransform, input: &[u8], limit: usize) -> Result<usize, Error> {
-    let size = transform.measure(input).map_err(Error::Malformed)?.unwrap_or(input.len() + 1);
+/// The least that the frame at the start of `input` takes on the wire. It updates `seen`.
+fn measure(
+    transform: &BoxedTransform,
+    input: &[u8],
+    seen: &mut usize,
+    limit: usize,
+) -> Result<usize, Error> {
     // What does not compress grows a little, and a packet at the limit must still pass.
     let wire_limit = limit.saturating_add(limit / 8 + 64);
-    if size > wire_limit { Err(Error::TooLarge { size, limit }) } else { Ok(size.max(1)) }
+    // Resynchronizing measures at each byte, so the search must not go as far as all that has come.
+    let window = &input[..input.len().min(wire_limit)];
+    let size = transform.measure(window, window.len().min(*seen)).map_err(Error::Malformed)?;
+    *seen = if size.is_none() { window.len() } else { 0 };
+    match size.unwrap_or(window.len() + 1) {
+        size if size > wire_limit => Err(Error::TooLarge { size, limit }),
+        size => Ok(size.max(1)),
+    }
 }
 
 /// Fills `out`, or leaves it empty.
@@ -174,8 +198,8 @@ impl Incoming for Received {
     ) -> Result<Option<T>, E> {
         let (mut source, mut tap) = (&mut self.stream, None);
         if let Some(layers) = &mut self.layers {
-            let packets = (scanner.limit::<T>(), T::FRAMED);
-            match layers.find_source(source, scanner, ending, packets)? {
+            let limit = scanner.limit::<T>();
+            match layers.find_source(source, scanner, ending, limit, T::FRAMED)? {
                 Source::Stream => {}
                 Source::Unwrapped => (source, ending) = (&mut layers.unwrapped, Ending::Message),
                 Source::NotHereYet => return Ok(None),

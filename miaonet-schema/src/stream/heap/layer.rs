@@ -63,9 +63,12 @@ pub trait FrameTransform: Any + Send + Sync {
 
     /// The length of the wire's frame at the start of `stream`, or `None` until that can be told.
     ///
+    /// An earlier call gave `None` for the first `seen` bytes, so a search for the frame's end need
+    /// not go over them again.
+    ///
     /// # Errors
     /// If its header is malformed.
-    fn measure(&self, stream: &[u8]) -> Result<Option<usize>, Error>;
+    fn measure(&self, stream: &[u8], seen: usize) -> Result<Option<usize>, Error>;
 
     /// Writes what the whole frame `wire` stands for to `out`, which is empty. That is any number of
     /// framed packets, or one of another type.
@@ -111,8 +114,8 @@ impl FrameTransform for BoxedTransform {
         self.0.wrap(frame, out)
     }
 
-    fn measure(&self, stream: &[u8]) -> Result<Option<usize>, Error> {
-        self.0.measure(stream)
+    fn measure(&self, stream: &[u8], seen: usize) -> Result<Option<usize>, Error> {
+        self.0.measure(stream, seen)
     }
 
     fn unwrap(&self, wire: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<(), Error> {

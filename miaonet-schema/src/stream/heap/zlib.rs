@@ -49,7 +49,7 @@ impl FrameTransform for Compression {
         Compressed { size: body.len(), body: &deflated }.encode(out)
     }
 
-    fn measure(&self, stream: &[u8]) -> Result<Option<usize>, Error> {
+    fn measure(&self, stream: &[u8], _: usize) -> Result<Option<usize>, Error> {
         match Size::decode_prefix(stream) {
             Ok((Size(len), rest)) => Ok(Some(len.saturating_add(stream.len() - rest.len()))),
             Err(error) if error.needed().is_some() => Ok(None),
