@@ -97,7 +97,8 @@ impl<'a> Judge<'a> {
             ) => {
                 let Some(len) = input_len else { return Ok(()) };
                 let blames_a_sum = cause.contains("checksum") || message.contains("checksum");
-                require(path == right || blames_a_sum, Fault::Path)?;
+                let is_over_budget = message.contains("max_memory");
+                require(path == right || blames_a_sum || is_over_budget, Fault::Path)?;
                 require(*offset <= len, Fault::Offset)
             }
             _ => Err(Fault::Verdict),

@@ -354,19 +354,12 @@ impl<'t> Body<'_, 't> {
             Some(start) => self.since(start),
             None => Ranged::constant(0),
         };
-        let owner = if let Owner::Field(field) = walk.owner(length.place) {
-            Owner::Field(field)
-        } else {
-            Owner::Body
-        };
-        let left = self.for_hidden(owner, |body| {
-            body.require(
-                &size.apply(Binary::Sub, &done),
-                (Some(0.into()), None),
-                None,
-                "the value runs past the length declared for it",
-            )
-        });
+        let left = self.require(
+            &size.apply(Binary::Sub, &done),
+            (Some(0.into()), None),
+            None,
+            "the value runs past the length declared for it",
+        );
         if !is_rest(&length.len) {
             let is_short = left.compare(Binary::Gt, &self.left());
             self.blame_variant(&is_short, Op::Need, &clamped(&left));

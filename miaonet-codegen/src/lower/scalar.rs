@@ -9,8 +9,11 @@ use super::shape::Told;
 use super::source::RESERVED;
 use crate::plan::{Binary, Expr, Num, Op, Primitive, Pure, Stmt, Ty};
 use miaonet_schema::Role;
-use miaonet_schema::layout::{Address, Bounds, Endian, Int, Number, Place, Repr, Scale, Shape};
+use miaonet_schema::layout::{
+    Address, Bounds, Endian, Int, IntType, Number, Place, Repr, Scale, Shape,
+};
 
+pub const NOT_OF_ITS_TYPE: &str = "the value is not one of its type";
 const OUT_OF_BOUNDS: &str = "the float is out of bounds";
 const UNREPRESENTABLE: &str = "no stored number gives {}";
 
@@ -36,12 +39,13 @@ fn worth(steps: &Expr, Scale { mul, add, div, .. }: Scale) -> Expr {
 impl Body<'_, '_> {
     /// Refuses what the language allows, and Rust's type does not.
     pub fn check_valid(&mut self, value: &Expr) {
-        self.fail_if(
-            &pure(Pure::IsInvalid, Ty::Bool, [value]),
-            None,
-            "the value is not one of its type",
-            None,
-        );
+        let message = match value.ty {
+            Ty::Int(IntType { bits, signed }) => {
+                format!("the value does not fit `{}{bits}`", if signed { 'i' } else { 'u' })
+            }
+            _ => NOT_OF_ITS_TYPE.into(),
+        };
+        self.fail_if(&pure(Pure::IsInvalid, Ty::Bool, [value]), None, &message, None);
     }
 
     pub fn integer(&mut self, shape: &Shape, value: Option<&Expr>, told: Told) -> Expr {

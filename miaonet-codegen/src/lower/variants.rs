@@ -6,6 +6,7 @@ use super::derived::{Job, Routine, Tagging, is_just_a_tag};
 use super::notes::Site;
 use super::ranged::{Ranged, range_of};
 use super::ranges::{Part, Walk};
+use super::scalar::NOT_OF_ITS_TYPE;
 use super::shape::Told;
 use super::types::{fields, id_span};
 use crate::plan::{
@@ -148,7 +149,7 @@ impl<'t> Body<'_, 't> {
             if index < variants.len() {
                 make(body, index, &own)
             } else {
-                body.fail(None, "the value is not one of its type", None)
+                body.fail(None, NOT_OF_ITS_TYPE, None)
             }
             bound
         });
@@ -205,8 +206,10 @@ impl<'t> Body<'_, 't> {
     /// The body of the function for [`Job::Name`].
     pub fn return_name(&mut self, id: &Ranged) {
         let variants = &self.scope.of.variants;
+        let catch_all = variants.iter().position(|variant| variant.ids.is_none());
         self.by_id(id, variants, &mut |body, index| {
-            body.emit(Stmt::Return(Some(text(index.map_or("", |index| variants[index].name)))))
+            let name = index.or(catch_all).map_or("", |index| variants[index].name);
+            body.emit(Stmt::Return(Some(text(name))))
         });
     }
 
@@ -405,8 +408,9 @@ impl<'t> Body<'_, 't> {
             .map(|tag| tag.expr));
         let own_id = value.and_then(|value| self.id_to_write(variant, value));
         let args = first.into_iter().chain(self.scope.args.clone()).collect();
-        let (result, id) = self
-            .part(variant.name, Site::of_variant(variant), |body| body.call(routine, args, keeps_id_in_slot(variant)));
+        let (result, id) = self.part(variant.name, Site::of_variant(variant), |body| {
+            body.call(routine, args, keeps_id_in_slot(variant))
+        });
         self.scope.tag = id.or(own_id).or(self.scope.tag.take());
         result
     }
@@ -471,7 +475,9 @@ impl<'t> Body<'_, 't> {
             self.scope.tag = Some(id);
         }
         walk.is_whole |= ends_type;
-        self.part(variant.name, Site::of_variant(variant), |body| body.variant_fields(index, value, walk))
+        self.part(variant.name, Site::of_variant(variant), |body| {
+            body.variant_fields(index, value, walk)
+        })
     }
 
     fn variant_fields(&mut self, index: usize, value: Option<&Expr>, walk: &mut Walk<'t>) -> Expr {
