@@ -248,3 +248,27 @@ fn each_deflate_envelope_reads_what_zlib_writes_and_nothing_but_that() {
     check!(Zlib, "zlib", "789c", "3a2e067d");
     check!(Gzip, "gzip", "1f8b0800000000000003", "8088f9e511000000");
 }
+
+/// Each sum is that of the output of a decoder whose window starts as zeros.
+#[cfg(feature = "flate")]
+#[test]
+fn a_reference_to_before_the_start_of_the_output_is_refused() {
+    use miaonet_schema::transform::{Deflate, Gzip, Zlib};
+
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(tag = u8)]
+    enum Packed {
+        Bare(#[packet(len = rest, via = Deflate)] Vec<u8>),
+        Zlib(#[packet(len = rest, via = Zlib)] Vec<u8>),
+        Gzip(#[packet(len = rest, via = Gzip)] Vec<u8>),
+    }
+
+    for (stream, words) in [
+        ("00 e300facf0f00", "DEFLATE"),
+        ("01 789c e300facf0f00 007b0057", "zlib"),
+        ("02 1f8b0800000000000003 e300facf0f00 4bd0366705000000", "gzip"),
+    ] {
+        let error = Packed::decode(&hex::decode(stream.replace(' ', "")).unwrap()).unwrap_err();
+        assert_eq!(*error.kind(), miaonet_schema::ErrorKind::BadTransform(words));
+    }
+}
