@@ -117,6 +117,7 @@ pub struct PooledString {
 /// The codec that sends a string as a [`PooledString`].
 pub struct Pooled;
 
+#[diagnostic::do_not_recommend]
 impl EncodeAs<StringPool> for Pooled {
     type Value = Arc<str>;
 
@@ -133,6 +134,7 @@ impl EncodeAs<StringPool> for Pooled {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl DecodeAs<'_, StringPool> for Pooled {
     fn decode(input: &mut Input<'_>, pool: &mut StringPool) -> Result<Arc<str>, Error> {
         let PooledString { id, text } = input.read()?;
