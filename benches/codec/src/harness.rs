@@ -151,6 +151,11 @@ impl Cases {
                 *best = best.min(case.sample(passes));
             }
         }
+        if std::env::var_os("RAW").is_some() {
+            for ((operation, contender), time) in &best {
+                println!("{operation}\t{contender}\t{time}");
+            }
+        }
         Times(best)
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! `cargo run --release -- TABLE [WORKLOAD…]`. In the environment, `SCALE` multiplies the batch
 //! sizes (1), `ROUNDS` sets the number of rounds, and `SEED` picks other messages.
-//! `CHART` names a file for a chart of the `peers` table.
+//! `CHART` names a file for a chart of the `peers` table. With `RAW`, each workload's unrounded
+//! times come before its rows, for comparing two builds.
 
 mod compile;
 mod features;
