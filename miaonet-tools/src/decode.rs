@@ -180,7 +180,7 @@ impl<'a> Sink<'a> {
         let mut context = self.tools.contexts[Way::ToServer as usize].clone();
         self.speaker.state != 0
             && self.tools.root(0, Way::ToServer).is_some_and(|root| {
-                matches!(root.table.root().steps[..], [Step::Magic(_), ..])
+                matches!(root.table.root().steps[..], [Step::Magic { .. }, ..])
                     && root
                         .scan
                         .is_some_and(|scan| scan(&mut bytes, usize::MAX, &mut context).is_ok())

@@ -288,8 +288,8 @@ impl<'t> Body<'_, 't> {
         for part in parts {
             let Part::Step(step) = part else { return None };
             bits += match step {
-                Step::Magic(Magic::Bytes(magic)) => 8 * magic.len(),
-                Step::Magic(Magic::Int(int, _))
+                Step::Magic { magic: Magic::Bytes(magic), .. } => 8 * magic.len(),
+                Step::Magic { magic: Magic::Int(int, _), .. }
                 | Step::Slot { int, .. }
                 | Step::Checksum { int, .. } => fixed(int)?,
                 Step::Length { len: Source { origin: Origin::Prefix(int), .. }, .. } => fixed(int)?,

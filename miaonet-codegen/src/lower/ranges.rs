@@ -137,13 +137,11 @@ impl<'t> Walk<'t> {
 
     /// What the hidden integer at `place` belongs to.
     pub fn owner(&self, place: usize) -> Owner<'t> {
-        let is_first = place == 0
-            || matches!(self.parts[place - 1], Part::Step(Step::Tag(_) | Step::FrameLen { .. }));
         let field = self.parts[place..].iter().find_map(|part| {
             if let Part::Step(Step::Field(field)) = part { Some(field) } else { None }
         });
         match self.parts[place] {
-            Part::Step(Step::Magic(_)) if is_first => Owner::Body,
+            Part::Step(Step::Magic { is_own: true, .. }) => Owner::Body,
             Part::Step(Step::FrameLen { .. }) => Owner::Header,
             Part::Step(Step::Tag(_) | Step::Pad | Step::Checksum { is_trailer: true, .. }) => {
                 Owner::Body
@@ -201,7 +199,7 @@ impl<'t> Body<'_, 't> {
 
     fn hidden(&mut self, step: &'t Step, place: usize, walk: &mut Walk<'t>) -> Option<Late> {
         match *step {
-            Step::Magic(magic) => self.magic(magic),
+            Step::Magic { magic, .. } => self.magic(magic),
             Step::Pad if self.scope.is_in_bits => {}
             Step::Pad => self.pad_bits(),
             Step::Tag(int) => match (self.own_tag(int)?, self.scope.tag.clone()) {

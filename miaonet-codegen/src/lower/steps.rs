@@ -300,7 +300,7 @@ impl<'t> Body<'_, 't> {
     /// The one integer that `step` always is.
     fn lone_int(&self, step: &Step) -> Option<Int> {
         match step {
-            Step::Magic(Magic::Int(int, _))
+            Step::Magic { magic: Magic::Int(int, _), .. }
             | Step::Slot { int, .. }
             | Step::Length { len: Source { origin: Origin::Prefix(int), .. }, .. } => Some(*int),
             Step::Field(field) => match &field.shape {

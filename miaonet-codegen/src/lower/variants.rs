@@ -43,7 +43,7 @@ fn shared_tail(of: &Definition) -> Option<usize> {
     let is_own = |step: &Step| {
         matches!(
             step,
-            Step::Field(_) | Step::Let { .. } | Step::Slot { .. } | Step::Magic(_) | Step::Pad
+            Step::Field(_) | Step::Let { .. } | Step::Slot { .. } | Step::Magic { .. } | Step::Pad
         )
     };
     let has_trailer =

@@ -85,8 +85,9 @@ impl Expander<'_> {
                 code!(slot: __p::Some(__p::Slot { cell: #cell, name: #name, int: #int, bits: const { &[#(#bits),*] } }),)
             }
             Wraps::Magic(magic) => {
-                let magic = constants::magic(magic);
-                code!(magic: __p::Some(#magic),)
+                let (magic, is_own) =
+                    (constants::magic(magic), hidden.label.as_deref() == Some(""));
+                code!(magic: __p::Some(#magic), is_own_magic: #is_own,)
             }
             Wraps::Length(Length { len, over, min, max, end }) => {
                 let is_asked_for = over.is_some()

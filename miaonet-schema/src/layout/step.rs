@@ -8,7 +8,12 @@ data! {
     #[non_exhaustive]
     pub enum Step {
         /// A constant.
-        Magic(Magic),
+        Magic {
+            /// What it is.
+            magic: Magic,
+            /// Whether it is the type's or variant's own. If not, it belongs to the next field.
+            is_own: bool,
+        },
         /// A hidden integer, which later [`Origin::Slot`]s name by `index`.
         Slot {
             /// Its number within the struct or variant.

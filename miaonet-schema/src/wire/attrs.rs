@@ -27,6 +27,8 @@ attrs! {
     slot: Option<Slot> = None,
     length: Option<Length> = None,
     magic: Option<Magic> = None,
+    /// Whether `magic` was written on a type or variant, rather than on a field.
+    is_own_magic: bool = false,
     checksum: Option<Checksum> = None,
     align: Option<Align> = None,
     presence: Option<Presence> = None,

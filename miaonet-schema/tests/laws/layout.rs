@@ -337,3 +337,34 @@ fn the_layout_says_in_what_order_items_are_written() {
     let orders: Vec<_> = All::layout().table().root().steps.iter().map(order).collect();
     assert_eq!(orders, [Order::Kept, Order::Sorted, Order::Hashed]);
 }
+
+#[test]
+fn the_layout_says_whose_a_magic_is() {
+    #[derive(Packet)]
+    struct OfField(#[packet(magic = b"f")] u8);
+
+    #[derive(Packet)]
+    #[packet(magic = b"t")]
+    struct OfType(u8);
+
+    #[derive(Packet)]
+    #[packet(tag = u8)]
+    enum Variants {
+        OfField(#[packet(magic = b"f")] u8),
+        #[packet(magic = b"v")]
+        OfBoth(#[packet(magic = b"f")] u8),
+    }
+
+    let owned = |steps: &[Step]| -> Vec<bool> {
+        let is_own = |step: &Step| match step {
+            Step::Magic { is_own, .. } => Some(*is_own),
+            _ => None,
+        };
+        steps.iter().filter_map(is_own).collect()
+    };
+    assert_eq!(owned(&OfField::layout().table().root().steps), [false]);
+    assert_eq!(owned(&OfType::layout().table().root().steps), [true]);
+    let table = Variants::layout().table();
+    let variants: Vec<_> = table.root().variants.iter().map(|it| owned(&it.steps)).collect();
+    assert_eq!(variants, [vec![false], vec![true, false]]);
+}

@@ -175,7 +175,7 @@ impl Builder<'_> {
         };
         Some(match *step {
             Step::Let { .. } | Step::Mark(_) => return None,
-            Step::Magic(magic) => {
+            Step::Magic { magic, .. } => {
                 hidden("magic", &[], Layer::new(Key::Magic, terms::magic(magic)), magic.size())
             }
             Step::Slot { name, int, .. } => {

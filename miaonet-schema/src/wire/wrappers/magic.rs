@@ -75,7 +75,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Magic {
 
     #[cfg(feature = "alloc")]
     fn step(_: usize, _: Point) -> Option<Step> {
-        Some(Step::Magic(magic::<N>()))
+        Some(Step::Magic { magic: magic::<N>(), is_own: N::ATTRS.is_own_magic })
     }
 }
 

@@ -160,7 +160,7 @@ impl<'t> Reader<'t> {
     ) -> Outcome<()> {
         let position = self.cursor.position;
         match *step {
-            Step::Magic(magic) => self.magic(magic, &progress.scope)?,
+            Step::Magic { magic, .. } => self.magic(magic, &progress.scope)?,
             Step::Slot { index, int, mask, .. } => {
                 let value = self.cursor.int(int)?;
                 let bits = value.bits() & u128::MAX >> (128 - int.bits);
