@@ -13,7 +13,6 @@
 //! assert_eq!(files[0].path, "chat.ts");
 //! # Ok::<(), miaonet_codegen::Error>(())
 //! ```
-#![allow(dead_code, unused_imports, reason = "the printers are to come")]
 
 mod csharp;
 mod java;

@@ -8,7 +8,7 @@ use super::hooks::Request;
 use super::int::{Hole, load};
 use super::ranged::{Ranged, holder_of, unsigned};
 use super::ranges::{Part, Walk};
-use crate::plan::{Binary, Expr, ExprKind, LocalId, Note, Num, Op, Purpose, Stmt, Ty};
+use crate::plan::{Binary, Expr, ExprKind, LocalId, Note, Num, Op, Purpose, Ty};
 use miaonet_schema::Role;
 use miaonet_schema::layout::{
     Ending, Int, IntForm, IntType, Magic, Origin, Presence, Scale, Shape, Source, Step, Sum,

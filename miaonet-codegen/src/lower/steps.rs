@@ -6,7 +6,7 @@ use super::derived::{Tagging, is_just_a_tag};
 use super::formula::{mentions, operands};
 use super::option::presence_of;
 use super::ranged::{Ranged, range_of};
-use super::ranges::{Late, Part, Walk};
+use super::ranges::{Late, Part};
 use super::shape::Told;
 use super::source::Claims;
 use super::types::{doc, fields, member_fields};

@@ -9,9 +9,7 @@ use super::ranges::{Part, Walk};
 use super::scalar::NOT_OF_ITS_TYPE;
 use super::shape::Told;
 use super::types::{fields, id_span};
-use crate::plan::{
-    self, Arm, Binary, Expr, ExprKind, Kind, LocalId, Num, Op, Pure, Stmt, Ty, TypeId,
-};
+use crate::plan::{self, Arm, Expr, ExprKind, Kind, LocalId, Num, Op, Pure, Stmt, Ty, TypeId};
 use miaonet_schema::Role;
 use miaonet_schema::layout::{
     Definition, Field, IntForm, Interval, KeptId, Origin, Shape, Source, Step, TypeRef, Variant,
