@@ -60,7 +60,13 @@ impl Capture {
         self.add(connection, way, payload, false)
     }
 
-    fn add(&mut self, connection: &mut Connection, way: Way, payload: &[u8], is_syn: bool) -> usize {
+    fn add(
+        &mut self,
+        connection: &mut Connection,
+        way: Way,
+        payload: &[u8],
+        is_syn: bool,
+    ) -> usize {
         let ends = [(connection.client, CLIENT_PORT), (SERVER, connection.port)];
         let [from, to] = [way, way.back()].map(|way| ends[way as usize]);
         let (ip, mut packet) = (PacketBuilder::ipv4(from.0, to.0, 64), Vec::new());

@@ -1,12 +1,15 @@
 //! Running Wireshark's programs.
 
 use crate::{Capture, Item, pdml};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use miaonet_codegen::{Generator, Language};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
+
+/// How the tree tells that a dissector failed.
+const CRASHES: [&str; 2] = ["Lua Error: ", "Dissector bug, "];
 
 /// Dissectors, in the plugin folder of a user who has nothing else.
 pub struct Plugin {
@@ -55,9 +58,8 @@ impl Plugin {
         let is_quiet = errors.lines().all(|line| line.starts_with("Running as user"));
         ensure!(output.status.success() && is_quiet, "tshark: {}\n{errors}", output.status);
         let text = String::from_utf8_lossy(&output.stdout).into_owned();
-        let is_crash = |line: &&str| line.contains("Lua Error") || line.contains("Dissector bug");
-        match text.lines().find(is_crash) {
-            Some(line) => anyhow::bail!("the dissector failed: {}", line.trim()),
+        match CRASHES.iter().find_map(|crash| text.find(crash)) {
+            Some(at) => bail!("the dissector failed: {}", text[at..].lines().next().unwrap_or("")),
             None => Ok(text),
         }
     }
@@ -73,11 +75,26 @@ impl Plugin {
         self.tshark(&[&["-n", "-r", &self.save(capture)?], args].concat())
     }
 
+    /// For each frame, the values of `field`, between commas.
+    pub fn column(&self, capture: &Capture, field: &str, args: &[&str]) -> Result<Vec<String>> {
+        let fields = ["-T", "fields", "-e", "_ws.lua.error", "-e", "_ws.malformed.dissector_bug"];
+        let text = self.read(capture, &[&fields, &["-e", field][..], args].concat())?;
+        let value = |line: &str| line.strip_prefix("\t\t").map(String::from);
+        text.lines().map(value).collect::<Option<_>>().context("the dissector failed")
+    }
+
     /// For each frame, the messages of `protocol` in it.
-    pub fn messages(&self, capture: &Capture, protocol: &str, args: &[&str]) -> Result<Vec<Vec<Item>>> {
+    pub fn messages(
+        &self,
+        capture: &Capture,
+        protocol: &str,
+        args: &[&str],
+    ) -> Result<Vec<Vec<Item>>> {
         let kept = format!("{protocol} _ws.lua _ws.malformed");
-        let frames = pdml::frames(&self.read(capture, &[&["-T", "pdml", "-J", &kept], args].concat())?)?;
-        let messages = |frame: Item| frame.children.into_iter().filter(|it| it.name == protocol).collect();
+        let frames =
+            pdml::frames(&self.read(capture, &[&["-T", "pdml", "-J", &kept], args].concat())?)?;
+        let messages =
+            |frame: Item| frame.children.into_iter().filter(|it| it.name == protocol).collect();
         Ok(frames.into_iter().map(messages).collect())
     }
 }

@@ -4,7 +4,7 @@ use super::blob::{Content, ENDS_IN_PAD, HOLDS_TERMINATOR};
 use super::body::{Body, INDEX};
 use super::build::{self, new, pure, small, truth};
 use super::cursor::{clamped, io};
-use super::facts::{any, least_bits};
+use super::facts::any;
 use super::formula::length;
 use super::int::primitive;
 use super::ranged::{Ranged, signed, unsigned, wrapped};
@@ -53,6 +53,12 @@ fn plain_number(item: &Shape) -> Option<Primitive> {
     }
 }
 
+/// What a list of `item` is, if that is just bytes.
+fn plain_bytes(item: &Shape) -> Option<Content> {
+    let byte = plain_number(item).filter(|number| number.bits == 8)?;
+    Some(if byte.is_signed { Content::SignedBytes } else { Content::Bytes })
+}
+
 fn is_narrow(shape: &Shape) -> bool {
     let int = match shape {
         Shape::Int(number) | Shape::NonZero(number) | Shape::Char(number) => number.repr.int,
@@ -72,25 +78,9 @@ impl<'t> Body<'_, 't> {
         };
         let (list, ty) =
             (List { kind, ending, unit, bounds, item, is_array: false }, self.shared.ty_of(shape));
-        match plain_number(item)
-            .filter(|_| kind == Collection::Sequence && !matches!(ending, Ending::Last(_)))
-        {
-            Some(Primitive { bits: 8, is_signed, .. }) => {
-                return self.blob(
-                    if is_signed { Content::SignedBytes } else { Content::Bytes },
-                    ending,
-                    bounds,
-                    value,
-                    &|_, _| {},
-                );
-            }
-            _ if told.settles && kind != Collection::Sequence => {
-                return self.refuse(
-                    "an expression that looks into a map or set whose items are rounded or dropped",
-                    ty,
-                );
-            }
-            _ => {}
+        let is_plain = kind == Collection::Sequence && !matches!(ending, Ending::Last(_));
+        if let Some(content) = plain_bytes(item).filter(|_| is_plain) {
+            return self.blob(content, ending, bounds, value, &|_, _| {});
         }
         let value = value.map(|value| self.named(value.clone()));
         self.descended(shape.nests(), |body| {
@@ -124,8 +114,7 @@ impl<'t> Body<'_, 't> {
             Origin::Const(len as i128),
             miaonet_schema::layout::Scale::NONE,
         ));
-        if let Some(Primitive { bits: 8, is_signed, .. }) = plain_number(item) {
-            let content = if is_signed { Content::SignedBytes } else { Content::Bytes };
+        if let Some(content) = plain_bytes(item) {
             return self.blob(content, ending, Bounds::NONE, value.as_ref(), &|_, _| {});
         }
         if len <= MOST_UNROLLED && self.is_flat(item) {
@@ -206,7 +195,7 @@ impl<'t> Body<'_, 't> {
     fn capacity(&mut self, list: List, count: &Ranged) -> Option<Ranged> {
         const MOST_UNCHECKED: usize = 64;
 
-        let bits = least_bits(self.shared.table, list.item);
+        let bits = self.least_bits(list.item);
         // At each level of a recursion, a list could claim all of those bytes again.
         if count.most <= MOST_UNCHECKED.into() && list.is_array {
             return Some(count.clone());
@@ -241,17 +230,13 @@ impl<'t> Body<'_, 't> {
         if let Some(number) = self.in_bulk(list) {
             return self.read_bulk(number, count, list.bounds, ty);
         }
-        let (items, is_paid_for) = match ty {
-            Ty::List(item) => {
-                let capacity = count.as_ref().and_then(|count| self.capacity(list, count));
-                capacity.iter().for_each(|capacity| self.spend_on(list, capacity));
-                (self.new_builder((**item).clone(), capacity.as_ref()), capacity.is_some())
-            }
-            _ => (self.named(new(ty.clone(), Vec::new())), false),
-        };
+        let capacity = count.as_ref().filter(|_| list.kind == Collection::Sequence);
+        let capacity = capacity.and_then(|count| self.capacity(list, count));
+        capacity.iter().for_each(|capacity| self.spend_on(list, capacity));
+        let items = self.new_container(ty, capacity.as_ref());
         let (local, index) = self.index();
         let read_item = |body: &mut Self| {
-            if !is_paid_for {
+            if capacity.is_none() {
                 body.spend_on(list, &Ranged::constant(1));
             }
             body.item_part(INDEX, |body| {
@@ -293,11 +278,7 @@ impl<'t> Body<'_, 't> {
             );
         }
         self.check_whole_bytes(list);
-        if let Ty::List(_) = ty {
-            self.named(pure(Pure::Build, ty.clone(), [&items]))
-        } else {
-            items
-        }
+        self.built(items, ty)
     }
 
     /// How many bytes at the end of the region could be padding.
@@ -312,35 +293,50 @@ impl<'t> Body<'_, 't> {
     /// Reads an item into `items`, and returns whether it ends the list.
     fn read_item(&mut self, list: List<'t>, items: &Expr, index: &Expr) -> Expr {
         let start = self.mark("start");
-        let is_new = match (list.kind, list.item.children()) {
-            (Collection::Map, [key, value]) => {
-                let key = self.part("key", self.site.part("key"), |body| {
-                    body.shape(key, None, Told::default())
-                });
-                let value = self.part("value", self.site.part("value"), |body| {
-                    body.shape(value, None, Told::default())
-                });
-                pure(Pure::Insert, Ty::Bool, [items, &key, &value])
-            }
-            (Collection::Set, _) => {
-                pure(Pure::Insert, Ty::Bool, [items, &self.shape(list.item, None, Told::default())])
-            }
-            _ => {
-                let mut value = self.shape(list.item, None, Told::default());
-                if let Ending::Last(_) = list.ending {
-                    value = self.named(value);
-                }
-                self.emit(Stmt::Push {
-                    builder: items.clone(),
-                    index: index.clone(),
-                    value: value.clone(),
-                });
-                return self.is_picked(list, &value);
-            }
-        };
+        let mut item = self.item(list, &[], Told::default());
+        if let Ending::Last(_) = list.ending {
+            item = item.into_iter().map(|value| self.named(value)).collect();
+        }
+        self.add_item(items, index, item.clone(), &start);
+        self.is_picked(list, &item[0])
+    }
+
+    /// Reads an item or else a key and a value, or writes those if it is handed them as `parts`.
+    fn item(&mut self, list: List<'t>, parts: &[Expr], told: Told) -> Vec<Expr> {
+        if list.kind != Collection::Map {
+            return vec![self.shape(list.item, parts.first(), told)];
+        }
+        let halves = ["key", "value"].into_iter().zip(list.item.children()).enumerate();
+        let halves = halves.map(|(place, (name, shape))| {
+            self.part(name, self.site.part(name), |body| body.shape(shape, parts.get(place), told))
+        });
+        halves.collect()
+    }
+
+    /// A builder for a list, or an empty set or map.
+    fn new_container(&mut self, ty: &Ty, capacity: Option<&Ranged>) -> Expr {
+        match ty {
+            Ty::List(item) => self.new_builder((**item).clone(), capacity),
+            _ => self.named(new(ty.clone(), Vec::new())),
+        }
+    }
+
+    fn add_item(&mut self, container: &Expr, index: &Expr, mut item: Vec<Expr>, start: &Expr) {
+        if let Ty::Builder { .. } = container.ty {
+            let (builder, index) = (container.clone(), index.clone());
+            return self.emit(Stmt::Push { builder, index, value: item.remove(0) });
+        }
+        item.insert(0, container.clone());
+        let is_new = Expr { ty: Ty::Bool, kind: ExprKind::Pure(Pure::Insert, item) };
         let is_new = self.bind("is_new", is_new);
-        self.fail_if(&is_new.not(), Some(&start), DUPLICATE, None);
-        truth(false)
+        self.fail_if(&is_new.not(), Some(start), DUPLICATE, None);
+    }
+
+    fn built(&mut self, container: Expr, ty: &Ty) -> Expr {
+        match ty {
+            Ty::List(_) => self.named(pure(Pure::Build, ty.clone(), [&container])),
+            _ => container,
+        }
     }
 
     /// Whether the closure of an `until` picks `item`.
@@ -352,7 +348,7 @@ impl<'t> Body<'_, 't> {
 
     /// Refuses an item that takes no bits, since a peer could claim any number of those.
     fn taking_bits<T>(&mut self, list: List, make: impl FnOnce(&mut Self) -> T) -> T {
-        if list.is_array || least_bits(self.shared.table, list.item) > 0 {
+        if list.is_array || self.least_bits(list.item) > 0 {
             return make(self);
         }
         let bit = self.bit();
@@ -402,7 +398,7 @@ impl<'t> Body<'_, 't> {
             }
             (Terminator::Unit(value), ..) => {
                 self.when(&is_empty.and(&truth(!until.or_end)), Self::run_out);
-                let (found, at) = self.within(INDEX, |body| body.read_int(unit, "number"));
+                let (found, at) = self.item_part(INDEX, |body| body.read_int(unit, "number"));
                 self.when(&found.is(Binary::Eq, value), take);
                 self.act(Op::Seek, vec![at, small(0)]);
             }
@@ -432,17 +428,15 @@ impl<'t> Body<'_, 't> {
         if list.kind != Collection::Sequence {
             self.fail_if(&pure(Pure::HasRepeats, Ty::Bool, [value]), None, DUPLICATE, None);
         }
-        let item_ty = self.shared.ty_of(list.item);
-        let settled = told.settles.then(|| self.new_builder(item_ty, Some(&count)));
+        let settled = told.settles.then(|| self.new_container(&value.ty, Some(&count)));
         let terminator = if let Ending::Until(until) = list.ending {
             Some((until, self.terminator_for(until, list.unit)))
         } else {
             None
         };
         // An item that is shorter than the terminator can be told from it only by what follows.
-        let may_be_short = |bytes: &Expr| {
-            length(bytes).most > (least_bits(self.shared.table, list.item) / 8).max(1).into()
-        };
+        let may_be_short =
+            |bytes: &Expr| length(bytes).most > (self.least_bits(list.item) / 8).max(1).into();
         let starts = terminator
             .as_ref()
             .is_some_and(|it| may_be_short(&it.1))
@@ -453,13 +447,7 @@ impl<'t> Body<'_, 't> {
                 settles: told.settles || matches!(list.ending, Ending::Last(_)),
                 ..Told::default()
             };
-            let item = body.taking_bits(list, |body| match (parts, list.item.children()) {
-                ([key, value], [key_shape, value_shape]) => {
-                    body.within("key", |body| body.shape(key_shape, Some(key), told));
-                    body.within("value", |body| body.shape(value_shape, Some(value), told))
-                }
-                _ => body.shape(list.item, parts.first(), told),
-            });
+            let item = body.taking_bits(list, |body| body.item(list, parts, told));
             let is_last = Ranged::size(&index.plus(1)).compare(Binary::Eq, &count);
             match (list.ending, &terminator, &starts) {
                 (_, _, Some(starts)) => body.emit(Stmt::Push {
@@ -469,7 +457,7 @@ impl<'t> Body<'_, 't> {
                 }),
                 (_, Some((_, bytes)), _) => body.refuse_terminator(bytes, &start),
                 (Ending::Last(_), ..) => {
-                    let is_wrong = body.is_picked(list, &item).differs(&is_last);
+                    let is_wrong = body.is_picked(list, &item[0]).differs(&is_last);
                     body.fail_if(&is_wrong, None, NOT_ENDED_BY_LAST, None);
                 }
                 (Ending::Len(_, Some(pad)), ..) => {
@@ -487,13 +475,9 @@ impl<'t> Body<'_, 't> {
                 }
                 _ => {}
             }
-            settled.iter().for_each(|builder| {
-                body.emit(Stmt::Push {
-                    builder: builder.clone(),
-                    index: index.clone(),
-                    value: item.clone(),
-                })
-            });
+            if let Some(settled) = &settled {
+                body.add_item(settled, index, item, &start);
+            }
         });
         self.check_whole_bytes(list);
         if let Some((until, bytes)) = terminator {
@@ -511,9 +495,7 @@ impl<'t> Body<'_, 't> {
                 self.act(Op::UnlessLast, vec![length(&bytes).expr]);
             }
         }
-        settled.map_or(value.clone(), |settled| {
-            self.named(pure(Pure::Build, value.ty.clone(), [&settled]))
-        })
+        settled.map_or(value.clone(), |settled| self.built(settled, &value.ty))
     }
 
     fn terminator_for(&mut self, until: Until, unit: Int) -> Expr {

@@ -59,7 +59,9 @@ impl Body<'_, '_> {
         if is_shown {
             let note = match segment.strip_prefix('[').map(|rest| rest.trim_end_matches(']')) {
                 _ if segment == INDEX => Note::OpenItem(self.index().1),
-                Some(index) => Note::OpenItem(small(index.parse::<usize>().expect("it is an index"))),
+                Some(index) => {
+                    Note::OpenItem(small(index.parse::<usize>().expect("it is an index")))
+                }
                 None => Note::Open(self.item(None, Shown::Nothing, None), segment.into()),
             };
             self.show(note);
@@ -72,6 +74,23 @@ impl Body<'_, '_> {
         result
     }
 
+    /// Makes code for something of an enum's own that lies among the steps of the variant at hand.
+    pub fn outside_variant<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let (is_shown, segment) = (self.shared.target.dissects, self.path.pop());
+        let site = std::mem::replace(&mut self.site, Site::of_type(self.scope.of));
+        if is_shown {
+            self.show(Note::Close);
+        }
+        let result = make(self);
+        self.site = site;
+        self.path.extend(segment);
+        if is_shown {
+            let variant = self.item(None, Shown::Nothing, None);
+            self.show(Note::Open(variant, self.scope.variant.into()));
+        }
+        result
+    }
+
     /// Makes code for an item of the list at hand.
     pub fn item_part<T>(&mut self, segment: &str, make: impl FnOnce(&mut Self) -> T) -> T {
         self.part(segment, self.site.clone(), make)
@@ -81,7 +100,12 @@ impl Body<'_, '_> {
     /// just that integer.
     pub fn note(&mut self, role: Role, value: Option<&Expr>, int: Option<Int>) {
         let is_flags = matches!(self.shared.plan[self.scope.id].kind, Kind::Flags { .. });
-        self.note_named(role, value, int, (is_flags && role == Role::Value).then_some(self.scope.id))
+        self.note_named(
+            role,
+            value,
+            int,
+            (is_flags && role == Role::Value).then_some(self.scope.id),
+        )
     }
 
     /// Likewise, for a number to which the type `names` gives names.
@@ -130,7 +154,8 @@ impl Body<'_, '_> {
         let skip = self.skipped_before(int).filter(|_| matches!(int.form, IntForm::Fixed))?;
         let width = (skip + int.bits).next_multiple_of(8);
         let shift = if int.endian == Endian::Big { width - skip - int.bits } else { skip };
-        (int.bits < width && width <= 64).then(|| Mask { width, bits: ((1 << int.bits) - 1) << shift })
+        (int.bits < width && width <= 64)
+            .then(|| Mask { width, bits: ((1 << int.bits) - 1) << shift })
     }
 
     /// Says where a framed type ends, if that can first be told at `gap`.
@@ -192,7 +217,11 @@ fn widest(num: Num, role: Role) -> IntType {
         Num::Big => 128,
         _ => 64,
     };
-    if num == Num::U64 || matches!(role, Role::Len | Role::Count) { unsigned(bits) } else { signed(bits) }
+    if num == Num::U64 || matches!(role, Role::Len | Role::Count) {
+        unsigned(bits)
+    } else {
+        signed(bits)
+    }
 }
 
 fn starts_with_its_length(shape: &Shape) -> bool {

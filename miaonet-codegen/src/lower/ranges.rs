@@ -187,12 +187,7 @@ impl<'t> Body<'_, 't> {
                 field.name.map_or_else(|| field.index.to_string(), str::to_owned),
                 make,
             ),
-            Owner::Header if !self.scope.variant.is_empty() => {
-                let variant = self.path.pop();
-                let result = make(self);
-                self.path.extend(variant);
-                result
-            }
+            Owner::Header if !self.scope.variant.is_empty() => self.outside_variant(make),
             _ => make(self),
         }
     }

@@ -16,9 +16,6 @@ pub fn print(code: &mut Code, plan: &Plan) {
     for encoding in plan.hooks.iter().filter_map(replacing) {
         code.gap();
         code.open(format!("encodings[{}] = text.legacy({{", quoted(encoding.name())));
-        if [GBK, GB18030].contains(&encoding) {
-            code.line("has_four_byte_forms = true,");
-        }
         let high = || 0x80..=0xff;
         let of_two = high().map(|first| vec![first]).filter(|_| !encoding.is_single_byte());
         let of_three = high().map(|second| vec![0x8f, second]).filter(|_| encoding == EUC_JP);
@@ -27,8 +24,26 @@ pub fn print(code: &mut Code, plan: &Plan) {
                 code.line(format!("[{}] = {{ {first}, {} }},", quoted_bytes(&start), quoted(&row)));
             }
         }
-        code.close("})");
+        if [GBK, GB18030].contains(&encoding) {
+            code.close("");
+            code.list("}, { ", &four_byte_runs(), " })");
+        } else {
+            code.close("})");
+        }
     }
+}
+
+/// Where GB18030's four-byte forms below U+10000 jump: the index of the form, and its code point.
+fn four_byte_runs() -> Vec<String> {
+    const FORMS: u32 = 39_420;
+
+    let point = |index: u32| {
+        let digits = [index / 12_600, index / 1260 % 10, index / 10 % 126, index % 10];
+        let bytes: [u8; 4] = std::array::from_fn(|at| [0x81, 0x30][at % 2] + digits[at] as u8);
+        GB18030.decode_without_bom_handling(&bytes).0.chars().next().map_or(0, u32::from)
+    };
+    let jumps = (0..FORMS).filter(|&index| index == 0 || point(index) != point(index - 1) + 1);
+    jumps.map(|index| format!("{{ {index}, {:#x} }}", point(index))).collect()
 }
 
 /// The lowest byte that ends a character after `start`, and from there what each gives, between spaces.

@@ -86,7 +86,8 @@ impl Body<'_> {
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right),
             ExprKind::Select(parts) => {
                 let [condition, then, otherwise] = parts.each_ref().map(|part| self.expr(part));
-                let select = |then, otherwise| infix(&infix(&condition, "and", then), "or", otherwise);
+                let select =
+                    |then, otherwise| infix(&infix(&condition, "and", then), "or", otherwise);
                 if matches!(ty, Ty::Bool | Ty::Option(_)) {
                     // `and` would pass over a false or a nil.
                     let [then, otherwise] = [then, otherwise].map(|it| literal(table(&[it.text])));

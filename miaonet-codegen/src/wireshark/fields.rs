@@ -68,7 +68,8 @@ impl Fields {
         }
         let spans = plan.items.iter().map(|item| item.role.map(|_| builder.span(item, item)));
         builder.fields.keys = spans.collect();
-        let renamed = holders.iter().zip(&held).map(|(holder, it)| builder.span(holder, &plan[it.1]));
+        let renamed =
+            holders.iter().zip(&held).map(|(holder, it)| builder.span(holder, &plan[it.1]));
         let renamed: Vec<_> = renamed.collect();
         for (index, item) in plan.items.iter().enumerate() {
             if item.role.is_none() {
@@ -109,7 +110,8 @@ fn place(item: &Item) -> Place<'_> {
 }
 
 fn wanted(item: &Item) -> String {
-    let word = |name: &String| if name.parse::<usize>().is_ok() { name.clone() } else { snake(name) };
+    let word =
+        |name: &String| if name.parse::<usize>().is_ok() { name.clone() } else { snake(name) };
     [snake(item.owner)].into_iter().chain(item.field.iter().map(word)).collect::<Vec<_>>().join(".")
 }
 
@@ -132,12 +134,20 @@ fn role_words(role: Role, is_own: bool) -> Option<(&'static str, &'static str, &
 
 impl<'p> Builder<'p> {
     /// Adds a field of `holder`'s place, with `suffix` after that name, and gives its key.
-    fn add(&mut self, holder: &'p Item, suffix: &str, label: &str, doc: &str, form: Form) -> String {
+    fn add(
+        &mut self,
+        holder: &'p Item,
+        suffix: &str,
+        label: &str,
+        doc: &str,
+        form: Form,
+    ) -> String {
         let (base, spent) = self.bases.get_mut(&place(holder)).expect("every place has a name");
         let wanted = if suffix.is_empty() { base.clone() } else { format!("{base}.{suffix}") };
         let is_first = suffix.is_empty() && spent.is_none();
         let name = self.names.entry((wanted.clone(), place(holder), form.family));
-        let name = name.or_insert_with(|| if is_first { wanted } else { self.taken.claim(&wanted) });
+        let name =
+            name.or_insert_with(|| if is_first { wanted } else { self.taken.claim(&wanted) });
 
         let mut entries = vec![
             format!("name = \"{name}\""),
@@ -203,12 +213,19 @@ impl<'p> Builder<'p> {
             }
             Shown::Named(id, _) => {
                 let Kind::Flags { int, flags } = &plan[id].kind else { return };
-                let flags = flags.iter().map(|&(name, bits)| (name, bits << (128 - int.bits) >> (128 - int.bits)));
+                let flags = flags
+                    .iter()
+                    .map(|&(name, bits)| (name, bits << (128 - int.bits) >> (128 - int.bits)));
                 let flags = flags.filter(|flag| flag.1 != 0).map(|(name, bits)| {
                     let mut form = Form::plain("BOOLEAN");
-                    form.entries = vec![format!("width = {}", int.bits), format!("flag = {}", integer(bits))];
+                    form.entries =
+                        vec![format!("width = {}", int.bits), format!("flag = {}", integer(bits))];
                     let has_mask = bits.is_power_of_two() && int.bits <= 32;
-                    member(&snake(name), name, form.with(has_mask.then(|| format!("mask = {bits:#x}"))))
+                    member(
+                        &snake(name),
+                        name,
+                        form.with(has_mask.then(|| format!("mask = {bits:#x}"))),
+                    )
                 });
                 format!("{parent}.flags = {}", table(&flags.collect::<Vec<_>>()))
             }
@@ -236,7 +253,8 @@ impl Form {
     fn of(plan: &Plan, item: &Item) -> Self {
         let mask = item.mask.filter(|mask| mask.width <= 32);
         let masked = mask.map(|mask| format!("mask = {:#x}", mask.bits));
-        let int = |int: IntType| Self::int(IntType { bits: mask.map_or(int.bits, |it| it.width), ..int });
+        let int =
+            |int: IntType| Self::int(IntType { bits: mask.map_or(int.bits, |it| it.width), ..int });
         let hex = |of: IntType| int(of).with(Some(format!("form = \"hex\", width = {}", of.bits)));
         let form = match item.shown {
             Shown::Nothing => Self::plain("BYTES"),
@@ -269,7 +287,10 @@ impl Form {
     fn int(IntType { bits, signed }: IntType) -> Self {
         let name = if signed { "INT" } else { "UINT" };
         match bits {
-            ..=32 => Self { family: name.into(), ..Self::plain(&format!("{name}{}", bits.next_multiple_of(8))) },
+            ..=32 => Self {
+                family: name.into(),
+                ..Self::plain(&format!("{name}{}", bits.next_multiple_of(8)))
+            },
             33..=64 => Self::plain(&format!("{name}64")),
             _ => Self::plain("STRING"),
         }
@@ -285,7 +306,12 @@ fn held_items(plan: &Plan) -> Vec<(ItemId, ItemId)> {
         calls: Vec<FunctionId>,
     }
 
-    fn gather(plan: &Plan, block: &[Stmt], open: &mut Vec<Option<ItemId>>, found: &mut BTreeMap<Option<ItemId>, Contents>) {
+    fn gather(
+        plan: &Plan,
+        block: &[Stmt],
+        open: &mut Vec<Option<ItemId>>,
+        found: &mut BTreeMap<Option<ItemId>, Contents>,
+    ) {
         for stmt in block {
             let holder = open.last().copied().flatten();
             match stmt {
@@ -302,7 +328,9 @@ fn held_items(plan: &Plan) -> Vec<(ItemId, ItemId)> {
                     found.entry(holder).or_default().calls.push(id);
                 }
             }
-            stmt.blocks().into_iter().for_each(|inner| gather(plan, inner, &mut open.clone(), found));
+            stmt.blocks()
+                .into_iter()
+                .for_each(|inner| gather(plan, inner, &mut open.clone(), found));
         }
     }
 

@@ -8,14 +8,16 @@ use crate::print::curly::Binds;
 use crate::print::{Code, Names, snake};
 
 /// What a function can see around it, and what it declares for itself.
-const RESERVED: &str =
-    "r read names fields crcs encodings rename wide numbers values text sums bit math more modules require types";
+const RESERVED: &str = "r read names fields crcs encodings rename wide numbers values text sums bit math more modules require types";
 
 /// Lua allows 200 locals and 255 registers, of which a table's constructor may need 50.
 const MAX_LOCALS: usize = 150;
 
 /// What a numeric `for` takes of those.
 const LOCALS_OF_A_LOOP: usize = 4;
+
+/// Each `elseif` jumps to the end of its chain, and no jump can pass some 130,000 instructions.
+const MAX_CHAIN: usize = 64;
 
 pub fn name(function: &Function) -> String {
     format!("read.{}", function.name.strip_prefix("read").unwrap_or(&function.name))
@@ -40,7 +42,8 @@ struct Scope {
 }
 
 pub fn print(code: &mut Code, plan: &Plan, fields: &Fields, function: &Function) {
-    let scope = Scope { names: Names::new(KEYWORDS).reserving(RESERVED), count: 1, has_more: false };
+    let scope =
+        Scope { names: Names::new(KEYWORDS).reserving(RESERVED), count: 1, has_more: false };
     let locals = vec![String::new(); function.locals.len()];
     let mut body = Body { plan, fields, function, locals, scope };
     let mut is_read = vec![false; function.locals.len()];
@@ -156,9 +159,10 @@ impl Body<'_> {
                 self.branches(code, cases.collect(), default);
             }
             Stmt::Match { value, arms, otherwise } => self.matching(code, value, arms, otherwise),
-            Stmt::Push { builder, value, .. } => {
-                code.line(format!("values.push({})", self.after([], &[builder.clone(), value.clone()])))
-            }
+            Stmt::Push { builder, value, .. } => code.line(format!(
+                "values.push({})",
+                self.after([], &[builder.clone(), value.clone()])
+            )),
             Stmt::Return(Some(value)) => self.ending_with(code, "return ", value),
             Stmt::Return(None) => code.line("return"),
             Stmt::Fail(Failure { at, message, number, .. }) => {
@@ -172,24 +176,48 @@ impl Body<'_> {
     }
 
     /// The first of `cases` whose condition holds, or else `otherwise`.
-    fn branches(&mut self, code: &mut Code, cases: Vec<(String, &Block)>, otherwise: &[Stmt]) {
-        /// Each `elseif` jumps to the very end, and no jump can pass some 130,000 instructions.
-        const MAX_CHAIN: usize = 64;
-
-        if cases.len() > MAX_CHAIN && cases.iter().all(|case| diverges(case.1)) {
-            for (condition, body) in cases {
-                self.branches(code, vec![(condition, body)], &[]);
-            }
-            self.block(code, "do".into(), otherwise);
-            return code.line("end");
+    fn branches<'b>(
+        &mut self,
+        code: &mut Code,
+        mut cases: Vec<(String, &'b Block)>,
+        mut otherwise: &'b [Stmt],
+    ) {
+        // Lua takes no more than 200 blocks, one within another.
+        while let [Stmt::If(condition, then, rest)] = otherwise {
+            cases.push((self.expr(condition).text, then));
+            otherwise = rest;
         }
+        if cases.len() > MAX_CHAIN {
+            return self.chains(code, &cases, otherwise);
+        }
+        self.chain(code, &cases);
+        if cases.is_empty() || !otherwise.is_empty() {
+            self.block(code, if cases.is_empty() { "do" } else { "else" }.into(), otherwise);
+        }
+        code.line("end");
+    }
+
+    /// Prints `if` and each `elseif`, but no `end`.
+    fn chain(&mut self, code: &mut Code, cases: &[(String, &Block)]) {
         for (index, (condition, body)) in cases.iter().enumerate() {
             let keyword = if index == 0 { "if" } else { "elseif" };
             self.block(code, format!("{keyword} {condition} then"), body);
         }
-        if cases.is_empty() || !otherwise.is_empty() {
-            self.block(code, if cases.is_empty() { "do" } else { "else" }.into(), otherwise);
+    }
+
+    /// Likewise, as chains of [`MAX_CHAIN`], each of which is tried if none before it had a case.
+    fn chains(&mut self, code: &mut Code, cases: &[(String, &Block)], otherwise: &[Stmt]) {
+        self.scope.count += 1;
+        let is_open = self.scope.names.claim_numbered("is_open");
+        code.line(format!("local {is_open} = true"));
+        for cases in cases.chunks(MAX_CHAIN) {
+            code.open(format!("if {is_open} then"));
+            code.line(format!("{is_open} = false"));
+            self.chain(code, cases);
+            code.line(format!("else\n    {is_open} = true\nend"));
+            code.close("end");
         }
+        self.block(code, format!("if {is_open} then"), otherwise);
         code.line("end");
     }
 

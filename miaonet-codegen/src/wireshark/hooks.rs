@@ -42,14 +42,17 @@ pub fn stub(plan: &Plan) -> String {
     code.gap();
     code.line("local hooks = {}");
     for context in &plan.types {
-        let Kind::Foreign { rust_name, members, is_context: true } = &context.kind else { continue };
-        let mut doc = vec![format!("Makes the `{rust_name}` that a direction starts with, as a table.")];
+        let Kind::Foreign { rust_name, members, is_context: true } = &context.kind else {
+            continue;
+        };
+        let mut doc =
+            vec![format!("Makes the `{rust_name}` that a direction starts with, as a table.")];
         let keys = super::syntax::member_keys(members, false);
         for (key, member) in keys.iter().zip(members) {
             doc.push(format!("Expressions read its `{key}`: {}.", annotation(plan, &member.ty)));
         }
-        let lines = ["@return table".into()];
-        signature(&mut code, &doc, &lines, &constructor(context), &[]);
+        let lines = [r#"@param way "to_server"|"to_client""#.into(), "@return table".into()];
+        signature(&mut code, &doc, &lines, &constructor(context), &["way".into()]);
     }
     for hook in wanted(plan) {
         let mut names = Names::new(KEYWORDS);
@@ -68,7 +71,13 @@ pub fn stub(plan: &Plan) -> String {
     code.finish()
 }
 
-fn signature(code: &mut Code, doc: &[String], annotations: &[String], name: &str, params: &[String]) {
+fn signature(
+    code: &mut Code,
+    doc: &[String],
+    annotations: &[String],
+    name: &str,
+    params: &[String],
+) {
     code.gap();
     comment(code, doc);
     annotations.iter().for_each(|line| code.line(format!("---{line}")));
@@ -86,7 +95,9 @@ fn annotation(plan: &Plan, ty: &Ty) -> String {
         _ if ty.is_bytes() => "string".into(),
         Ty::List(item) | Ty::Set(item) | Ty::Builder { item, .. } => format!("{}[]", of(item)),
         Ty::Map(key, value) => format!("[{}, {}][]", of(key), of(value)),
-        Ty::Tuple(members) => format!("[{}]", members.iter().map(of).collect::<Vec<_>>().join(", ")),
+        Ty::Tuple(members) => {
+            format!("[{}]", members.iter().map(of).collect::<Vec<_>>().join(", "))
+        }
         Ty::Option(inner) if matches!(**inner, Ty::Option(_)) => format!("[{}]?", of(inner)),
         Ty::Option(inner) => format!("{}?", of(inner)),
         Ty::Named(id) | Ty::Variant(id, _) => plan[*id].name.clone(),

@@ -121,13 +121,17 @@ fn print_types(code: &mut Code, plan: &Plan) {
             format!("read = {}", function::name(&plan[message.read])),
         ];
         entries.extend(
-            message.context.map(|id| format!("context = {}", quoted(&hooks::constructor(&plan[id])))),
+            message
+                .context
+                .map(|id| format!("context = {}", quoted(&hooks::constructor(&plan[id])))),
         );
         entries.extend(message.fixed_len.map(|len| format!("fixed_len = {len}")));
+        // Nothing can follow a message of no bytes, or there would be no end of them.
+        let is_empty = message.fixed_len == Some(0);
         let facts = [
             ("is_registry", message.is_registry),
-            ("is_framed", message.is_framed),
-            ("is_open_ended", message.is_open_ended || message.fixed_len == Some(0)),
+            ("is_framed", message.is_framed && !is_empty),
+            ("is_open_ended", message.is_open_ended || is_empty),
         ];
         entries.extend(facts.iter().filter(|fact| fact.1).map(|fact| format!("{} = true", fact.0)));
         code.list(&format!("types.{} = {{ ", ty.name), &entries, " }");

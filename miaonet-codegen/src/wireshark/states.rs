@@ -15,7 +15,9 @@ pub fn print(code: &mut Code, plan: &Plan, generator: &Generator) -> Result<(), 
     let session = session.ok_or_else(|| refuse("a dissector of no type".into()))?;
     let position = |state: usize| match session.states.get(state) {
         Some(_) => Ok(state + 1),
-        None => Err(refuse(format!("a session that leads to state {state}, and has no such state"))),
+        None => {
+            Err(refuse(format!("a session that leads to state {state}, and has no such state")))
+        }
     };
     for (name, ports) in [("tcp_ports", &session.tcp_ports), ("udp_ports", &session.udp_ports)] {
         let ports: Vec<_> = ports.iter().map(u16::to_string).collect();
@@ -61,7 +63,10 @@ fn key(direction: Direction) -> &'static str {
     }
 }
 
-fn transition(Transition { sent, variant, condition, moves, .. }: &Transition, to: usize) -> String {
+fn transition(
+    Transition { sent, variant, condition, moves, .. }: &Transition,
+    to: usize,
+) -> String {
     let mut entries = vec![format!("sent = \"{}\"", key((*sent).into()))];
     entries.extend(variant.map(|name| format!("variant = {}", quoted(name))));
     entries.extend(condition.iter().map(|condition| {

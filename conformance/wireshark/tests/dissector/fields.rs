@@ -74,7 +74,12 @@ enum Chat {
 fn capture() -> Capture {
     let wide = |powers, most, low, odd| Chat::Wide { powers, most, low, odd, huge: u128::MAX };
     let packets = [
-        Chat::Say { from: PlayerId(7), text: "喵\0!".into(), team: Some(Team::Blue), status: Status::MUTED },
+        Chat::Say {
+            from: PlayerId(7),
+            text: "喵\0!".into(),
+            team: Some(Team::Blue),
+            status: Status::MUTED,
+        },
         Chat::Move { kind: 5, turn: -3, x: 1.5, path: vec![(1, true), (2, false)] },
         wide(Powers::TOP, u64::MAX, -9007199254740993, 9007199254740993),
         wide(Powers::LOW, u64::MAX - 1, -9007199254740992, 9007199254740992),
@@ -118,7 +123,10 @@ chat, Move
         0: 2
         1: False";
     assert_eq!(outline(&found[1]), moving);
-    assert_eq!(found[2].named("chat.wide.powers.top")[0].label, format!("1... {}= TOP: True", ".... ".repeat(15)));
+    assert_eq!(
+        found[2].named("chat.wide.powers.top")[0].label,
+        format!("1... {}= TOP: True", ".... ".repeat(15))
+    );
 }
 
 #[test]
@@ -141,7 +149,15 @@ fn every_field_is_a_filter_of_its_own_type() {
                 "chat.status.value.away == 0",
             ],
         ),
-        (&[2], &["chat.move.turn < -2", "chat.move.x == 1.5", "chat.move.path.0 == 2", "chat.move.path.count == 2"]),
+        (
+            &[2],
+            &[
+                "chat.move.turn < -2",
+                "chat.move.x == 1.5",
+                "chat.move.path.0 == 2",
+                "chat.move.path.count == 2",
+            ],
+        ),
         (
             &[3],
             &[
@@ -152,7 +168,14 @@ fn every_field_is_a_filter_of_its_own_type() {
             ],
         ),
         (&[3, 4], &[r#"chat.wide.huge == "340282366920938463463374607431768211455""#]),
-        (&[5], &["chat.peer.socket == 192.0.2.0/24", "chat.peer.socket.port == 80", "chat.peer.address == ::1"]),
+        (
+            &[5],
+            &[
+                "chat.peer.socket == 192.0.2.0/24",
+                "chat.peer.socket.port == 80",
+                "chat.peer.address == ::1",
+            ],
+        ),
         (&[6], &["chat.ping"]),
     ];
     for (frames, filters) in filters {
@@ -167,8 +190,16 @@ fn every_field_is_a_filter_of_its_own_type() {
 fn fields_have_their_doc_comments_and_masks() {
     let fields = chat::<Chat>().tshark(&["-G", "fields"]).unwrap();
     let row = |name| fields.lines().find(|line| line.split('\t').nth(2) == Some(name)).unwrap();
-    assert!(row("chat.say.text").ends_with("\tWhat was said, in full."), "{}", row("chat.say.text"));
-    assert!(row("chat.move.kind").contains("FT_UINT8\tchat\tBASE_DEC\t0xf0"), "{}", row("chat.move.kind"));
+    assert!(
+        row("chat.say.text").ends_with("\tWhat was said, in full."),
+        "{}",
+        row("chat.say.text")
+    );
+    assert!(
+        row("chat.move.kind").contains("FT_UINT8\tchat\tBASE_DEC\t0xf0"),
+        "{}",
+        row("chat.move.kind")
+    );
 }
 
 #[test]
@@ -186,8 +217,27 @@ fn a_checksum_is_verified_and_inflated_bytes_get_a_tab() {
     let (plugin, capture) = (chat::<Packed>(), datagrams([good, bad]));
     assert_eq!(column(&plugin, &capture, "chat.packed.checksum.status", &[]), ["1", "0"]);
     assert_eq!(passing(&plugin, &capture, "chat.bad_checksum && chat.packed.note.0 == 7"), [2]);
-    let dump = plugin.read(&capture, &["-x", "-c", "1"]).unwrap();
+    let dump = plugin.read(&capture, &["-V", "-x", "-c", "1"]).unwrap();
     assert!(dump.contains("note (14 bytes):\n0000  07 0c 70 75 72 72"), "{dump}");
+}
+
+#[test]
+fn legacy_text_is_decoded_in_all_its_forms() {
+    #[derive(Packet)]
+    struct Chinese(#[packet(len = rest, encoding = gb18030)] String);
+
+    // Every eleventh character, which meets forms of one, two and four bytes.
+    let is_kept = |c: &char| !c.is_control() && !('\u{e000}'..='\u{f8ff}').contains(c);
+    let all: Vec<_> = ('!'..='\u{10100}').step_by(11).chain([char::MAX]).filter(is_kept).collect();
+    let texts: Vec<String> = all.chunks(500).map(String::from_iter).collect();
+    let good = texts.iter().map(|text| Chinese(text.clone()).to_bytes().unwrap());
+    let bad = ["8431a530", "e3329a36", "813081"].map(unhex);
+    let found = messages(&chat::<Chinese>(), &datagrams(good.chain(bad)), &[]);
+    let (good, bad) = found.split_at(texts.len());
+    let shown = good.iter().map(|message| message.named("chat.chinese.value")[0].value.clone());
+    assert_eq!(Vec::from_iter(shown), texts);
+    let refusal = vec![("chat.malformed", "Chinese at byte 0: invalid gb18030")];
+    assert_eq!(Vec::from_iter(bad.iter().map(Item::experts)), vec![refusal; 3]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod bundled;
 mod fields;
 mod hooks;
 mod limits;
+mod scaling;
 mod states;
 mod streams;
 mod tls;
@@ -45,7 +46,9 @@ fn unhex(text: &str) -> Vec<u8> {
 fn datagrams(payloads: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Capture {
     let mut capture = Capture::default();
     let mut connection = capture.udp(PORT);
-    payloads.into_iter().for_each(|it| _ = capture.send(&mut connection, Way::ToServer, it.as_ref()));
+    payloads
+        .into_iter()
+        .for_each(|it| _ = capture.send(&mut connection, Way::ToServer, it.as_ref()));
     capture
 }
 
@@ -53,22 +56,23 @@ fn datagrams(payloads: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Capture {
 fn segments(payloads: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Capture {
     let mut capture = Capture::default();
     let mut connection = capture.late_tcp(PORT);
-    payloads.into_iter().for_each(|it| _ = capture.send(&mut connection, Way::ToServer, it.as_ref()));
+    payloads
+        .into_iter()
+        .for_each(|it| _ = capture.send(&mut connection, Way::ToServer, it.as_ref()));
     capture
 }
 
 /// For each frame, the values of `field`, between commas. A second pass must find the same.
 fn column(plugin: &Plugin, capture: &Capture, field: &str, args: &[&str]) -> Vec<String> {
-    let args = [&["-T", "fields", "-e", field], args].concat();
-    let once = plugin.read(capture, &args).unwrap();
-    assert_eq!(once, plugin.read(capture, &[&args[..], &["-2"]].concat()).unwrap());
-    once.lines().map(String::from).collect()
+    let once = plugin.column(capture, field, args).unwrap();
+    assert_eq!(once, plugin.column(capture, field, &[args, &["-2"]].concat()).unwrap());
+    once
 }
 
 /// The numbers of the frames that pass `filter`.
 fn passing(plugin: &Plugin, capture: &Capture, filter: &str) -> Vec<usize> {
-    let numbers = plugin.read(capture, &["-Y", filter, "-T", "fields", "-e", "frame.number"]);
-    numbers.unwrap().lines().map(|line| line.parse().unwrap()).collect()
+    let numbers = plugin.column(capture, "frame.number", &["-Y", filter]).unwrap();
+    numbers.iter().map(|number| number.parse().unwrap()).collect()
 }
 
 /// All the messages of `chat`.
@@ -78,8 +82,10 @@ fn messages(plugin: &Plugin, capture: &Capture, args: &[&str]) -> Vec<Item> {
 
 /// A message's tree as text, less what every message has.
 fn outline(item: &Item) -> String {
-    let is_shown = |it: &&Item| !it.is_hidden && it.name != "chat.to_server" && it.name != "_ws.expert";
+    let is_shown =
+        |it: &&Item| !it.is_hidden && it.name != "chat.to_server" && it.name != "_ws.expert";
     let lines = item.children.iter().filter(is_shown).map(outline);
-    let lines = lines.flat_map(|text| Vec::from_iter(text.lines().map(|line| format!("\n  {line}"))));
+    let lines =
+        lines.flat_map(|text| Vec::from_iter(text.lines().map(|line| format!("\n  {line}"))));
     item.label.clone() + &String::from_iter(lines)
 }

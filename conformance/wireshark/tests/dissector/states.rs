@@ -56,14 +56,14 @@ impl DecodeAs<'_, u32> for Odometer {
 }
 
 const HOOKS: &str = "return {
-    new_u32 = function() return { sums = { 0 } } end,
+    new_u32 = function(way) return { sums = { way == 'to_client' and 100 or 0 } } end,
     decode_odometer = function(input, context)
         table.insert(context.sums, context.sums[#context.sums] + input:number('u8'))
         return context.sums[#context.sums]
     end,
 }";
 
-fn game() -> Plugin {
+pub fn game() -> Plugin {
     let wishing = |value, to| Transition {
         sent: Way::ToServer,
         variant: Some("Hello"),
@@ -73,7 +73,11 @@ fn game() -> Plugin {
     };
     let (greeting, status, walk) = (Greeting::layout(), Status::layout(), Walk::layout());
     let states = vec![
-        State { to_server: Some(greeting), transitions: vec![wishing(0, 1), wishing(1, 2)], ..State::new("greeting") },
+        State {
+            to_server: Some(greeting),
+            transitions: vec![wishing(0, 1), wishing(1, 2)],
+            ..State::new("greeting")
+        },
         State { to_client: Some(status), ..State::new("status") },
         State { to_server: Some(walk), to_client: Some(walk), ..State::new("play") },
     ];
@@ -85,7 +89,11 @@ fn game() -> Plugin {
 fn titles(plugin: &Plugin, capture: &Capture, args: &[&str]) -> Vec<String> {
     let title = |message: &Item| {
         let fault = message.experts().first().map_or(String::new(), |it| format!(": {}", it.1));
-        format!("{} in {}{fault}", &message.label["chat, ".len()..], message.named("chat.state")[0].value)
+        format!(
+            "{} in {}{fault}",
+            &message.label["chat, ".len()..],
+            message.named("chat.state")[0].value
+        )
     };
     messages(plugin, capture, args).iter().map(title).collect()
 }
@@ -110,16 +118,19 @@ fn each_connection_follows_its_own_packets() {
     ];
     assert_eq!(titles(&plugin, &capture, &[]), expected);
     assert_eq!(titles(&plugin, &capture, &["-2"]), expected);
-    assert_eq!(column(&plugin, &capture, "chat.walk.distance", &[])[5..8], ["5", "", "7"]);
+    assert_eq!(column(&plugin, &capture, "chat.walk.distance", &[])[5..8], ["5", "", "107"]);
 }
 
 #[test]
 fn only_a_connection_whose_start_is_missing_skips_to_the_usual_state() {
     let mut capture = Capture::default();
-    for mut connection in [capture.late_tcp(PORT), capture.udp(PORT), capture.tcp(PORT)] {
+    for mut connection in [capture.late_tcp(PORT), capture.udp(PORT)] {
         capture.send(&mut connection, Way::ToServer, b"\x02\x05\0");
     }
-    let expected = ["Walk in play", "Walk in play", "Greeting in greeting: Greeting at byte 0: wrong magic"];
+    let mut started = capture.tcp(PORT);
+    capture.send(&mut started, Way::ToServer, b"\x02\x05\0\0");
+    let expected =
+        ["Walk in play", "Walk in play", "Greeting in greeting: Greeting at byte 0: wrong magic"];
     assert_eq!(titles(&game(), &capture, &[]), expected);
 }
 
@@ -131,13 +142,15 @@ fn a_new_connection_between_the_same_ports_starts_anew() {
         capture.open(&mut connection);
         capture.send(&mut connection, Way::ToServer, b"HI\0\x01\x02\x05\0");
     }
-    assert_eq!(column(&game(), &capture, "chat.walk.distance", &[]), ["", "", "5"].repeat(2));
+    // Without a filter, the first of two passes tells a dissector nothing about TCP.
+    assert_eq!(column(&game(), &capture, "chat.walk.distance", &["-Y", "chat"]), ["5"; 2]);
 }
 
 /// The values of a field in the tree that sharkd gives.
 fn values_in(tree: &Value, field: &str) -> Vec<String> {
     let of_node = |node: &Value| {
-        let own = node["f"].as_str().and_then(|filter| filter.strip_prefix(field)?.strip_prefix(" == "));
+        let own =
+            node["f"].as_str().and_then(|filter| filter.strip_prefix(field)?.strip_prefix(" == "));
         own.map(String::from).into_iter().chain(values_in(&node["n"], field))
     };
     tree.as_array().into_iter().flatten().flat_map(of_node).collect()
@@ -149,7 +162,7 @@ fn frames_are_right_in_any_order_and_a_bad_one_leaves_the_context_alone() {
     let (mut rng, mut capture) = (fastrand::Rng::with_seed(2), Capture::default());
     let mut connection = capture.tcp(PORT);
     capture.send(&mut connection, Way::ToServer, b"HI\0\x01");
-    let (mut totals, mut halves, mut expected) = ([0; 2], [None; 2], Vec::new());
+    let (mut totals, mut halves, mut expected) = ([0, 100], [None; 2], Vec::new());
     for _ in 0..1500 {
         let way = rng.choice(Way::BOTH).unwrap();
         let (mut payload, mut distances) = (Vec::new(), Vec::new());
@@ -170,18 +183,26 @@ fn frames_are_right_in_any_order_and_a_bad_one_leaves_the_context_alone() {
         expected.push((capture.send(&mut connection, way, &payload) + 1, distances));
     }
     rng.shuffle(&mut expected);
-    let expected: Vec<_> = expected[..200].iter().flat_map(|it| vec![it; rng.usize(1..3)]).collect();
+    let expected: Vec<_> =
+        expected[..200].iter().flat_map(|it| vec![it; rng.usize(1..3)]).collect();
 
     let plugin = game();
     let load = ("load", json!({ "file": plugin.save(&capture).unwrap() }));
-    let frames = expected.iter().map(|(frame, _)| ("frame", json!({ "frame": frame, "proto": true })));
+    let frames =
+        expected.iter().map(|(frame, _)| ("frame", json!({ "frame": frame, "proto": true })));
     let mut requests = tempfile::tempfile().unwrap();
     for (method, params) in [load].into_iter().chain(frames) {
-        writeln!(requests, "{}", json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params })).unwrap();
+        writeln!(
+            requests,
+            "{}",
+            json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params })
+        )
+        .unwrap();
     }
     std::io::Seek::rewind(&mut requests).unwrap();
     let output = plugin.command("sharkd").arg("-").stdin(Stdio::from(requests)).output().unwrap();
     let answers = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().skip(1);
-    let found = answers.map(|answer| values_in(&answer.unwrap()["result"]["tree"], "chat.walk.distance"));
+    let found =
+        answers.map(|answer| values_in(&answer.unwrap()["result"]["tree"], "chat.walk.distance"));
     assert_eq!(Vec::from_iter(found), Vec::from_iter(expected.iter().map(|it| it.1.clone())));
 }

@@ -6,7 +6,10 @@ use super::*;
 #[packet(format = Big)]
 enum Unframed {
     Ping,
-    Say { #[packet(until = 0)] text: String },
+    Say {
+        #[packet(until = 0)]
+        text: String,
+    },
 }
 
 #[derive(Packet)]
@@ -29,9 +32,11 @@ fn frames_and_segments_need_not_line_up() {
 
 /// Each message is found in the segment that holds its last byte, wherever the cuts fall.
 fn survives_any_cuts(plugin: &Plugin, field: &str, encode: impl Fn(String) -> Vec<u8>) {
-    let (mut rng, mut capture, mut expected) = (fastrand::Rng::with_seed(1), Capture::default(), Vec::new());
+    let (mut rng, mut capture, mut expected) =
+        (fastrand::Rng::with_seed(1), Capture::default(), Vec::new());
     for longest in [2, 5, 40, 400].repeat(5) {
-        let (mut connection, mut stream, mut ends) = (capture.late_tcp(PORT), Vec::new(), Vec::new());
+        let (mut connection, mut stream, mut ends) =
+            (capture.late_tcp(PORT), Vec::new(), Vec::new());
         for index in 0..12 {
             let text = format!("{index}{}", "x".repeat(rng.choice([0, 1, 9, 130]).unwrap()));
             stream.extend(encode(text.clone()));
@@ -70,9 +75,10 @@ fn the_info_column_lists_a_segments_packets() {
 
 #[test]
 fn the_frame_after_a_malformed_one_is_dissected() {
-    let [good, mut bad_sum] = [(); 2].map(|()| Summed { flag: true, text: "a".into() }.to_bytes().unwrap());
+    let [good, mut bad_sum] =
+        [(); 2].map(|()| Summed { flag: true, text: "a".into() }.to_bytes().unwrap());
     *bad_sum.last_mut().unwrap() = 0;
-    let stream = [unhex("02 01 ff 02"), unhex("02 07 61 6a"), bad_sum, good].concat();
+    let stream = [unhex("03 01 ff 03"), unhex("03 07 61 6b"), bad_sum, good].concat();
     let plugin = chat::<Summed>();
     for capture in [segments([&stream]), segments(stream.chunks(3)), datagrams([&stream])] {
         let found = messages(&plugin, &capture, &[]);
@@ -82,11 +88,14 @@ fn the_frame_after_a_malformed_one_is_dissected() {
             [
                 vec![("chat.malformed", "Summed.text at byte 2: invalid UTF-8")],
                 vec![("chat.malformed", "Summed.flag at byte 1: a bool must be 0 or 1, not 7")],
-                vec![("chat.bad_checksum", "Summed at byte 3: the checksum is 0x00, but the bytes give 0x64")],
+                vec![(
+                    "chat.bad_checksum",
+                    "Summed at byte 3: the checksum is 0x00, but the bytes give 0x65"
+                )],
                 vec![],
             ]
         );
-        let read = "chat, Summed\n  Summed (len): 2\n  flag: True\n  Not decoded: ff02";
+        let read = "chat, Summed\n  Summed (len): 3\n  flag: True\n  Not decoded: ff03";
         assert_eq!(outline(&found[0]), read);
     }
     assert_eq!(passing(&plugin, &segments(stream.chunks(4)), "_ws.malformed"), [1, 2]);
@@ -107,19 +116,27 @@ fn a_type_that_runs_to_the_end_is_a_segment() {
     #[derive(Packet)]
     struct Open(#[packet(len = rest)] String);
 
-    assert_eq!(column(&chat::<Open>(), &segments(["ab", "c"]), "chat.open.value", &[]), ["ab", "c"]);
+    assert_eq!(
+        column(&chat::<Open>(), &segments(["ab", "c"]), "chat.open.value", &[]),
+        ["ab", "c"]
+    );
 }
 
 #[test]
 fn ports_come_from_the_preferences_and_from_decode_as() {
     let mut capture = Capture::default();
-    for mut connection in [PORT, 7100].map(|port| [capture.late_tcp(port), capture.udp(port)]).concat() {
+    for mut connection in
+        [PORT, 7100].map(|port| [capture.late_tcp(port), capture.udp(port)]).concat()
+    {
         capture.send(&mut connection, Way::ToClient, b"\0\x01a");
     }
     let plugin = chat::<Line>();
     let ways = |args| column(&plugin, &capture, "chat.to_server", args);
     assert_eq!(ways(&[]), ["0", "0", "", ""]);
-    assert_eq!(ways(&["-o", "chat.tcp_ports:7099-7101", "-o", "chat.udp_ports:"]), ["", "", "0", ""]);
+    assert_eq!(
+        ways(&["-o", "chat.tcp_ports:7099-7101", "-o", "chat.udp_ports:"]),
+        ["", "", "0", ""]
+    );
     assert_eq!(ways(&["-d", "tcp.port==7100,chat", "-d", "udp.port==7100,chat"]), ["0"; 4]);
 }
 

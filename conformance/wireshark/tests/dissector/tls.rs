@@ -2,7 +2,9 @@
 
 use super::*;
 use rustls::pki_types::PrivateKeyDer;
-use rustls::{ClientConfig, ClientConnection, KeyLog, RootCertStore, ServerConfig, ServerConnection};
+use rustls::{
+    ClientConfig, ClientConnection, KeyLog, RootCertStore, ServerConfig, ServerConnection,
+};
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 
@@ -11,7 +13,8 @@ struct Keys(Mutex<String>);
 
 impl KeyLog for Keys {
     fn log(&self, label: &str, random: &[u8], secret: &[u8]) {
-        *self.0.lock().unwrap() += &format!("{label} {} {}\n", hex::encode(random), hex::encode(secret));
+        *self.0.lock().unwrap() +=
+            &format!("{label} {} {}\n", hex::encode(random), hex::encode(secret));
     }
 }
 
@@ -21,7 +24,8 @@ pub fn encrypted(plugin: &Plugin, port: u16, segments: &[(Way, Vec<&[u8]>)]) -> 
     let (certificate, mut roots) = (identity.cert.der().clone(), RootCertStore::empty());
     roots.add(certificate.clone()).unwrap();
     let key = PrivateKeyDer::Pkcs8(identity.signing_key.serialize_der().into());
-    let server = ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certificate], key);
+    let server =
+        ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certificate], key);
     let mut client = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
     let keys = Arc::new(Keys::default());
     client.key_log = keys.clone();
@@ -65,8 +69,14 @@ fn records() -> Vec<(Way, Vec<&'static [u8]>)> {
 fn tls_on_the_protocols_port_needs_only_the_keys() {
     let plugin = chat::<Line>();
     let (capture, keys) = encrypted(&plugin, PORT, &records());
-    assert_eq!(column(&plugin, &capture, "chat.line.text", &["-o", &keys])[6..], ["", "", "abc,z", "p,qr", "xy"]);
-    assert_eq!(column(&plugin, &capture, "chat.to_server", &["-o", &keys])[8..], ["1,1", "0,0", "1"]);
+    assert_eq!(
+        column(&plugin, &capture, "chat.line.text", &["-o", &keys])[6..],
+        ["", "", "abc,z", "p,qr", "xy"]
+    );
+    assert_eq!(
+        column(&plugin, &capture, "chat.to_server", &["-o", &keys])[8..],
+        ["1,1", "0,0", "1"]
+    );
     assert_eq!(passing(&plugin, &capture, "chat || _ws.malformed"), [0; 0]);
 }
 
@@ -74,6 +84,7 @@ fn tls_on_the_protocols_port_needs_only_the_keys() {
 fn tls_on_another_port_takes_decode_as() {
     let plugin = chat::<Line>();
     let (capture, keys) = encrypted(&plugin, 7100, &records());
-    let texts = column(&plugin, &capture, "chat.line.text", &["-o", &keys, "-d", "tls.port==7100,chat"]);
+    let texts =
+        column(&plugin, &capture, "chat.line.text", &["-o", &keys, "-d", "tls.port==7100,chat"]);
     assert_eq!(texts[8..], ["abc,z", "p,qr", "xy"]);
 }

@@ -36,11 +36,19 @@ function Call:is_too_long(reader)
     return #self.data - self.offset + self:needed(reader) > self:limit(reader.type)
 end
 
+function Call:can_reassemble()
+    return self.is_stream and not self.is_cut and self.pinfo.can_desegment > 0
+end
+
 function Call:can_wait(reader)
     return self:needed(reader) > 0
-        and self.is_stream
-        and not (self.is_cut or reader.type.is_open_ended or self:is_too_long(reader))
-        and self.pinfo.can_desegment > 0
+        and self:can_reassemble()
+        and not (reader.type.is_open_ended or self:is_too_long(reader))
+end
+
+---Asks for `len` more bytes, or for another segment.
+function Call:wait(len)
+    self.pinfo.desegment_offset, self.pinfo.desegment_len = self.offset, len or DESEGMENT_ONE_MORE_SEGMENT
 end
 
 ---Where a message that was refused ends is known only from a sound header, or by reading all of it.
@@ -84,31 +92,45 @@ function Call:show_details(item, reader, len)
     end
 end
 
-function Call:show(reader, start, len)
-    local plugin, pinfo = self.plugin, self.pinfo
-    local title = reader and (Session.variant(reader) or reader.type.label) or "Unexpected"
+---Adds a message to the tree, and gives its item.
+function Call:add_message(title, reader, start, len)
+    local plugin, nowhere = self.plugin, self.tvb(self.offset, 0)
     local item = self.root:add(plugin.proto, self.tvb(self.offset, len))
     item:set_text(("%s, %s"):format(plugin.protocol.title, title))
-    item:add(plugin.to_server, self.tvb(self.offset, 0), start.direction.way == "to_server" and 1 or 0):set_generated()
+    item:add(plugin.to_server, nowhere, start.direction.way == "to_server" and 1 or 0):set_generated()
     if #plugin.protocol.states > 1 then
-        item:add(plugin.state, self.tvb(self.offset, 0), plugin.protocol.states[start.state].name):set_generated()
+        item:add(plugin.state, nowhere, plugin.protocol.states[start.state].name):set_generated()
     end
     if self.root:referenced(plugin.proto.dissector) then
         self:show_details(item, reader, len)
     end
-    for _, name in ipairs(reader and reader.missing_hooks or {}) do
-        item:add_proto_expert_info(plugin.experts.unchecked, "Not checked: " .. plugin.hooks:lack(name))
+    if reader and reader.missing_hooks[1] then
+        local lack = plugin.hooks:lack(table.unpack(reader.missing_hooks))
+        item:add_proto_expert_info(plugin.experts.unchecked, "Not checked: " .. lack)
     end
+    return item
+end
+
+function Call:show(reader, start, len)
+    local plugin, cols, count = self.plugin, self.pinfo.cols, self.frame.count
+    local title = reader and (Session.variant(reader) or reader.type.label) or "Unexpected"
+    if count == self.frame.tree.max_messages then
+        local rest = self.root:add(plugin.proto, self.tvb(self.offset)):set_text(plugin.protocol.title .. ", more")
+        rest:add_proto_expert_info(plugin.experts.abridged, "The frame has more messages than can be shown")
+    end
+    if count >= self.frame.tree.max_messages then
+        return
+    end
+    local item = self:add_message(title, reader, start, len)
     if not reader or reader.fault then
         local expert, words, remark = self:complaint(reader, start)
         item:add_proto_expert_info(expert, text.printable(words))
         title = ("%s [%s]"):format(title, remark or "Malformed")
     end
-    if self.frame.count == 0 then
-        pinfo.cols.protocol = plugin.protocol.title
-        pinfo.cols.info = title
+    if count == 0 then
+        cols.protocol, cols.info = plugin.protocol.title, title
     else
-        pinfo.cols.info:append(", " .. title)
+        cols.info:append(", " .. title)
     end
 end
 
@@ -121,6 +143,10 @@ function Call:run()
             return 0
         end
     end
+    if self:can_reassemble() and session:must_wait(pinfo, #data) then
+        self:wait()
+        return #data
+    end
     local function can_wait(reader)
         return self:can_wait(reader)
     end
@@ -128,8 +154,7 @@ function Call:run()
         local reader, start = session:read(pinfo, self.frame.count + 1, data, self.offset, self.is_stream, can_wait)
         if reader and can_wait(reader) then
             -- TLS loses bytes if it is asked for a length that turns out not to be the last.
-            pinfo.desegment_offset = self.offset
-            pinfo.desegment_len = reader.frame_len and self:needed(reader) or DESEGMENT_ONE_MORE_SEGMENT
+            self:wait(reader.frame_len and self:needed(reader))
             break
         end
         local len = self:length(reader)

@@ -84,16 +84,13 @@ local ARGUMENTS = {
     end,
 }
 
-local FROM_BYTES = { BYTES = true, GUID = true, IPv6 = true }
+---Wireshark takes no value for a field of these types, and only reads its bytes.
+fields.FROM_BYTES = { BYTES = true, GUID = true, IPv6 = true }
 
 ---Adds `field` to `parent`. With no value it reads `range`, in the order that `is_big` says.
 function fields.add(parent, field, range, value, is_big)
     if value == nil then
         return (is_big == false and parent.add_le or parent.add)(parent, field.handle, range)
-    elseif FROM_BYTES[field.type] then
-        -- These take no value, so one that is not just the bytes gets a tab of its own.
-        local is_there = range:len() == #value and (value == "" or range:raw() == value)
-        return parent:add(field.handle, is_there and range or ByteArray.new(value, true):tvb(field.label)())
     end
     return parent:add(field.handle, range, (ARGUMENTS[field.type] or wide.plain)(value, field))
 end

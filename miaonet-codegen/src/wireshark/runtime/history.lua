@@ -35,8 +35,8 @@ local function moment(count, context)
     return { count = count, context = copy(context), size = size }
 end
 
-function History.new(hooks, constructor)
-    local first = moment(0, hooks:new_context(constructor))
+function History.new(hooks, constructor, way)
+    local first = moment(0, hooks:new_context(constructor, way))
     return setmetatable({ hooks = hooks, messages = {}, copies = { first }, bytes = 0 }, History)
 end
 

@@ -35,8 +35,8 @@ function Hooks.load(file, types)
     return setmetatable({ file = file, functions = functions, types = types }, Hooks)
 end
 
-function Hooks:lack(name)
-    return ("%s has no function `%s`"):format(self.file, name)
+function Hooks:lack(...)
+    return ("%s has no function `%s`"):format(self.file, table.concat({ ... }, "` or `"))
 end
 
 function Hooks:give_up(name)
@@ -44,9 +44,9 @@ function Hooks:give_up(name)
 end
 
 ---Without the function that makes it, a context stops only the messages that look into it.
-function Hooks:new_context(name)
+function Hooks:new_context(name, way)
     if self.functions[name] then
-        return self.functions[name]()
+        return self.functions[name](way)
     end
     return setmetatable({}, {
         __index = function()

@@ -18,6 +18,8 @@ local MEMORY_PER_BYTE = 64
 ---@field path string
 ---@field offset integer
 ---@field needed integer? how many more bytes it takes at least, if more could help
+---@field variant string? the one to name, if it lies in the frame around that
+---@field is_checksum boolean?
 ---@field is_unknown boolean? whether a hook is missing, so that the message may well be sound
 local Fault = {}
 
@@ -80,8 +82,10 @@ function Reader.raise(fault)
 end
 
 function Reader:blame(fault)
-    fault.path, fault.offset = self:path(), self.origin or fault.offset or self.at
-    self.fault = self.fault or fault
+    if not self.fault then
+        fault.path, fault.offset = self:path(fault.variant), self.origin or fault.offset or self.at
+        self.fault = fault
+    end
 end
 
 ---Any `{}` in `cause` stands for `number`.
@@ -116,13 +120,13 @@ function Reader:left()
     return self.stop - self.at
 end
 
-function Reader:need(len)
+function Reader:need(len, variant)
     local needed = self.at + len - self.stop
     if needed > 0 and self.is_bounded then
-        self:fail(self.at, "the value runs past the length declared for it")
+        self.raise({ cause = "the value runs past the length declared for it", variant = variant })
     elseif needed > 0 then
         local cause = "the input ends at least %.0f byte" .. (needed == 1 and " early" or "s early")
-        Reader.raise({ cause = cause:format(needed), needed = needed })
+        self.raise({ cause = cause:format(needed), needed = needed, variant = variant })
     end
 end
 
@@ -148,15 +152,16 @@ function Reader:confine(len, bounds)
     return outside
 end
 
-function Reader:expect_end()
+function Reader:expect_end(variant)
     local left = self:left()
     if left > 0 then
-        self:fail(self.at, left == 1 and "1 byte is left over" or "{} bytes are left over", left)
+        local cause = left == 1 and "1 byte is left over" or ("%.0f bytes are left over"):format(left)
+        self.raise({ cause = cause, variant = variant })
     end
 end
 
-function Reader:release(outside)
-    self:expect_end()
+function Reader:release(outside, variant)
+    self:expect_end(variant)
     self.stop, self.is_bounded = outside.stop, outside.is_bounded
 end
 
@@ -211,22 +216,27 @@ function Reader:i8(at)
     return (self:u8(at) + 0x80) % 0x100 - 0x80
 end
 
+function Reader:i8_list(at, count)
+    local list = { n = count }
+    for index = 1, count do
+        list[index] = self:i8(at + index - 1)
+    end
+    return list
+end
+
 for order, is_big in pairs({ le = false, be = true }) do
-    local function halves(read, len)
-        return function(self, at)
-            return read(self, is_big and at + len or at), read(self, is_big and at or at + len)
-        end
+    local function u16(self, at)
+        local index = self.source.base + at + 1
+        local first, second = self.source.data:byte(index, index + 1)
+        return is_big and first * 0x100 + second or second * 0x100 + first
     end
-    local function unsigned(read_half, half_len)
-        local read = halves(read_half, half_len)
-        return function(self, at)
-            local low, high = read(self, at)
-            return low + high * 256 ^ half_len
-        end
+    local function u32(self, at)
+        local first, second = u16(self, at), u16(self, at + 2)
+        return is_big and first * 0x10000 + second or second * 0x10000 + first
     end
-    local u16 = unsigned(Reader.u8, 1)
-    local u32 = unsigned(u16, 2)
-    local u64_halves = halves(u32, 4)
+    local function u64_halves(self, at)
+        return u32(self, is_big and at + 4 or at), u32(self, is_big and at or at + 4)
+    end
     Reader["u16" .. order], Reader["u32" .. order] = u16, u32
     Reader["i16" .. order] = function(self, at)
         return (u16(self, at) + 0x8000) % 0x10000 - 0x8000

@@ -8,6 +8,10 @@ local numbers = require("numbers")
 
 local PORT_TYPE_TCP = 2
 
+---A message whose length is not known is read anew with each segment. To keep that linear, the readings
+---may come to this many bytes, and this many more for each that has arrived.
+local FREE_REREADING, REREADING_PER_BYTE = 65536, 32
+
 local tcp_stream, tcp_completeness = Field.new("tcp.stream"), Field.new("tcp.completeness")
 
 ---One direction of a connection.
@@ -17,6 +21,7 @@ local tcp_stream, tcp_completeness = Field.new("tcp.stream"), Field.new("tcp.com
 ---@field is_settled boolean whether its state is known, and no guess
 ---@field histories table<string, History> by the constructor of the context
 ---@field both Direction[]
+---@field unfinished { len: integer, read: integer }? a message that waits, and the bytes of all its readings
 
 ---How a message starts out. `count` is that of the messages that its context has seen.
 ---@alias Start { direction: Direction, state: integer, count: integer? }
@@ -64,7 +69,7 @@ function Session:root(start)
     local type = self.protocol.states[start.state][direction.way]
     local constructor = type and type.context
     if constructor and not direction.histories[constructor] then
-        direction.histories[constructor] = History.new(self.hooks, constructor)
+        direction.histories[constructor] = History.new(self.hooks, constructor, direction.way)
     end
     return type, constructor and direction.histories[constructor]
 end
@@ -94,21 +99,12 @@ function Session:decode(start, data, offset, is_stream, is_new)
 end
 
 local function child(node, is_wanted)
-    for _, found in ipairs(node or {}) do
+    for _, found in ipairs(node) do
         if is_wanted(found) then
             return found
         end
     end
     return nil
-end
-
----A hidden length or checksum before a field has a part of the same name, so this is the last.
-local function part(node, segment)
-    local last
-    for _, found in ipairs(node or {}) do
-        last = found.segment == segment and found[1] and found or last
-    end
-    return last
 end
 
 ---The name of the variant that `reader` read, if its type is an enum.
@@ -119,13 +115,28 @@ function Session.variant(reader)
     return tag and fields.variant_name(tag.field, tag.value)
 end
 
-local function holds(condition, node)
-    for _, segment in ipairs(condition.path) do
-        node = part(node, segment)
+local function is_value(node)
+    return not node.segment and node.field and (node.field.names or not node.field.role)
+end
+
+---The span of the value at the end of `path`, from its segment number `index` on. Hidden bytes may
+---split a field or a variant into several parts of one name.
+local function value_at(node, path, index)
+    if not path[index] then
+        return child(node, is_value)
     end
-    local span = child(node, function(found)
-        return not found.segment and found.field and (found.field.names or not found.field.role)
-    end)
+    for _, part in ipairs(node) do
+        local span = part.segment == path[index] and value_at(part, path, index + 1)
+        if span then
+            return span
+        end
+    end
+    return nil
+end
+
+local function holds(transition, root)
+    local condition, variant = transition.condition, transition.variant
+    local span = value_at(root, variant and { variant, table.unpack(condition.path) } or condition.path, 1)
     local value = span and span.value
     if type(value) == "boolean" then
         value = value and 1 or 0
@@ -136,11 +147,10 @@ end
 function Session:follow(direction, reader)
     local variant = Session.variant(reader)
     for _, transition in ipairs(self.protocol.states[direction.state].transitions) do
-        local condition = transition.condition
         if
             transition.sent == direction.way
             and (transition.variant or variant) == variant
-            and (not condition or holds(condition, transition.variant and part(reader.root, variant) or reader.root))
+            and (not transition.condition or holds(transition, reader.root))
         then
             for _, moved in ipairs(direction.both) do
                 if transition.moves == "both" or transition.moves == moved.way then
@@ -159,6 +169,12 @@ function Session:peek(pinfo, data, offset, is_stream)
     return self:decode(start, data, offset, is_stream), start
 end
 
+---Whether the `len` bytes are those of a message that has been read too often to try again yet.
+function Session:must_wait(pinfo, len)
+    local unfinished = not pinfo.visited and self:direction(pinfo).unfinished
+    return unfinished and unfinished.len < len and unfinished.read > FREE_REREADING + REREADING_PER_BYTE * len
+end
+
 ---Reads message number `index` of the frame. `can_wait(reader)` says whether one that is incomplete
 ---will be read again with more.
 ---@return Reader?, Start
@@ -173,16 +189,23 @@ function Session:read(pinfo, index, data, offset, is_stream, can_wait)
     local start = { direction = direction, state = direction.state }
     local reader = self:decode(start, data, offset, is_stream, true)
     self.log[pinfo.number], log[index] = log, start
-    if reader and can_wait(reader) then
+    local unfinished, len = direction.unfinished, #data - offset
+    direction.unfinished = nil
+    local fault = reader and reader.fault
+    local is_refused = not reader or fault and not fault.is_unknown
+    local is_waiting = reader and can_wait(reader)
+    local is_wrong_guess = is_refused and not direction.is_settled and not (is_waiting and fault.needed)
+    if is_wrong_guess and direction.state ~= self.protocol.usual then
+        direction.state, direction.is_settled = self.protocol.usual, true
+        return self:read(pinfo, index, data, offset, is_stream, can_wait)
+    elseif is_waiting then
+        local read_before = unfinished and unfinished.len < len and unfinished.read or 0
+        direction.unfinished = { len = len, read = read_before + reader.at }
         return reader, start
     end
-    local is_guess = not direction.is_settled
     direction.is_settled = true
-    if reader and (not reader.fault or reader.fault.is_unknown) then
+    if not is_refused then
         self:follow(direction, reader)
-    elseif is_guess and direction.state ~= self.protocol.usual then
-        direction.state = self.protocol.usual
-        return self:read(pinfo, index, data, offset, is_stream, can_wait)
     end
     return reader, start
 end

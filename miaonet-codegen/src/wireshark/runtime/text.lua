@@ -4,6 +4,7 @@ local text = {}
 
 local NOT_ASCII = "[\128-\255]"
 local REPLACEMENT = "\239\191\189"
+local FOUR_BYTE_FORMS_OF_THE_BMP, INDEX_OF_U_10000 = 39420, 189000
 
 ---A code point in UTF-8.
 function text.char(point)
@@ -107,19 +108,28 @@ function text.latin1(bytes)
     end))
 end
 
----These are far too many for a table, and Wireshark knows them.
-local function gb18030_of_four(bytes)
-    local char = ByteArray.new(bytes, true):tvb("GB18030")():string(ENC_GB18030)
-    return (not char:find(REPLACEMENT) or bytes == "\x84\x31\xa4\x37") and char or nil
+---The character of GB18030's four `bytes`. Those below U+10000 lie in `runs`, each a first index and its point.
+local function of_four_bytes(runs, bytes)
+    local a, b, c, d = bytes:byte(1, 4)
+    local index = (((a - 0x81) * 10 + b - 0x30) * 126 + c - 0x81) * 10 + d - 0x30
+    if index >= FOUR_BYTE_FORMS_OF_THE_BMP then
+        local point = 0x10000 + index - INDEX_OF_U_10000
+        return 0x10000 <= point and point <= 0x10ffff and text.char(point) or nil
+    end
+    local run = #runs
+    while runs[run][1] > index do
+        run = run - 1
+    end
+    return text.char(runs[run][2] + index - runs[run][1])
 end
 
----The decoder for a table. Under the start of each sequence, that has the lowest byte that can end it,
+---The decoder for a table. Under the start of each sequence, `rows` has the lowest byte that can end it,
 ---and what that byte and each one above it gives, between spaces.
-function text.legacy(rows)
+function text.legacy(rows, four_byte_runs)
     local chars = {}
     for start, row in pairs(rows) do
-        local last = type(row) == "table" and row[1]
-        for char in (last and row[2] .. " " or ""):gmatch("([^ ]*) ") do
+        local last = row[1]
+        for char in (row[2] .. " "):gmatch("([^ ]*) ") do
             chars[start .. string.char(last)], last = char ~= "" and char or nil, last + 1
         end
     end
@@ -131,8 +141,8 @@ function text.legacy(rows)
                 len = len + 1
                 piece = chars[bytes:sub(at, at + len - 1)]
             end
-            if not piece and rows.has_four_byte_forms and bytes:find("^[\129-\254]%d[\129-\254]%d", at) then
-                piece, len = gb18030_of_four(bytes:sub(at, at + 3)), 4
+            if not piece and four_byte_runs and bytes:find("^[\129-\254]%d[\129-\254]%d", at) then
+                piece, len = of_four_bytes(four_byte_runs, bytes:sub(at, at + 3)), 4
             end
             if not piece then
                 return nil

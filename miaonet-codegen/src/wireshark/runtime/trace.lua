@@ -20,7 +20,7 @@
 ---@field parent Node?
 
 local MAX_NODES = 200000
-local MAX_PATH_END = 60
+local PATH_END = 80
 
 local Trace = {}
 
@@ -39,9 +39,14 @@ function Trace:open(field, segment)
     self.node = self:attach({ field = field, segment = segment })
 end
 
+---A part that holds nothing is dropped, unless it is a variant, which a filter may ask for.
 function Trace:close()
-    local node = self.node
-    node.to, self.node = node.source.shown, node.parent
+    local node, parent = self.node, self.node.parent
+    node.to, self.node = node.source.shown, parent
+    local is_variant = node.field and node.field.form == "variant"
+    if node.segment and not node[1] and not is_variant and parent[#parent] == node then
+        parent[#parent], self.node_count = nil, self.node_count - 1
+    end
 end
 
 ---Says what the bits since the last span were. If a hook read them, that gives its node a meaning.
@@ -51,9 +56,9 @@ function Trace:show(field, value)
     self.source.shown, self.last_span, self.hook_node = to, span, nil
 end
 
----The field that is being read, as Rust's errors name it.
-function Trace:path()
-    local segments, node = {}, self.node
+---The field that is being read, or else a `variant` of it, as Rust's errors name it.
+function Trace:path(variant)
+    local segments, node = { variant and variant ~= "" and "." .. variant or nil }, self.node
     while node.parent do
         local segment = node.segment
         if segment then
@@ -64,10 +69,12 @@ function Trace:path()
     end
     local path = table.concat(segments)
     path = self.type.is_registry and path:match("^%.(.*)") or self.type.label .. path
-    if #path <= 2 * MAX_PATH_END then
+    if #path <= 3 * PATH_END then
         return path
     end
-    return path:sub(1, MAX_PATH_END):gsub("[^.%[]*$", "") .. "..." .. path:sub(-MAX_PATH_END):gsub("^[^.%[]*", "")
+    -- Neither end may have half of a character.
+    local head = path:sub(1, PATH_END + 1):gsub("[^\128-\191][\128-\191]*$", "")
+    return head .. "…" .. path:sub(-PATH_END):gsub("^[\128-\191]+", "")
 end
 
 return Trace

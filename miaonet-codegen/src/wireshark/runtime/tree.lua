@@ -7,19 +7,28 @@ local wide = require("wide")
 ---The levels left to the protocols below, and to the items within a span's.
 local SPARE_DEPTH = 32
 local MAX_DRAWN_BITS = 64
+local MAX_TABS = 1000
+
+---More than a message takes besides its fields: its heading, direction, state and expert items.
+local ITEMS_OF_A_MESSAGE = 50
 
 ---One frame's tree. Past Wireshark's limits, it stops nesting and then stops adding.
 ---@class Tree
 ---@field is_visible boolean whether anyone will read the labels
----@field room integer how many more items the frame may have
+---@field max_messages integer
+---@field room integer how many more items their fields may have
+---@field tabs integer
 ---@field max_depth integer
 local Tree = {}
 Tree.__index = Tree
 
 function Tree.new(is_visible)
+    local half = get_preference("gui.max_tree_items") / 2
     return setmetatable({
         is_visible = is_visible,
-        room = get_preference("gui.max_tree_items") / 2,
+        max_messages = math.ceil(half / ITEMS_OF_A_MESSAGE),
+        room = half,
+        tabs = 0,
         max_depth = get_preference("gui.max_tree_depth") - SPARE_DEPTH,
     }, Tree)
 end
@@ -35,15 +44,15 @@ end
 
 ---The pattern of a span that shares a byte. As Wireshark does, it shows the highest byte first.
 local function span_pattern(span)
-    local start, width = span.from - span.from % 8, 8 * math.ceil((span.to - span.from + span.from % 8) / 8)
+    local start = span.from - span.from % 8
+    local width = 8 * math.ceil((span.to - start) / 8)
     if span.from % 8 == 0 and span.to % 8 == 0 or span.from == span.to or width > MAX_DRAWN_BITS then
         return ""
     end
     return pattern(width, function(index)
         local place = start + (span.is_big and width - 1 - index or index)
         local byte = span.source.data:byte(span.source.base + math.floor(place / 8) + 1)
-        return span.from <= place and place < span.to and bit.band(bit.rshift(byte, index % 8), 1) == 1 and "1"
-            or span.from <= place and place < span.to and "0"
+        return span.from <= place and place < span.to and numbers.decimal(bit.rshift(byte, index % 8) % 2)
     end)
 end
 
@@ -60,9 +69,18 @@ local function relabel(item, label, words)
     item:set_text(words and words ~= "" and label .. ": " .. words or label)
 end
 
-local function range_of(node)
+function Tree:is_full()
+    return self.room <= 0 or self.tabs >= MAX_TABS
+end
+
+function Tree:tab(data, title)
+    self.tabs = self.tabs + 1
+    return ByteArray.new(data, true):tvb(title)
+end
+
+function Tree:range(node)
     local source, start = node.source, math.floor(node.from / 8)
-    source.tvb = source.tvb or ByteArray.new(source.data, true):tvb(source.title)
+    source.tvb = source.tvb or self:tab(source.data, source.title)
     return source.tvb(source.base + start, node.to > node.from and math.ceil(node.to / 8) - start or 0)
 end
 
@@ -73,10 +91,16 @@ end
 
 ---Adds the item of a span, with those for the members of its value.
 function Tree:value(parent, field, span)
-    local range, value = range_of(span), span.value
-    -- Under a mask, Wireshark reads the bits itself.
-    local item = field.mask and self:add(parent, field, range, nil, span.is_big)
-        or self:add(parent, field, range, value)
+    local range, value, item = self:range(span), span.value
+    if field.mask then
+        -- Wireshark reads the bits itself.
+        item = self:add(parent, field, range, nil, span.is_big)
+    elseif value and fields.FROM_BYTES[field.type] then
+        local is_there = range:len() == #value and (value == "" or range:raw() == value)
+        item = self:add(parent, field, is_there and range or self:tab(value, field.label)())
+    else
+        item = self:add(parent, field, range, value)
+    end
     for _, flag in ipairs(field.flags or {}) do
         local child = self:add(item, flag, range, fields.has_flag(value, flag))
         if self.is_visible and not flag.mask then
@@ -111,9 +135,6 @@ end
 
 function Tree:span(span, place)
     local field = field_of(span, place)
-    if span.value == nil and span.from == span.to and not span[1] then
-        return
-    end
     local item = self:value(place.item, field, span)
     if field ~= span.field then
         self:value(place.item, span.field, span):set_hidden()
@@ -153,20 +174,21 @@ end
 function Tree:part(part, place)
     local field, segment, item = part.field, part.segment, nil
     local label = type(segment) == "number" and ("%s[%.0f]"):format(place.label, segment) or segment
-    if holds_parts(part) then
+    local has_own_field = field and field.type == "NONE"
+    if holds_parts(part) and place.depth < self.max_depth then
         self.room = self.room - 1
-        item = field and field.type == "NONE" and place.item:add(field.handle, range_of(part)):set_text(label)
-            or place.item:add(range_of(part), label)
-    elseif field and field.form == "variant" then
-        -- A filter finds a variant even so.
-        self:add(place.item, field, range_of(part)):set_hidden()
+        item = has_own_field and place.item:add(field.handle, self:range(part)):set_text(label)
+            or place.item:add(self:range(part), label)
+    elseif has_own_field then
+        -- A filter finds it even so.
+        self:add(place.item, field, self:range(part)):set_hidden()
     end
     self:children(part, self:within(place, item, label, field or place.holder))
 end
 
 function Tree:children(node, place)
     for _, child in ipairs(node) do
-        if self.room <= 0 then
+        if self:is_full() then
             return
         end
         child.source.title = child.source.title or place.label
@@ -184,7 +206,7 @@ end
 function Tree:message(item, tvb, reader)
     reader.root.source.tvb = tvb
     self:children(reader.root, { item = item, depth = 0, label = reader.type.label })
-    return self.room > 0 and not reader.is_abridged
+    return not (self:is_full() or reader.is_abridged)
 end
 
 return Tree

@@ -25,7 +25,8 @@ end
 
 local Keyed = {}
 
----A set is a list of its items, and a map one of `{ key, value }`.
+---A set is a list of its items, and a map one of `{ key, value }`. Under each key's fingerprint, `by_key`
+---has a table that holds any value.
 function values.keyed()
     return setmetatable({ n = 0, by_key = {} }, Keyed)
 end
@@ -51,28 +52,27 @@ function values.same(a, b)
     return fingerprint(a) == fingerprint(b)
 end
 
-local function insert(keyed, key, entry)
+local function insert(keyed, key, value, entry)
     local id = fingerprint(key)
     if keyed.by_key[id] then
         return false
     end
-    keyed.by_key[id] = { entry }
+    keyed.by_key[id] = { value }
     values.push(keyed, entry)
     return true
 end
 
 function values.add(set, item)
-    return insert(set, item, item)
+    return insert(set, item, nil, item)
 end
 
 function values.put(map, key, value)
-    return insert(map, key, { key, value })
+    return insert(map, key, value, { key, value })
 end
 
 ---The value of `key` in a list of its own, or nil.
 function values.find(map, key)
-    local found = map.by_key[fingerprint(key)]
-    return found and { found[1][2] }
+    return map.by_key[fingerprint(key)]
 end
 
 ---The name of the variant with this ID, in a table of an enum's names.
