@@ -6,7 +6,7 @@ use crate::print::pascal;
 use miaonet_schema::layout::*;
 
 pub const RUNTIME_NAMES: &str = "Wire WireCursor WireText WireTransforms WireKey WireWide WireHooks WireNetty \
-    WireReader WireWriter WireException WireError Reader Writer Deframer Hooks \
+    WireReader WireWriter WireException WireError WirePrefix WireType Reader Writer Deframer Hooks \
     Codec Crc Unit Some Tuple1 Tuple2 Tuple3 Tuple4 Tuple5 Tuple6 Tuple7 Tuple8 Tuple9 Tuple10 Tuple11 Tuple12";
 
 /// Adds the enum of each direction that a registry declares, unless the table has it.

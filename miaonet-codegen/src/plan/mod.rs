@@ -162,6 +162,14 @@ impl Plan {
     }
 }
 
+impl Message {
+    /// Whether a stream can tell where it ends, and can try it again when more has come.
+    pub fn is_streamable(&self) -> bool {
+        let needs_frame = self.is_open_ended || self.context.is_some();
+        self.fixed_len != Some(0) && (self.is_framed || !needs_frame)
+    }
+}
+
 impl TypeDef {
     pub fn variants(&self) -> &[Variant] {
         match &self.kind {

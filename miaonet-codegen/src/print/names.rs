@@ -48,8 +48,16 @@ impl Names {
             .expect("suffixes never end")
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.taken.contains(&self.key(name))
+    }
+
     fn take(&mut self, name: &str) -> bool {
-        self.taken.insert(if self.ignores_case { name.to_lowercase() } else { name.into() })
+        self.taken.insert(self.key(name))
+    }
+
+    fn key(&self, name: &str) -> String {
+        if self.ignores_case { name.to_lowercase() } else { name.into() }
     }
 }
 

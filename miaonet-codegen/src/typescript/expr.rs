@@ -2,8 +2,8 @@
 
 use super::function::Printer;
 use super::naming::is_bigint;
-use super::ops;
-use crate::plan::{Binary, Expr, ExprKind, Kind, Num, Ty};
+use super::{io, pure};
+use crate::plan::{Binary, Expr, ExprKind, Kind, Num, Op, Pure, Ty};
 use crate::print::curly::{Curly, Printed, operator};
 use crate::print::quoted;
 use num_bigint::BigInt;
@@ -19,17 +19,46 @@ pub fn call(function: &str, args: &[&Printed]) -> Printed {
     ))
 }
 
+/// An object or an array, which a statement may spread over several lines.
+pub struct Literal {
+    pub open: &'static str,
+    pub parts: Vec<String>,
+    pub close: &'static str,
+}
+
+pub fn literal(printer: &mut Printer, expr: &Expr) -> Option<Literal> {
+    let naming = printer.naming;
+    let values: Vec<_> = match &expr.kind {
+        ExprKind::New(parts) => parts.iter().map(|part| printer.expr(part).text).collect(),
+        ExprKind::Io(Op::Numbers(number), args) => io::listed(printer, *number, args)?,
+        _ => return None,
+    };
+    let members = naming
+        .members(&expr.ty)
+        .into_iter()
+        .zip(&values)
+        .map(|(name, value)| if name == *value { name } else { format!("{name}: {value}") });
+    let (open, parts, close) = match (&expr.ty, naming.kind(&expr.ty)) {
+        (ty, _) if ty.is_bytes() => ("Uint8Array.of(", values, ")"),
+        (Ty::List(_) | Ty::Tuple(_), _) if !expr.ty.is_unit() => ("[", values, "]"),
+        (Ty::Variant(of, index), _) => {
+            let kind = format!("kind: {}", quoted(naming.plan[*of].variants()[*index].name));
+            ("{ ", [kind].into_iter().chain(members).collect(), " }")
+        }
+        (_, Some(Kind::Record(_))) if values.is_empty() => ("{", values, "}"),
+        (_, Some(Kind::Record(_))) => ("{ ", members.collect(), " }"),
+        _ => return None,
+    };
+    Some(Literal { open, parts, close })
+}
+
 pub fn print(printer: &mut Printer, expr: &Expr) -> Printed {
-    if let Some((open, parts, close)) = ops::parts(printer, expr) {
-        return Printed::atom(if parts.is_empty() {
-            format!("{}{}", open.trim(), close.trim())
-        } else {
-            format!("{open}{}{close}", parts.join(", "))
-        });
+    if let Some(Literal { open, parts, close }) = literal(printer, expr) {
+        return Printed::atom(format!("{open}{}{close}", parts.join(", ")));
     }
     let naming = printer.naming;
     match &expr.kind {
-        ExprKind::Local(id) => Printed::atom(printer.local(*id)),
+        ExprKind::Local(id) => printer.locals.get(*id).clone(),
         ExprKind::Bool(value) => Printed::atom(value.to_string()),
         ExprKind::Int(value) => integer(value, &expr.ty),
         ExprKind::Float(value) => {
@@ -60,7 +89,7 @@ pub fn print(printer: &mut Printer, expr: &Expr) -> Printed {
             _ => printer.expr(of).then(format!(".{}", naming.members(&of.ty)[*index])),
         },
         ExprKind::Not(operand) => match (printer.expr(operand), &operand.kind) {
-            (_, ExprKind::Pure(crate::plan::Pure::IsSome, args)) => {
+            (_, ExprKind::Pure(Pure::IsSome, args)) => {
                 printer.expr(&args[0]).infix("===", &Printed::atom("undefined"))
             }
             (printed, _) => printed.prefixed("!"),
@@ -72,8 +101,7 @@ pub fn print(printer: &mut Printer, expr: &Expr) -> Printed {
         }
         ExprKind::Convert(operand) => convert(printer.expr(operand), &operand.ty, &expr.ty),
         ExprKind::Wrap(operand) => {
-            let (value, zero, width) =
-                (printer.expr(operand), Printed::atom("0"), |bits: &str| Printed::atom(bits));
+            let (value, zero, width) = (printer.expr(operand), Printed::atom("0"), Printed::atom);
             match expr.ty.num() {
                 Some(Num::I32) if is_bigint(&operand.ty) => {
                     call("Number", &[&call("BigInt.asIntN", &[&width("32"), &value])])
@@ -84,8 +112,8 @@ pub fn print(printer: &mut Printer, expr: &Expr) -> Printed {
                 _ => call("BigInt.asUintN", &[&width("64"), &value]),
             }
         }
-        ExprKind::Pure(op, args) => ops::pure(printer, *op, args, &expr.ty),
-        ExprKind::Io(op, args) => ops::io(printer, *op, args),
+        ExprKind::Pure(op, args) => pure::print(printer, *op, args, &expr.ty),
+        ExprKind::Io(op, args) => io::print(printer, *op, args),
         ExprKind::Call(id, args) => with_io(printer, &naming.functions[id.0], true, args),
         ExprKind::Hook(id, args) => with_io(
             printer,

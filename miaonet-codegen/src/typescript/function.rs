@@ -1,56 +1,21 @@
-//! Functions, and the constants and helpers that they share.
+//! Functions and their statements.
 
+use super::locals::Locals;
 use super::naming::Naming;
-use super::ops;
+use super::shared::Shared;
+use super::{INDENT, expr, runtime};
 use crate::plan::*;
-use crate::print::curly::{Curly, Printed, local_names};
+use crate::print::curly::{Curly, Printed, operator};
 use crate::print::{Code, quoted};
-use std::collections::{BTreeMap, BTreeSet};
-
-/// What is declared once for all functions. Their names have a `$`, which no other has.
-#[derive(Default)]
-pub struct Shared {
-    bytes: Vec<Vec<u8>>,
-    pub helpers: BTreeMap<String, String>,
-}
-
-impl Shared {
-    pub fn bytes(&mut self, bytes: &[u8]) -> String {
-        let index = self.bytes.iter().position(|known| known == bytes).unwrap_or_else(|| {
-            self.bytes.push(bytes.into());
-            self.bytes.len() - 1
-        });
-        format!("$bytes{index}")
-    }
-
-    pub fn finish(self, plan: &Plan) -> String {
-        let mut code = Code::new(super::INDENT);
-        for (index, bytes) in self.bytes.iter().enumerate() {
-            code.list(
-                &format!("const $bytes{index} = new Uint8Array(["),
-                &bytes.iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>(),
-                "]);",
-            );
-        }
-        plan.crcs.iter().enumerate().for_each(|(index, crc)| {
-            code.line(format!(
-                "/** {}, once it has been used. */\nlet $crc{index}: Crc | undefined;",
-                crc.name
-            ))
-        });
-        for helper in self.helpers.values() {
-            code.gap();
-            code.line(helper);
-        }
-        code.finish()
-    }
-}
+use std::collections::HashSet;
 
 pub struct Printer<'a> {
     pub naming: &'a Naming<'a>,
     pub shared: &'a mut Shared,
     pub function: &'a Function,
-    locals: Vec<String>,
+    pub locals: Locals<'a>,
+    /// The constants that the compiler knows not to be `undefined` here.
+    pub present: Vec<String>,
     /// `r` or `w`.
     pub io: &'static str,
 }
@@ -58,41 +23,66 @@ pub struct Printer<'a> {
 pub fn define(code: &mut Code, naming: &Naming, shared: &mut Shared, index: usize) {
     let function = &naming.plan.functions[index];
     let (io, io_type) = if function.side == Side::Read { ("r", "Reader") } else { ("w", "Writer") };
-    let mut printer = Printer {
-        naming,
-        shared,
-        function,
-        locals: local_names(function, naming.taken.clone()),
-        io,
-    };
-    let mut body = Code::new(super::INDENT);
-    let indexes: Vec<_> =
-        function.indexes.iter().map(|index| printer.locals[index.0].clone()).collect();
-    indexes.iter().for_each(|index| body.line(format!("let {index} = 0;")));
-    if function.has_labels {
-        body.line("let field = \"\";");
-        body.open("try {");
-        printer.block(&mut body, &function.body);
-        let indexes: String = indexes.iter().map(|index| format!(", {index}")).collect();
-        body.close(format!("}} catch (error) {{\n  throw {io}.within(error, field{indexes});\n}}"));
-    } else {
-        printer.block(&mut body, &function.body);
+    let locals = Locals::new(naming, function);
+    let mut printer = Printer { naming, shared, function, locals, present: Vec::new(), io };
+    let mut params = vec![(io.to_owned(), io_type.to_owned())];
+    for id in &function.params {
+        params.push((printer.locals.declare(*id), naming.ty(&function.locals[id.0].ty)));
     }
-    let body = body.finish();
-    let used: BTreeSet<_> = super::runtime::words(&body).collect();
-    let param = |name: &str, ty: &str| {
-        format!("{}{name}: {ty}", if used.contains(name) { "" } else { "_" })
-    };
-    let params = function
-        .params
+    let body = printer.body();
+
+    // The compiler lets a parameter go unused if its name starts with an underscore.
+    let used: HashSet<_> = runtime::words(&body).collect();
+    let params: Vec<_> = params
         .iter()
-        .map(|local| param(&printer.locals[local.0], &naming.ty(&function.locals[local.0].ty)));
-    let params: Vec<_> = [param(io, io_type)].into_iter().chain(params).collect();
+        .map(|(name, ty)| format!("{}{name}: {ty}", if used.contains(&**name) { "" } else { "_" }))
+        .collect();
     let returns = function.returns.as_ref().map_or("void".into(), |ty| naming.ty(ty));
     code.gap();
     code.open(format!("function {}({}): {returns} {{", naming.functions[index], params.join(", ")));
     code.line(&body);
     code.close("}");
+}
+
+impl Printer<'_> {
+    fn body(&mut self) -> String {
+        let (function, mut code) = (self.function, Code::new(INDENT));
+        let indexes: Vec<_> = function.indexes.iter().map(|id| self.locals.declare(*id)).collect();
+        indexes.iter().for_each(|index| code.line(format!("let {index} = 0;")));
+        if function.has_labels {
+            code.line("let field = \"\";");
+            code.open("try {");
+            self.block(&mut code, &function.body);
+            code.close("");
+            code.open("} catch (error) {");
+            let indexes: String = indexes.iter().map(|index| format!(", {index}")).collect();
+            code.line(format!("throw {}.within(error, field{indexes});", self.io));
+            code.close("}");
+        } else {
+            self.block(&mut code, &function.body);
+        }
+        code.finish()
+    }
+
+    /// Prints a [`Stmt::Let`], unless its value can stand where it is read.
+    fn bind(&mut self, code: &mut Code, id: LocalId, value: &Expr, next: Option<&Stmt>) {
+        let local = &self.function.locals[id.0];
+        let printed = self.expr(value);
+        let is_handed_on =
+            self.locals.is_handed_to(id, next) && expr::literal(self, value).is_none();
+        if !local.is_mutable && (is_handed_on || self.locals.is_constant(&printed)) {
+            return self.locals.substitute(id, printed);
+        }
+        // Without its type, an object's `kind` would be any string, and a pair any array.
+        let is_inferred = match value.kind {
+            ExprKind::Call(..) | ExprKind::Member(..) | ExprKind::Pure(Pure::Item, _) => {
+                !local.is_mutable
+            }
+            _ => matches!(local.ty, Ty::Bool | Ty::Float(_) | Ty::Text | Ty::Outer),
+        } || local.ty.num().is_some();
+        let head = self.declaration(id, is_inferred) + " = ";
+        self.ending_with(code, &head, value);
+    }
 }
 
 impl Curly for Printer<'_> {
@@ -103,45 +93,65 @@ impl Curly for Printer<'_> {
     }
 
     fn local(&self, id: LocalId) -> &str {
-        &self.locals[id.0]
+        &self.locals.get(id).text
     }
 
     fn expr(&mut self, expr: &Expr) -> Printed {
-        super::expr::print(self, expr)
+        expr::print(self, expr)
     }
 
-    fn declaration(&mut self, id: LocalId, _: bool) -> String {
-        let (local, name) = (&self.function.locals[id.0], &self.locals[id.0]);
-        // Without its type, an object's `kind` would be any string, and a pair any array.
-        let is_inferred = !local.is_mutable
-            && (self.naming.is_primitive(&local.ty) && !matches!(local.ty, Ty::Named(_))
-                || matches!(local.ty, Ty::Outer | Ty::Float(_)));
-        let ty =
-            if is_inferred { String::new() } else { format!(": {}", self.naming.ty(&local.ty)) };
-        format!("{} {name}{ty}", if local.is_mutable { "let" } else { "const" })
+    fn declaration(&mut self, id: LocalId, is_inferred: bool) -> String {
+        let (local, name) = (&self.function.locals[id.0], self.locals.declare(id));
+        let keyword = if local.is_mutable { "let" } else { "const" };
+        match is_inferred {
+            true => format!("{keyword} {name}"),
+            false => format!("{keyword} {name}: {}", self.naming.ty(&local.ty)),
+        }
+    }
+
+    fn block(&mut self, code: &mut Code, block: &[Stmt]) {
+        let outer = self.locals.enter();
+        for (index, stmt) in block.iter().enumerate() {
+            match stmt {
+                Stmt::Let(id, value) => self.bind(code, *id, value, block.get(index + 1)),
+                _ => self.stmt(code, stmt),
+            }
+        }
+        self.locals.leave(outer);
+    }
+
+    fn stmt(&mut self, code: &mut Code, stmt: &Stmt) {
+        match stmt {
+            Stmt::If(Expr { kind: ExprKind::Pure(Pure::IsSome, args), .. }, _, otherwise)
+                if otherwise.is_empty() =>
+            {
+                let (option, outer) = (self.expr(&args[0]), self.present.len());
+                self.present.extend(self.locals.is_constant(&option).then_some(option.text));
+                self.usual_stmt(code, stmt);
+                self.present.truncate(outer);
+            }
+            Stmt::Set(id, Expr { kind: ExprKind::Binary(op, left, right), ty: Ty::Num(_) })
+                if matches!(op, Binary::Add | Binary::BitOr)
+                    && matches!(left.kind, ExprKind::Local(same) if same == *id) =>
+            {
+                let right = self.expr(right).text;
+                code.line(format!("{} {}= {right};", self.local(*id), operator(*op)));
+            }
+            _ => self.usual_stmt(code, stmt),
+        }
     }
 
     fn throw(&mut self, Failure { name, at, message, number }: &Failure) -> String {
-        let number = number
-            .as_ref()
-            .map(|number| format!(", {}", self.expr(number).text))
-            .unwrap_or_default();
-        let io = self.io;
-        format!(
-            "throw {io}.fail({}, {}, {}{number})",
-            quoted(name),
-            self.expr(at).text,
-            quoted(message)
-        )
+        let mut args = vec![quoted(name), self.expr(at).text, quoted(message)];
+        args.extend(number.iter().map(|number| self.expr(number).text));
+        format!("throw {}.fail({})", self.io, args.join(", "))
     }
 
     fn push(&mut self, builder: &Expr, index: &Expr, value: &Expr) -> String {
-        let (items, index, value) =
-            (self.expr(builder).text, self.expr(index).text, self.expr(value).text);
-        if let Ty::Builder { is_sized: true, .. } = builder.ty {
-            format!("{items}[{index}] = {value}")
-        } else {
-            format!("{items}.push({value})")
+        let [items, index, value] = [builder, index, value].map(|part| self.expr(part).text);
+        match builder.ty {
+            Ty::Builder { is_sized: true, .. } => format!("{items}[{index}] = {value}"),
+            _ => format!("{items}.push({value})"),
         }
     }
 
@@ -153,11 +163,15 @@ impl Curly for Printer<'_> {
         value: Option<LocalId>,
         body: &Block,
     ) {
-        let bound = value.map_or(self.locals[key.0].clone(), |value| {
-            format!("[{}, {}]", self.locals[key.0], self.locals[value.0])
-        });
+        let outer = self.locals.enter();
+        let key = self.locals.declare(key);
+        let bound = match value {
+            Some(value) => format!("[{key}, {}]", self.locals.declare(value)),
+            None => key,
+        };
         let head = format!("for (const {bound} of {})", self.expr(of).text);
         self.braced(code, &head, body);
+        self.locals.leave(outer);
     }
 
     fn matching(&mut self, code: &mut Code, value: &Expr, arms: &[Arm], otherwise: &Block) {
@@ -171,14 +185,13 @@ impl Curly for Printer<'_> {
         code.open(format!("switch ({}) {{", subject.then(".kind").text));
         for (arm, variant) in arms.iter().zip(self.naming.plan[of].variants()) {
             if let Some(bound) = arm.bound {
-                // The compiler narrows a name by itself.
-                let is_a_name = matches!(value.kind, ExprKind::Local(_));
                 let ty = self.naming.ty(&self.function.locals[bound.0].ty);
-                self.locals[bound.0] = if is_a_name {
-                    subject.text.clone()
-                } else {
-                    format!("({} as {ty})", subject.text)
+                // The compiler narrows a name by itself.
+                let narrowed = match self.locals.is_constant(&subject) {
+                    true => subject.clone(),
+                    false => Printed::atom(format!("({} as {ty})", subject.text)),
                 };
+                self.locals.substitute(bound, narrowed);
             }
             self.case(code, &format!("case {}", quoted(variant.name)), &arm.body);
         }
@@ -187,9 +200,11 @@ impl Curly for Printer<'_> {
     }
 
     fn ending_with(&mut self, code: &mut Code, head: &str, value: &Expr) {
-        match (ops::parts(self, value), &value.kind) {
-            (Some((open, parts, close)), _) if !parts.is_empty() => {
-                code.list(&format!("{head}{open}"), &parts, &format!("{close};"))
+        match expr::literal(self, value) {
+            Some(literal) if !literal.parts.is_empty() => {
+                let (open, close) =
+                    (format!("{head}{}", literal.open), format!("{};", literal.close));
+                code.list(&open, &literal.parts, &close);
             }
             _ => code.line(format!("{head}{};", self.expr(value).text)),
         }

@@ -1,15 +1,37 @@
-//! The stub of the hooks file.
+//! The hooks file.
 
 use super::naming::Naming;
 use super::{INDENT, doc};
-use crate::plan::{Hook, Kind, Purpose, Side, Ty, TypeId};
+use crate::plan::{Hook, Kind, Plan, Purpose, Side, Ty, TypeId};
 use crate::print::{Code, camel, quoted};
 
 /// No such name is declared, so the file does not compile while one is left.
 const UNFILLED: &str = "fillThisIn();";
 
-const ENCODINGS: &str = include_str!("runtime/encodings.ts");
-const FLATE: &str = include_str!("runtime/flate.ts");
+const IMPORT: &str = "import * as wire from ";
+
+/// What the module must export of its runtime, for the hooks that come filled in.
+pub fn helpers(plan: &Plan) -> Vec<&'static str> {
+    let helper = |hook: &Hook| match hook.purpose {
+        Purpose::Flate(_, Side::Read) => Some("inflate"),
+        Purpose::Encoding(_, Side::Read) => Some("decodeText"),
+        Purpose::Encoding(_, Side::Write) => Some("encodeText"),
+        _ => None,
+    };
+    plan.hooks.iter().filter_map(helper).collect()
+}
+
+/// A file that is `filled` in already, made to import the module `stem`.
+pub fn moved(filled: &str, stem: &str) -> String {
+    match filled.lines().find(|line| line.starts_with(IMPORT)) {
+        Some(old) => filled.replacen(old, &import(stem), 1),
+        None => filled.into(),
+    }
+}
+
+fn import(stem: &str) -> String {
+    format!("{IMPORT}\"./{stem}.js\";")
+}
 
 pub fn stub(naming: &Naming, stem: &str) -> String {
     let (plan, mut code) = (naming.plan, Code::new(INDENT));
@@ -23,7 +45,9 @@ pub fn stub(naming: &Naming, stem: &str) -> String {
         })
     };
     for (id, def) in plan.types.iter().enumerate() {
-        let Kind::Foreign { members, .. } = &def.kind else { continue };
+        let Kind::Foreign { members, .. } = &def.kind else {
+            continue;
+        };
         code.gap();
         doc(&mut code, &def.doc);
         code.open(format!("export class {} {{", naming.types[id]));
@@ -53,42 +77,39 @@ pub fn stub(naming: &Naming, stem: &str) -> String {
         code.line(body(hook));
         code.close("}");
     }
-    let mut text = format!(
+    let (declarations, mut file) = (code.finish(), Code::new(INDENT));
+    file.line(
         "// What is Rust code in the declaration. This file is yours: it is written once, and never replaced.\n\
-         // To refuse a value or some bytes, throw `new wire.WireError(reason)`.\n\nimport * as wire from \"./{stem}.js\";\n"
+         // To refuse a value or some bytes, throw `new wire.WireError(reason)`.",
     );
-    let mut helpers = String::new();
-    if plan.hooks.iter().any(|hook| matches!(hook.purpose, Purpose::Flate(..))) {
-        text += "import * as fflate from \"fflate\";\n";
-        let (_imports, rest) = FLATE.split_once("\n\n").expect("it starts with its imports");
-        helpers += &format!("\n{}", rest.replace("WireError", "wire.WireError"));
+    file.gap();
+    if plan.hooks.iter().any(|hook| matches!(hook.purpose, Purpose::Flate(_, Side::Write))) {
+        file.line("import * as fflate from \"fflate\";");
     }
-    if plan.hooks.iter().any(|hook| matches!(hook.purpose, Purpose::Encoding(..))) {
-        helpers += &format!("\n{ENCODINGS}");
+    if !plan.hooks.is_empty() {
+        file.line(import(stem));
     }
-    let rest = format!("\n{}{helpers}", code.finish());
-    if !rest.contains("wire.") {
-        text = text.replace(&format!("import * as wire from \"./{stem}.js\";\n"), "");
-    }
-    text + &rest
+    file.gap();
+    file.line(declarations);
+    file.finish()
 }
 
 fn body(hook: &Hook) -> String {
     match hook.purpose {
         Purpose::Flate(format, Side::Read) => {
-            format!("return inflate(\"{format:?}\", stored, limit);")
+            format!("return wire.inflate(\"{format:?}\", stored, limit);")
         }
         Purpose::Flate(format, Side::Write) => {
             format!("return fflate.{}Sync(plain);", format!("{format:?}").to_lowercase())
         }
         Purpose::Encoding(encoding, Side::Read) => {
-            format!("return decodeAs({}, bytes);", quoted(encoding))
+            format!("return wire.decodeText({}, bytes);", quoted(encoding))
         }
         // Those two have longer sequences, and states.
         Purpose::Encoding(encoding, Side::Write)
             if !matches!(encoding, "gb18030" | "ISO-2022-JP") =>
         {
-            format!("return encodeAs({}, text);", quoted(encoding))
+            format!("return wire.encodeText({}, text);", quoted(encoding))
         }
         _ => UNFILLED.into(),
     }

@@ -3,16 +3,19 @@
 mod expr;
 mod function;
 mod hooks;
+mod io;
+mod locals;
 mod naming;
-mod ops;
+mod pure;
 mod runtime;
+mod shared;
 mod types;
 
 use crate::plan::{Plan, TypeId};
 use crate::print::{self, Code};
 use crate::{Error, File, Generator};
-use function::Shared;
 use naming::Naming;
+use shared::Shared;
 
 const INDENT: &str = "  ";
 
@@ -20,36 +23,40 @@ pub fn files(plan: &Plan, generator: &Generator, hooks: Option<&str>) -> Result<
     let stem = generator.namespace.as_deref().unwrap_or(&generator.name);
     print::check_name(stem)?;
     let naming = Naming::new(plan);
-    let (mut declarations, mut functions, mut shared) =
-        (Code::new(INDENT), Code::new(INDENT), Shared::default());
-    (0..plan.types.len()).for_each(|id| types::declare(&mut declarations, &naming, TypeId(id)));
-    (0..plan.functions.len())
-        .for_each(|index| function::define(&mut functions, &naming, &mut shared, index));
-    let own = [declarations.finish(), shared.finish(plan), functions.finish()]
-        .join("\n")
-        .replace("\n\n\n", "\n\n");
-    let import = if plan.needs_hooks() {
-        format!("\nimport * as hooks from \"./{stem}.hooks.js\";\n")
-    } else {
-        String::new()
-    };
-    let text = format!(
-        "// {}\n{import}\n{own}\n// What follows is the same for every protocol.\n\n{}",
-        print::header(&generator.name),
-        runtime::for_code(&own)
-    );
+    let text = module(&naming, &generator.name, stem);
     let mut files = vec![File { path: format!("{stem}.ts"), text, is_stub: false }];
     if plan.needs_hooks() {
-        let moved = |text: &str| {
-            text.replace(&format!("\"./{}.js\"", generator.name), &format!("\"./{stem}.js\""))
+        let text = match hooks {
+            Some(filled) => hooks::moved(filled, stem),
+            None => hooks::stub(&naming, stem),
         };
-        files.push(File {
-            path: format!("{stem}.hooks.ts"),
-            text: hooks.map_or_else(|| hooks::stub(&naming, stem), moved),
-            is_stub: true,
-        });
+        files.push(File { path: format!("{stem}.hooks.ts"), text, is_stub: true });
     }
     Ok(files)
+}
+
+fn module(naming: &Naming, protocol: &str, stem: &str) -> String {
+    let (plan, mut code, mut shared) = (naming.plan, Code::new(INDENT), Shared::default());
+    code.line(format!("// {}", print::header(protocol)));
+    if plan.needs_hooks() {
+        code.gap();
+        code.line(format!("import * as hooks from \"./{stem}.hooks.js\";"));
+    }
+    for id in 0..plan.types.len() {
+        types::declare(&mut code, naming, TypeId(id));
+    }
+    for index in 0..plan.functions.len() {
+        function::define(&mut code, naming, &mut shared, index);
+    }
+    shared.declare(&mut code, plan);
+    code.gap();
+    code.line("// The rest is the runtime, as far as this protocol needs it.");
+    code.gap();
+    let has_messages = plan.types.iter().any(|ty| ty.message.is_some());
+    let used = shared.runtime.iter().map(String::as_str);
+    let used = used.chain(types::RUNTIME.into_iter().filter(|_| has_messages));
+    code.line(runtime::text(used, &hooks::helpers(plan)).trim_start());
+    code.finish()
 }
 
 /// Prints a doc comment, from which no text can get out.
@@ -62,10 +69,10 @@ fn doc(code: &mut Code, lines: &[String]) {
     match &lines.iter().map(clean).collect::<Vec<_>>()[..] {
         [] => {}
         [only] => code.line(format!("/** {only} */")),
-        all => code.line(
-            all.iter().fold("/**\n".to_owned(), |text, line| {
-                text + format!(" * {line}").trim_end() + "\n"
-            }) + " */",
-        ),
+        all => {
+            code.line("/**");
+            all.iter().for_each(|line| code.line(format!(" * {line}").trim_end()));
+            code.line(" */");
+        }
     }
 }

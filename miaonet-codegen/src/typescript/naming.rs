@@ -10,8 +10,8 @@ const KEYWORDS: &str = "arguments as async await break case catch class const co
     public return static super switch this throw true try typeof undefined var void while with yield";
 
 /// Globals that the module uses. A type with such a name has another inside it, and is exported under its own.
-const GLOBALS: &str = "Array ArrayBuffer ArrayLike BigInt BigInt64Array DataView Error Extract Float32Array Float64Array Generator \
-    Infinity Int32Array Iterable Map Math NaN Number Object Record RegExp Set String Symbol TextDecoder TextEncoder Uint16Array \
+const GLOBALS: &str = "Array ArrayBuffer ArrayLike BigInt DataView Error Extract Float32Array Generator Infinity Int32Array \
+    Iterable Map Math NaN Number Object RangeError Record RegExp Set String TextDecoder TextEncoder TypeError Uint16Array \
     Uint8Array WeakMap parseInt";
 
 /// What an object has even where a member is left out.
@@ -33,6 +33,11 @@ pub fn is_bigint(ty: &Ty) -> bool {
     ty.num().is_some_and(|num| num > Num::I53)
 }
 
+/// Whether it is an option of an option, whose value is `{ some: inner }`.
+pub fn is_nested(ty: &Ty) -> bool {
+    matches!(ty, Ty::Option(inner) if matches!(**inner, Ty::Option(_)))
+}
+
 /// `name` as a key in an object literal.
 pub fn key(name: &str) -> String {
     match name {
@@ -51,11 +56,12 @@ impl<'p> Naming<'p> {
             plan.functions.iter().map(|function| taken.claim(&camel(&function.name))).collect();
         let by_id =
             plan.types.iter().map(|ty| taken.claim(&format!("{}ById", camel(&ty.name)))).collect();
-        let mut hook_names = Names::new(KEYWORDS);
+        let mut hook_names = Names::new(KEYWORDS).reserving("wire fflate");
         let hooks = plan.hooks.iter().map(|hook| hook_names.claim(&camel(&hook.name))).collect();
         Self { plan, taken, types, functions, hooks, by_id }
     }
 
+    /// The scope of a hook's parameters.
     pub fn parameters() -> Names {
         Names::new(KEYWORDS).reserving("r w wire")
     }
@@ -81,7 +87,7 @@ impl<'p> Naming<'p> {
         match ty {
             Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Num(_) | Ty::Text => true,
             Ty::Address(address) => *address != Address::SocketV4,
-            Ty::Option(inner) => !matches!(**inner, Ty::Option(_)) && self.is_primitive(inner),
+            Ty::Option(inner) => !is_nested(ty) && self.is_primitive(inner),
             _ => matches!(self.kind(ty), Some(Kind::Enum { .. } | Kind::Flags { .. })),
         }
     }
@@ -94,6 +100,7 @@ impl<'p> Naming<'p> {
         })
     }
 
+    /// `ty`, with `named` for each declared type in it.
     pub fn ty_with(&self, ty: &Ty, named: &dyn Fn(TypeId) -> String) -> String {
         let of = |ty| self.ty_with(ty, named);
         match ty {
@@ -115,7 +122,7 @@ impl<'p> Naming<'p> {
             Ty::Tuple(members) => {
                 format!("[{}]", members.iter().map(of).collect::<Vec<_>>().join(", "))
             }
-            Ty::Option(inner) if matches!(**inner, Ty::Option(_)) => {
+            Ty::Option(inner) if is_nested(ty) => {
                 format!("{{ some: {} }} | undefined", of(inner))
             }
             Ty::Option(inner) => format!("{} | undefined", of(inner)),

@@ -1,17 +1,24 @@
 //! Each type, and the object of the same name that has its constants and methods.
 
-use super::doc;
 use super::expr::integer;
 use super::naming::{Naming, key};
+use super::{INDENT, doc};
 use crate::plan::{Kind, Message, Num, Ty, TypeId, Variant};
 use crate::print::{Code, Names, quoted, shouty};
+
+/// What [`methods`] uses of the runtime.
+pub const RUNTIME: [&str; 4] = ["wireDecode", "wireDecodePrefix", "wireEncode", "wireBytes"];
+
+/// The most that the members of a variant may take of the line that it starts on.
+const MOST_INLINE: usize = 80;
 
 pub fn declare(code: &mut Code, naming: &Naming, id: TypeId) {
     let (def, name) = (&naming.plan[id], &naming.types[id.0]);
     if let Kind::Foreign { .. } = def.kind {
         return;
     }
-    let export = if *name == def.name { "export " } else { "" };
+    let is_renamed = *name != def.name;
+    let export = if is_renamed { "" } else { "export " };
     code.gap();
     doc(code, &def.doc);
     match &def.kind {
@@ -21,22 +28,9 @@ pub fn declare(code: &mut Code, naming: &Naming, id: TypeId) {
         Kind::Union(variants) if variants.is_empty() => {
             code.line(format!("{export}type {name} = never;"))
         }
-        Kind::Enum { variants, .. } | Kind::Union(variants) => {
+        Kind::Enum { .. } | Kind::Union(_) => {
             code.open(format!("{export}type {name} ="));
-            for (index, variant) in variants.iter().enumerate() {
-                let (tag, end) =
-                    (quoted(variant.name), if index + 1 == variants.len() { ";" } else { "" });
-                doc(code, &variant.doc);
-                match (&def.kind, &variant.members[..]) {
-                    (Kind::Enum { .. }, _) => code.line(format!("| {tag}{end}")),
-                    (_, []) => code.line(format!("| {{ kind: {tag} }}{end}")),
-                    _ => {
-                        code.open(format!("| {{\n  kind: {tag};"));
-                        members(code, naming, &Ty::Variant(id, index));
-                        code.close(format!("}}{end}"));
-                    }
-                }
-            }
+            alternatives(code, naming, id);
             code.close("");
         }
         Kind::Record(own) if own.is_empty() => {
@@ -44,40 +38,68 @@ pub fn declare(code: &mut Code, naming: &Naming, id: TypeId) {
         }
         _ => {
             code.open(format!("{export}interface {name} {{"));
-            members(code, naming, &Ty::Named(id));
+            code.line(members(naming, &Ty::Named(id)));
             code.close("}");
         }
     }
-    code.gap();
-    code.open(format!("{export}const {name} = {{"));
-    constants(code, naming, id);
-    def.message.iter().for_each(|message| methods(code, naming, name, message));
-    code.close("} as const;");
-    if export.is_empty() {
-        code.line(format!("export {{ {name} as {} }};", def.name));
-    }
-    if let (Kind::Enum { variants, .. }, true) = (&def.kind, naming.plan.looked_up.contains(&id)) {
-        let entry = |variant: &Variant| {
-            Some(format!("{}: {}", quoted(&variant.id()?.to_string()), quoted(variant.name)))
-        };
+
+    let mut object = Code::new(INDENT);
+    constants(&mut object, naming, id);
+    def.message.iter().for_each(|message| methods(&mut object, naming, name, message));
+    let object = object.finish();
+    if !object.is_empty() {
         code.gap();
-        code.list(
-            &format!("const {}: Record<string, {name}> = {{ ", naming.by_id[id.0]),
-            &variants.iter().filter_map(entry).collect::<Vec<_>>(),
-            " };",
-        );
+        code.open(format!("{export}const {name} = {{"));
+        code.line(&object);
+        code.close("} as const;");
+    }
+    if is_renamed {
+        let only_type = if object.is_empty() { "type " } else { "" };
+        code.line(format!("export {only_type}{{ {name} as {} }};", def.name));
+    }
+    if naming.plan.looked_up.contains(&id) {
+        let entry = |variant: &Variant| {
+            Some(format!("{}: {}", key(&variant.id()?.to_string()), quoted(variant.name)))
+        };
+        let entries: Vec<_> = def.variants().iter().filter_map(entry).collect();
+        let head = format!("const {}: Record<string, {name}> = {{ ", naming.by_id[id.0]);
+        code.gap();
+        code.list(&head, &entries, " };");
     }
 }
 
-fn members(code: &mut Code, naming: &Naming, of: &Ty) {
-    for (member, name) in naming.plan.members(of).iter().zip(naming.members(of)) {
-        doc(code, &member.doc);
-        code.line(format!(
-            "{name}{}: {};",
-            if matches!(member.ty, Ty::Option(_)) { "?" } else { "" },
-            naming.ty(&member.ty)
-        ));
+/// The variants of an enum or a union.
+fn alternatives(code: &mut Code, naming: &Naming, id: TypeId) {
+    let def = &naming.plan[id];
+    for (index, variant) in def.variants().iter().enumerate() {
+        let (tag, own) = (quoted(variant.name), members(naming, &Ty::Variant(id, index)));
+        let end = if index + 1 == def.variants().len() { ";" } else { "" };
+        let has_docs = variant.members.iter().any(|member| !member.doc.is_empty());
+        doc(code, &variant.doc);
+        if let Kind::Enum { .. } = def.kind {
+            code.line(format!("| {tag}{end}"));
+        } else if own.len() <= MOST_INLINE && !has_docs {
+            let all = format!("kind: {tag}; {}", own.replace('\n', " "));
+            code.line(format!("| {{ {} }}{end}", all.trim_end_matches([';', ' '])));
+        } else {
+            code.open("| {");
+            code.open(format!("  kind: {tag};"));
+            code.line(&own);
+            code.close("");
+            code.line(format!("}}{end}"));
+            code.close("");
+        }
     }
+}
+
+fn members(naming: &Naming, of: &Ty) -> String {
+    let mut code = Code::new(INDENT);
+    for (member, name) in naming.plan.members(of).iter().zip(naming.members(of)) {
+        let optional = if matches!(member.ty, Ty::Option(_)) { "?" } else { "" };
+        doc(&mut code, &member.doc);
+        code.line(format!("{name}{optional}: {};", naming.ty(&member.ty)));
+    }
+    code.finish()
 }
 
 fn constants(code: &mut Code, naming: &Naming, id: TypeId) {
@@ -116,31 +138,32 @@ fn constants(code: &mut Code, naming: &Naming, id: TypeId) {
 }
 
 fn methods(code: &mut Code, naming: &Naming, name: &str, message: &Message) {
-    let (read, write) = (
-        &naming.functions[message.read.0],
-        &naming.functions[message.write.expect("only a dissector writes nothing").0],
-    );
-    let context = message
-        .context
-        .map(|context| format!(", context: {}", naming.ty(&Ty::Named(context))))
-        .unwrap_or_default();
-    let rest = format!(
-        "{}, {}, {}",
-        quoted(message.label),
-        message.is_registry,
-        if context.is_empty() { "undefined" } else { "context" }
-    );
+    let (param, arg) = match message.context {
+        Some(context) => (format!(", context: {}", naming.ty(&Ty::Named(context))), ", context"),
+        None => (String::new(), ""),
+    };
     code.line(format!(
-        "isFramed: {},\n\
-         /** Decodes all of `bytes`, or throws a `WireError`. */\n\
-         decode: (bytes: Uint8Array{context}): {name} => wireDecode(bytes, {read}, {rest}),\n\
+        "/** Decodes all of `bytes`, or throws a `WireError`. */\n\
+         decode: (bytes: Uint8Array{param}): {name} => wireDecode({name}, bytes{arg}),\n\
          /** Decodes the start of `bytes`. It gives null if they end too soon, and throws if they are malformed. */\n\
-         decodePrefix: (bytes: Uint8Array{context}): WirePrefix<{name}> | null => wireDecodePrefix(bytes, {read}, {rest}),\n\
+         decodePrefix: (bytes: Uint8Array{param}): WirePrefix<{name}> | null => wireDecodePrefix({name}, bytes{arg}),\n\
          /** Adds `value` to `writer`, or throws a `WireError` and adds nothing. */\n\
-         encode: (value: {name}, writer: Writer{context}): void => wireEncode(value, writer, {write}, {rest}),\n\
-         toBytes: (value: {name}{context}): Uint8Array<ArrayBuffer> => wireBytes(value, {write}, {rest}),\n\
-         read: {read},\n\
-         write: {write},",
-        message.is_framed
+         encode: (value: {name}, writer: Writer{param}): void => wireEncode({name}, value, writer{arg}),\n\
+         /** Encodes `value` into a new array, or throws a `WireError`. */\n\
+         toBytes: (value: {name}{param}): Uint8Array<ArrayBuffer> => wireBytes({name}, value{arg}),"
     ));
+    let ends_by = match (message.is_streamable(), message.is_framed) {
+        (false, _) => "nothing",
+        (true, true) => "header",
+        (true, false) => "content",
+    };
+    let write = message.write.expect("only a dissector writes nothing");
+    let codec = [
+        format!("label: {}", quoted(message.label)),
+        format!("isRegistry: {}", message.is_registry),
+        format!("endsBy: {}", quoted(ends_by)),
+        format!("read: {}", naming.functions[message.read.0]),
+        format!("write: {}", naming.functions[write.0]),
+    ];
+    code.list("codec: { ", &codec, " },");
 }

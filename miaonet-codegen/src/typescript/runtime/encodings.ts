@@ -1,5 +1,5 @@
-/** Browsers have the same tables as Rust. Node's differ in a few characters. */
-export function decodeAs(encoding: string, bytes: Uint8Array): string | undefined {
+/** The text that `bytes` are in a WHATWG encoding, unless they are malformed. It uses the platform's tables. */
+export function decodeText(encoding: string, bytes: Uint8Array): string | undefined {
   const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
   try {
     // Unless it streams, Node 20 takes windows-1252 for Latin-1.
@@ -28,8 +28,14 @@ function encoderOf(encoding: string): Map<string, number[]> {
   return table;
 }
 
-export function encodeAs(encoding: string, text: string): Uint8Array | undefined {
+/** The bytes of `text` in a WHATWG encoding of one or two bytes to a character, unless it lacks one. */
+export function encodeText(encoding: string, text: string): Uint8Array | undefined {
   const table = encoderOf(encoding);
-  const parts = [...text].map((character) => table.get(character));
-  return parts.includes(undefined) ? undefined : Uint8Array.from(parts.flatMap((part) => part!));
+  const bytes: number[] = [];
+  for (const character of text) {
+    const own = table.get(character);
+    if (own === undefined) return undefined;
+    bytes.push(...own);
+  }
+  return new Uint8Array(bytes);
 }

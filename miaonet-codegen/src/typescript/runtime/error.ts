@@ -23,23 +23,26 @@ function joinPath(outer: string, inner: string): string {
   return outer === "" || inner === "" || inner.startsWith("[") ? outer + inner : outer + "." + inner;
 }
 
-/** Completes an error that is leaving the message `label`. */
-export function placed(error: unknown, label: string, isRegistry: boolean): unknown {
-  if (error instanceof WireError) {
-    if (!isRegistry || error.path === "") error.path = joinPath(label, error.path);
-    const path = error.path.length > 240 ? error.path.slice(0, 80) + "…" + error.path.slice(-80) : error.path;
-    error.offset = Math.max(error.offset, 0);
-    error.message = `${path} at byte ${error.offset}: ${error.reason}`;
-  }
-  return error;
+/** Puts `label` in front of an error's path, with `indexes` in place of its `#`s. */
+export function addLabel(error: WireError, label: string, indexes: number[]): void {
+  for (const index of indexes) label = label.replace("#", `${index}`);
+  error.path = joinPath(label, error.path);
 }
 
-/** Puts `label` in front of an error's path, with `indexes` in place of its `#`s. */
-export function within(error: unknown, offset: number, label: string, ...indexes: number[]): unknown {
+/** No standard says what an engine throws then. Firefox has its own error, and the others a `RangeError`. */
+function isStackOverflow(error: unknown): boolean {
+  if (error instanceof RangeError) return error.message.includes("call stack");
+  return error instanceof Error && error.name === "InternalError";
+}
+
+/** Completes an error that is leaving a message. */
+export function placed(thrown: unknown, message: { label: string; isRegistry: boolean }): unknown {
+  const error = isStackOverflow(thrown) ? new WireError("nested too deep for the stack") : thrown;
   if (error instanceof WireError) {
-    let next = 0;
-    error.path = joinPath(label.replace(/#/g, () => `${indexes[next++]}`), error.path);
-    if (error.offset < 0) error.offset = offset;
+    if (!message.isRegistry || error.path === "") error.path = joinPath(message.label, error.path);
+    const path = error.path.length > 240 ? error.path.slice(0, 80) + "..." + error.path.slice(-80) : error.path;
+    error.offset = Math.max(error.offset, 0);
+    error.message = `${path} at byte ${error.offset}: ${error.reason}`;
   }
   return error;
 }

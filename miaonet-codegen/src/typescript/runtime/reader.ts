@@ -1,25 +1,40 @@
-import { WireCursor } from "./cursor.ts";
-import { WireError, placed } from "./error.ts";
-import { LONE_SURROGATE, textOfMutf8, textOfUnits, textOfUtf8 } from "./text.ts";
-import { F32, F32_BITS, NO_BYTES } from "./values.ts";
+import { NO_BYTES, WireCursor } from "./cursor.ts";
+import { WireError } from "./error.ts";
+import type { WireType } from "./message.ts";
+import { EIGHT_BYTES, floatOf32 } from "./numbers.ts";
+import { textOfUtf8 } from "./utf8.ts";
 
 /** The memory that one byte of input may always become. */
 const MEMORY_PER_BYTE = 64;
 const DEFAULT_MAX_MEMORY = 16 << 20;
 
-/** What a stream throws in place of an error that nobody would see, since making one is slow. */
-const INCOMPLETE = new WireError("the input ends early", "", 0, 1);
+/** Up to this many bytes, a loop copies them faster than the platform does. */
+const SHORT_COPY = 32;
 
-type ReaderOuter = [Uint8Array, number, number, number, boolean, number, number, boolean, Map<unknown, unknown> | undefined];
+/** The faults that a reader's caller handles by itself: none, input that ends early, or all. */
+export type Expecting = "none" | "incomplete" | "all";
+
+/** What is thrown for such a fault, since making an error is slow. */
+export const EXPECTED = new WireError("the input is incomplete or malformed", "", 0);
+
+interface ReaderOuter {
+  buffer: Uint8Array;
+  at: number;
+  bit: number;
+  end: number;
+  isBounded: boolean;
+  origin: number;
+  inflated: boolean;
+  states: Map<unknown, unknown> | undefined;
+}
 
 /** What a hook reads from. Members with no comment of their own are for generated code. */
 export class Reader extends WireCursor {
   end = 0;
-  /** After a prefix was incomplete, how many more bytes it needs at least. */
   needed = 0;
-  isOpen = false;
+  /** Whether more input could not move `end`. */
   private isBounded = false;
-  private isStream = false;
+  private expecting: Expecting = "none";
   private inflated = false;
   private allowed = 0;
   private ownView: DataView | undefined = undefined;
@@ -46,7 +61,8 @@ export class Reader extends WireCursor {
 
   /** Takes the next `length` bytes, to read numbers from: `r.readView(2).getUint16(0)`. */
   readView(length: number): DataView {
-    return new DataView(this.readBytes(length).buffer);
+    const at = this.take(this.checked(length), "");
+    return new DataView(this.buffer.buffer, this.buffer.byteOffset + at, length);
   }
 
   /** Takes a LEB128 of up to 64 bits. */
@@ -61,21 +77,23 @@ export class Reader extends WireCursor {
 
   /** The bytes from `start` to `end`, which come before the position. Each call spends some of the memory limit. */
   earlier(start: number, end: number): Uint8Array {
-    if (this.checked(start) > end || end > this.at) throw this.fail("", this.at, "a codec looked at bytes that are not before it");
+    if (this.checked(start) > this.checked(end) || end > this.at) {
+      throw this.fail("", this.at, "a codec looked at bytes that are not before it");
+    }
     this.spend(MEMORY_PER_BYTE + end - start, DEFAULT_MAX_MEMORY, "");
     return this.buffer.subarray(start, end);
   }
 
   /** Takes a generated type: `r.read(Point)`. */
-  read<T, C extends unknown[]>(type: { read(r: Reader, ...context: C): T }, ...context: C): T {
+  read<T, C extends unknown[]>(type: WireType<T, C>, ...context: C): T {
     this.descend("");
-    const value = type.read(this, ...context);
+    const value = type.codec.read(this, ...context);
     this.ascend();
     return value;
   }
 
   /** Reads a generated type from all of `bytes`, such as decrypted ones, within the limits of this message. */
-  readFrom<T, C extends unknown[]>(bytes: Uint8Array, type: { read(r: Reader, ...context: C): T }, ...context: C): T {
+  readFrom<T, C extends unknown[]>(bytes: Uint8Array, type: WireType<T, C>, ...context: C): T {
     this.spend(bytes.length, DEFAULT_MAX_MEMORY, "");
     const outer = this.enter(bytes, false, this.at);
     const value = this.read(type, ...context);
@@ -89,7 +107,7 @@ export class Reader extends WireCursor {
     return size;
   }
 
-  open(bytes: Uint8Array, isStream: boolean): this {
+  open(bytes: Uint8Array, expecting: Expecting): this {
     this.beginMessage();
     this.isOpen = true;
     this.buffer = bytes;
@@ -97,7 +115,7 @@ export class Reader extends WireCursor {
     this.end = bytes.length;
     this.allowed = MEMORY_PER_BYTE * bytes.length;
     this.isBounded = this.inflated = false;
-    this.isStream = isStream;
+    this.expecting = expecting;
     return this;
   }
 
@@ -108,14 +126,12 @@ export class Reader extends WireCursor {
     this.ownView = undefined;
   }
 
-  override within(error: unknown, label: string, ...indexes: number[]): unknown {
-    return error === INCOMPLETE ? error : super.within(error, label, ...indexes);
+  override fail(name: string, at: number, reason: string, number?: number | bigint): WireError {
+    return this.expecting === "all" ? EXPECTED : super.fail(name, at, reason, number);
   }
 
-  /** What a stream makes of `error`: null if more bytes might do. */
-  prefixError(error: unknown, label: string, isRegistry: boolean): null {
-    if (error !== INCOMPLETE) throw placed(error, label, isRegistry);
-    return null;
+  override within(error: unknown, label: string, ...indexes: number[]): unknown {
+    return error === EXPECTED ? error : super.within(error, label, ...indexes);
   }
 
   protected limit(): number {
@@ -129,8 +145,9 @@ export class Reader extends WireCursor {
   private short(length: number, name: string): WireError {
     if (this.isBounded) return this.fail(name, this.at, "the value runs past the length declared for it");
     const needed = (this.needed = length - this.left);
-    if (this.isStream) return INCOMPLETE;
-    return new WireError(`the input ends at least ${needed} ${needed === 1 ? "byte" : "bytes"} early`, name, this.offsetOf(this.at), needed);
+    if (this.expecting !== "none") return EXPECTED;
+    const reason = `the input ends at least ${needed} ${needed === 1 ? "byte" : "bytes"} early`;
+    return new WireError(reason, name, this.offsetOf(this.at), needed);
   }
 
   need(length: number, name: string): void {
@@ -152,7 +169,10 @@ export class Reader extends WireCursor {
   }
 
   private takeEach(parts: string): void {
-    for (const part of parts.split(",")) this.take(+part.slice(part.lastIndexOf(" ")), part.slice(0, part.lastIndexOf(" ")));
+    for (const part of parts.split(",")) {
+      const space = part.lastIndexOf(" ");
+      this.take(Number(part.slice(space)), part.slice(0, space));
+    }
   }
 
   takeItems(count: number, size: number, name: string): number {
@@ -173,6 +193,7 @@ export class Reader extends WireCursor {
 
   confine(length: number, bounds: boolean, name: string): number {
     this.need(length, name);
+    // The sign carries `isBounded`, so that a region allocates nothing.
     const outer = this.isBounded ? ~this.end : this.end;
     this.end = this.at + length;
     this.isBounded ||= bounds;
@@ -186,20 +207,37 @@ export class Reader extends WireCursor {
   }
 
   checkEmpty(name: string): void {
-    if (this.at !== this.end) throw this.fail(name, this.at, this.left === 1 ? "1 byte is left over" : "{} bytes are left over", this.left);
+    if (this.at !== this.end) throw this.leftOver(name);
   }
 
-  enter(bytes: Uint8Array, isInflated: boolean, at: number): ReaderOuter {
-    const outer: ReaderOuter = [this.buffer, this.at, this.bit, this.end, this.isBounded, this.origin, this.start, this.inflated, this.states];
-    this.origin = this.offsetOf(at);
-    [this.buffer, this.at, this.bit, this.end, this.isBounded] = [bytes, 0, 0, bytes.length, true];
-    this.inflated ||= isInflated;
-    this.states = this.ownView = undefined;
-    return outer;
+  private leftOver(name: string): WireError {
+    return this.fail(name, this.at, this.left === 1 ? "1 byte is left over" : `${this.left} bytes are left over`);
+  }
+
+  enter(bytes: Uint8Array, isInflated: boolean, blamed: number): ReaderOuter {
+    const { buffer, at, bit, end, isBounded, origin, inflated, states } = this;
+    this.leave({
+      buffer: bytes,
+      at: 0,
+      bit: 0,
+      end: bytes.length,
+      isBounded: true,
+      origin: this.offsetOf(blamed),
+      inflated: inflated || isInflated,
+      states: undefined,
+    });
+    return { buffer, at, bit, end, isBounded, origin, inflated, states };
   }
 
   leave(outer: ReaderOuter): void {
-    [this.buffer, this.at, this.bit, this.end, this.isBounded, this.origin, this.start, this.inflated, this.states] = outer;
+    this.buffer = outer.buffer;
+    this.at = outer.at;
+    this.bit = outer.bit;
+    this.end = outer.end;
+    this.isBounded = outer.isBounded;
+    this.origin = outer.origin;
+    this.inflated = outer.inflated;
+    this.states = outer.states;
     this.ownView = undefined;
   }
 
@@ -209,7 +247,7 @@ export class Reader extends WireCursor {
 
   spend(size: number, max: number, name: string): void {
     this.allowed -= size;
-    if (max + this.allowed < 0) throw this.fail(name, this.at, "the message takes more memory than the max_memory of {} allows", max);
+    if (max + this.allowed < 0) throw this.fail(name, this.at, "the message takes more than its max_memory of {}", max);
   }
 
   isInflated(): boolean {
@@ -242,30 +280,59 @@ export class Reader extends WireCursor {
     return (buffer[at]! << 24) | (buffer[at + 1]! << 16) | (buffer[at + 2]! << 8) | buffer[at + 3]!;
   }
 
+  i16le(at: number): number {
+    return (this.u16le(at) << 16) >> 16;
+  }
+
+  i16be(at: number): number {
+    return (this.u16be(at) << 16) >> 16;
+  }
+
+  u32le(at: number): number {
+    return this.i32le(at) >>> 0;
+  }
+
+  u32be(at: number): number {
+    return this.i32be(at) >>> 0;
+  }
+
   f32le(at: number): number {
-    F32_BITS[0] = this.i32le(at);
-    return F32[0]!;
+    return floatOf32(this.i32le(at));
   }
 
   f32be(at: number): number {
-    F32_BITS[0] = this.i32be(at);
-    return F32[0]!;
+    return floatOf32(this.i32be(at));
+  }
+
+  eightBytes(at: number): DataView {
+    EIGHT_BYTES.setInt32(0, this.i32le(at), true);
+    EIGHT_BYTES.setInt32(4, this.i32le(at + 4), true);
+    return EIGHT_BYTES;
   }
 
   bytes(at: number, length: number): Uint8Array {
     // The `slice` of Node's `Buffer` would not copy.
-    return new Uint8Array(this.buffer.subarray(at, at + length));
+    if (length > SHORT_COPY) return new Uint8Array(this.buffer.subarray(at, at + length));
+    const copy = new Uint8Array(length);
+    for (let i = 0; i < length; i++) copy[i] = this.buffer[at + i]!;
+    return copy;
   }
 
   bits(width: number, isBig: boolean, name: string): number {
-    const { buffer, at, bit } = this;
-    const length = (bit + width + 7) >> 3;
-    if (length > this.end - at) throw this.short(length, name);
-    let word = 0;
-    for (let i = 0; i < length; i++) word = isBig ? (word << 8) | buffer[at + i]! : word | (buffer[at + i]! << (8 * i));
+    const { at, bit } = this;
+    const word = at + 4 > this.end ? this.lastWord(width, isBig, name) : isBig ? this.i32be(at) : this.i32le(at);
     this.at = at + ((bit + width) >> 3);
     this.bit = (bit + width) & 7;
-    return (word >>> (isBig ? 8 * length - bit - width : bit)) & ((1 << width) - 1);
+    return (word >>> (isBig ? 32 - bit - width : bit)) & ((1 << width) - 1);
+  }
+
+  /** The bytes that hold the next `width` bits, with zeros in place of the rest of four. */
+  private lastWord(width: number, isBig: boolean, name: string): number {
+    const length = (this.bit + width + 7) >> 3;
+    this.need(length, name);
+    let word = 0;
+    for (let i = 0; i < length; i++) word |= this.buffer[this.at + i]! << (isBig ? 24 - 8 * i : 8 * i);
+    return word;
   }
 
   unaligned(length: number, isBig: boolean, name: string): Uint8Array {
@@ -309,73 +376,9 @@ export class Reader extends WireCursor {
     }
   }
 
-  private valid(text: string | undefined, encoding: string, at: number, name: string): string {
-    if (text === undefined || LONE_SURROGATE.test(text)) throw this.fail(name, at, "invalid " + encoding);
-    return text;
-  }
-
   utf8(at: number, length: number, name: string): string {
-    return textOfUtf8(this.buffer, at, length) ?? this.valid(undefined, "UTF-8", at, name);
-  }
-
-  ascii(at: number, length: number, name: string): string {
     const text = textOfUtf8(this.buffer, at, length);
-    return text?.length === length ? text : this.valid(undefined, "ASCII", at, name);
-  }
-
-  latin1(at: number, length: number, _name: string): string {
-    return textOfUnits(this.buffer.subarray(at, at + length));
-  }
-
-  mutf8(at: number, length: number, name: string): string {
-    const text = textOfUtf8(this.buffer, at, length);
-    if (text?.length === length && !text.includes("\0")) return text;
-    return this.valid(textOfMutf8(this.buffer, at, at + length), "modified UTF-8", at, name);
-  }
-
-  private utf16(at: number, length: number, isBig: boolean, name: string): string {
-    const units = new Uint16Array(length >> 1);
-    for (let i = 0; i < units.length; i++) units[i] = isBig ? this.u16be(at + 2 * i) : this.u16le(at + 2 * i);
-    return this.valid(length % 2 === 0 ? textOfUnits(units) : undefined, "UTF-16", at, name);
-  }
-
-  utf16le(at: number, length: number, name: string): string {
-    return this.utf16(at, length, false, name);
-  }
-
-  utf16be(at: number, length: number, name: string): string {
-    return this.utf16(at, length, true, name);
-  }
-
-  cobs(stored: Uint8Array, name: string): Uint8Array {
-    const plain = new Uint8Array(stored.length);
-    let [at, length] = [0, 0];
-    if (stored.length === 0 || stored.includes(0)) throw this.fail(name, this.at, "invalid COBS");
-    while (at < stored.length) {
-      const code = stored[at++]!;
-      if (at + code - 1 > stored.length) throw this.fail(name, this.at, "invalid COBS");
-      for (let i = 1; i < code; i++) plain[length++] = stored[at++]!;
-      if (code < 0xff && at < stored.length) length++;
-    }
-    return plain.subarray(0, length);
-  }
-
-  slip(stored: Uint8Array, name: string): Uint8Array {
-    const plain = new Uint8Array(stored.length);
-    let length = 0;
-    for (let at = 0; at < stored.length; at++) {
-      const byte = stored[at]!;
-      const escaped = byte === 0xdb ? stored[++at] : 0xdc;
-      if (byte === 0xc0 || (escaped !== 0xdc && escaped !== 0xdd)) throw this.fail(name, this.at, "invalid SLIP");
-      plain[length++] = byte === 0xdb && escaped === 0xdc ? 0xc0 : byte;
-    }
-    return plain.subarray(0, length);
-  }
-
-  trimZeros(stored: Uint8Array, zeros: number, name: string): Uint8Array {
-    if (stored.length === 0) throw this.fail(name, this.at, "invalid trimmed data, which keeps a byte");
-    const plain = new Uint8Array(stored.length + zeros);
-    plain.set(stored);
-    return plain;
+    if (text === undefined) throw this.fail(name, at, "invalid UTF-8");
+    return text;
   }
 }

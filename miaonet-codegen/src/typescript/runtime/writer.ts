@@ -1,11 +1,16 @@
 import { WireCursor } from "./cursor.ts";
-import { LONE_SURROGATE, SHORT_TEXT, UTF8_ENCODER } from "./text.ts";
+import type { WireType } from "./message.ts";
+import { LONE_SURROGATE, SHORT_TEXT, UTF8_ENCODER } from "./utf8.ts";
 
-const AFTER_REST = "bytes follow a field that runs to the end";
+interface WriterOuter {
+  bit: number;
+  start: number;
+  origin: number;
+  positioned: number;
+  states: Map<unknown, unknown> | undefined;
+}
 
-type WriterOuter = [number, number, number, number, Map<unknown, unknown> | undefined];
-
-/** Collects encoded messages. It is also what a hook writes to. Members with no comment of their own are for generated code. */
+/** Collects messages, and is what a hook writes to. Members with no comment of their own are for generated code. */
 export class Writer extends WireCursor {
   view: DataView;
   /** Where the region must end, or -1. */
@@ -46,6 +51,13 @@ export class Writer extends WireCursor {
     return this.at - this.start;
   }
 
+  /** Adds one byte. */
+  writeByte(byte: number): void {
+    if ((byte & 0xff) !== byte) throw this.fail("", this.at, "{} does not fit a byte", byte);
+    const at = this.take(1);
+    this.buffer[at] = byte;
+  }
+
   /** Adds `bytes`. */
   writeBytes(bytes: ArrayLike<number>): void {
     const at = this.take(bytes.length);
@@ -65,20 +77,22 @@ export class Writer extends WireCursor {
   }
 
   /** Adds a generated type: `w.write(Point, point)`. */
-  write<T, C extends unknown[]>(type: { write(w: Writer, value: T, ...context: C): void }, value: T, ...context: C): void {
+  write<T, C extends unknown[]>(type: WireType<T, C>, value: T, ...context: C): void {
     this.descend("");
-    type.write(this, value, ...context);
+    type.codec.write(this, value, ...context);
     this.ascend();
   }
 
   /** The bytes of a generated type, say to encrypt them, within the limits of this message. */
-  bytesOf<T, C extends unknown[]>(type: { write(w: Writer, value: T, ...context: C): void }, value: T, ...context: C): Uint8Array {
+  bytesOf<T, C extends unknown[]>(type: WireType<T, C>, value: T, ...context: C): Uint8Array {
     const outer = this.enter();
     this.write(type, value, ...context);
     return this.leave(outer, "");
   }
 
   open(): number {
+    if (this.isOpen) throw new TypeError("within a hook, call `w.write(Type, value)` and not `Type.encode(value, w)`");
+    this.isOpen = true;
     return (this.start = this.at);
   }
 
@@ -87,14 +101,15 @@ export class Writer extends WireCursor {
     this.sealed = this.positioned = -1;
     this.terminatorLength = 0;
     this.states = undefined;
+    this.isOpen = false;
   }
 
-  /** Takes back a message that failed. */
   abandon(start: number): void {
     this.beginMessage();
     this.at = start;
-    this.sealed = this.positioned = -1;
+    this.sealed = -1;
     this.terminatorLength = this.outerRegions.length = 0;
+    this.close();
   }
 
   protected limit(): number {
@@ -140,8 +155,14 @@ export class Writer extends WireCursor {
   }
 
   varint32(bits: number, isBig: boolean): void {
-    for (; bits >>> 7 !== 0; bits >>>= 7) this.bits((bits & 0x7f) | 0x80, 8, isBig);
-    this.bits(bits, 8, isBig);
+    for (; bits >>> 7 !== 0; bits >>>= 7) this.group((bits & 0x7f) | 0x80, isBig);
+    this.group(bits, isBig);
+  }
+
+  /** Adds a byte of a varint. */
+  private group(byte: number, isBig: boolean): void {
+    if (this.bit === 0 && this.at < this.buffer.length) this.buffer[this.at++] = byte;
+    else this.bits(byte, 8, isBig);
   }
 
   varint64(bits: bigint, isBig: boolean): void {
@@ -151,7 +172,7 @@ export class Writer extends WireCursor {
   varintBig(bits: bigint, isBig: boolean): void {
     for (; bits > 0xfffffffn; bits >>= 28n) {
       const low = Number(bits & 0xfffffffn);
-      for (let shift = 0; shift < 28; shift += 7) this.bits(((low >> shift) & 0x7f) | 0x80, 8, isBig);
+      for (let shift = 0; shift < 28; shift += 7) this.group(((low >> shift) & 0x7f) | 0x80, isBig);
     }
     this.varint32(Number(bits), isBig);
   }
@@ -171,7 +192,7 @@ export class Writer extends WireCursor {
 
   private widen(at: number, growth: number, name: string): void {
     if (growth !== 0 && at < this.positioned) {
-      throw this.fail(name, at, "a codec took its position, and then a prefix before it grew: give that prefix a fixed width");
+      throw this.fail(name, at, "a codec took its position, and then a prefix before it grew: give that a fixed width");
     }
     const end = this.take(growth);
     this.buffer.copyWithin(at + 1 + growth, at + 1, end);
@@ -198,7 +219,9 @@ export class Writer extends WireCursor {
   }
 
   seal(spare: number, name: string): void {
-    if (this.sealed >= 0 && this.sealed !== this.at + spare) throw this.fail(name, Math.min(this.sealed, this.at), AFTER_REST);
+    if (this.sealed >= 0 && this.sealed !== this.at + spare) {
+      throw this.fail(name, Math.min(this.sealed, this.at), "bytes follow a field that runs to the end");
+    }
     this.sealed = this.at + spare;
   }
 
@@ -215,24 +238,32 @@ export class Writer extends WireCursor {
   }
 
   enter(): WriterOuter {
-    const outer: WriterOuter = [this.bit, this.start, this.origin, this.positioned, this.states];
-    this.origin = this.offsetOf(this.at);
+    const { bit, start, origin, positioned, states } = this;
+    const blamed = this.offsetOf(this.at);
     // A byte that is partly written must survive.
-    this.take(this.bit === 0 ? 0 : 1);
-    [this.bit, this.start, this.positioned, this.states] = [0, this.at, -1, undefined];
+    this.take(bit === 0 ? 0 : 1);
+    this.resume({ bit: 0, start: this.at, origin: blamed, positioned: -1, states: undefined });
     this.openRegion();
-    return outer;
+    return { bit, start, origin, positioned, states };
   }
 
   leave(outer: WriterOuter, name: string): Uint8Array {
     this.closeRegion(name);
     const bytes = this.buffer.slice(this.start, this.at);
-    this.at = this.start - (outer[0] === 0 ? 0 : 1);
-    [this.bit, this.start, this.origin, this.positioned, this.states] = outer;
+    this.at = this.start - (outer.bit === 0 ? 0 : 1);
+    this.resume(outer);
     return bytes;
   }
 
-  private checkText(text: string, outside: RegExp, encoding: string, name: string): void {
+  private resume(state: WriterOuter): void {
+    this.bit = state.bit;
+    this.start = state.start;
+    this.origin = state.origin;
+    this.positioned = state.positioned;
+    this.states = state.states;
+  }
+
+  refuseText(text: string, outside: RegExp, encoding: string, name: string): void {
     if (outside.test(text)) throw this.fail(name, this.at, `${encoding} cannot hold a character of the text`);
   }
 
@@ -262,75 +293,7 @@ export class Writer extends WireCursor {
 
   private longUtf8(text: string, name: string): void {
     const { written } = UTF8_ENCODER.encodeInto(text, this.buffer.subarray(this.at));
-    if (written !== text.length) this.checkText(text, LONE_SURROGATE, "UTF-8", name);
+    if (written !== text.length) this.refuseText(text, LONE_SURROGATE, "UTF-8", name);
     this.at += written;
-  }
-
-  ascii(text: string, name: string): void {
-    this.checkText(text, /[^\0-\x7f]/, "ASCII", name);
-    this.utf8(text, name);
-  }
-
-  latin1(text: string, name: string): void {
-    this.checkText(text, /[^\0-\xff]/, "Latin-1", name);
-    const at = this.take(text.length);
-    for (let i = 0; i < text.length; i++) this.buffer[at + i] = text.charCodeAt(i);
-  }
-
-  mutf8(text: string, name: string): void {
-    if (!/[\0\ud800-\udfff]/.test(text)) return this.utf8(text, name);
-    this.checkText(text, LONE_SURROGATE, "modified UTF-8", name);
-    for (let i = 0; i < text.length; i++) {
-      const unit = text.charCodeAt(i);
-      if (unit > 0 && unit < 0x80) this.writeBytes([unit]);
-      else if (unit < 0x800) this.writeBytes([0xc0 | (unit >> 6), 0x80 | (unit & 63)]);
-      else this.writeBytes([0xe0 | (unit >> 12), 0x80 | ((unit >> 6) & 63), 0x80 | (unit & 63)]);
-    }
-  }
-
-  private utf16(text: string, isLittle: boolean, name: string): void {
-    this.checkText(text, LONE_SURROGATE, "UTF-16", name);
-    const at = this.take(2 * text.length);
-    for (let i = 0; i < text.length; i++) this.view.setUint16(at + 2 * i, text.charCodeAt(i), isLittle);
-  }
-
-  utf16le(text: string, name: string): void {
-    this.utf16(text, true, name);
-  }
-
-  utf16be(text: string, name: string): void {
-    this.utf16(text, false, name);
-  }
-
-  cobs(plain: Uint8Array, _name: string): Uint8Array {
-    const stored = new Uint8Array(plain.length + Math.ceil(plain.length / 254) + 1);
-    let [code, length] = [0, 1];
-    for (let at = 0; at < plain.length; at++) {
-      if (plain[at] !== 0) stored[length++] = plain[at]!;
-      // A full block at the very end needs no empty one after it.
-      if (plain[at] === 0 || (length - code === 0xff && at + 1 < plain.length)) {
-        stored[code] = length - code;
-        code = length++;
-      }
-    }
-    stored[code] = length - code;
-    return stored.subarray(0, length);
-  }
-
-  slip(plain: Uint8Array, _name: string): Uint8Array {
-    const stored = new Uint8Array(2 * plain.length);
-    let length = 0;
-    for (const byte of plain) {
-      if (byte === 0xc0 || byte === 0xdb) stored[length++] = 0xdb;
-      stored[length++] = byte === 0xc0 ? 0xdc : byte === 0xdb ? 0xdd : byte;
-    }
-    return stored.subarray(0, length);
-  }
-
-  trimZeros(plain: Uint8Array, zeros: number, name: string): Uint8Array {
-    if (plain.length === 0) throw this.fail(name, this.at, "the value takes no bytes, so it cannot be trimmed");
-    let length = plain.length;
-    while (length > 1 && length > plain.length - zeros && plain[length - 1] === 0) length--;
-    return plain.subarray(0, length);
   }
 }

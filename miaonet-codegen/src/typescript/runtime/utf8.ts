@@ -10,12 +10,6 @@ const SHORT_UNITS = Array.from({ length: SHORT_TEXT + 1 }, (_, length) => Array.
 const WIDE_UNITS = new Uint16Array(SHORT_TEXT);
 const fromUnits = String.fromCharCode;
 
-export function textOfUnits(units: Uint8Array | Uint16Array): string {
-  let text = "";
-  for (let at = 0; at < units.length; at += 4096) text += fromUnits.apply(null, units.subarray(at, at + 4096) as unknown as number[]);
-  return text;
-}
-
 export function textOfUtf8(bytes: Uint8Array, at: number, length: number): string | undefined {
   if (length > SHORT_TEXT) return textOfLongUtf8(bytes, at, at + length);
   const units = SHORT_UNITS[length]!;
@@ -55,21 +49,11 @@ function textOfLongUtf8(bytes: Uint8Array, start: number, end: number): string |
   }
 }
 
-/** Java's modified UTF-8. Its surrogates may be alone. */
-export function textOfMutf8(bytes: Uint8Array, at: number, end: number): string | undefined {
-  const units = new Uint16Array(end - at);
-  let count = 0;
-  while (at < end) {
-    const first = bytes[at++]!;
-    const more = first < 0x80 ? 0 : first < 0xe0 ? 1 : 2;
-    if (first === 0 || (first >= 0x80 && first < 0xc0) || first >= 0xf0 || at + more > end) return undefined;
-    let unit = more === 0 ? first : first & (0x3f >> more);
-    for (let i = 0; i < more; i++) {
-      if ((bytes[at]! & 0xc0) !== 0x80) return undefined;
-      unit = (unit << 6) | (bytes[at++]! & 63);
-    }
-    if (more === 2 ? unit < 0x800 : more === 1 && unit !== 0 && unit < 0x80) return undefined;
-    units[count++] = unit;
+export function utf8Length(text: string): number {
+  let length = text.length;
+  for (let i = 0; i < text.length; i++) {
+    const unit = text.charCodeAt(i);
+    if (unit >= 0x80) length += unit < 0x800 || (unit & 0xf800) === 0xd800 ? 1 : 2;
   }
-  return textOfUnits(units.subarray(0, count));
+  return length;
 }

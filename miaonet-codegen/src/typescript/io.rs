@@ -1,0 +1,131 @@
+//! The plan's operations on the reader and the writer.
+
+use super::INDENT;
+use super::expr::call;
+use super::function::Printer;
+use super::naming::is_bigint;
+use super::pure::is_outside;
+use crate::plan::{Charset, Expr, ExprKind, Op, Primitive, Side, Transform};
+use crate::print::curly::{Curly, Printed};
+use crate::print::{Code, pascal};
+use miaonet_schema::layout::{Endian, IntType};
+
+/// The longest array of numbers that is read as one literal, which makes it packed and of just that size.
+const MOST_LISTED: usize = 16;
+
+/// What few protocols need is a function of the runtime and no method, so that it can be left out.
+pub fn print(printer: &mut Printer, op: Op, args: &[Expr]) -> Printed {
+    let (io, name) = (Printed::atom(printer.io), op.name());
+    let buffer = io.then(".buffer");
+    let values: Vec<_> = args.iter().map(|arg| printer.expr(arg)).collect();
+    let values: Vec<_> = values.iter().collect();
+    match (op, &values[..]) {
+        (Op::Position, _) => io.then(".at"),
+        (Op::Bit | Op::Left, _) => io.then(format!(".{name}")),
+        (Op::Number(number), [at]) => load(number, at, false),
+        (Op::Number(number), [at, value]) => match &args[1].kind {
+            // A view keeps the low bits by itself.
+            ExprKind::Wrap(inner) if is_bigint(&inner.ty) == is_bigint(&args[1].ty) => {
+                store(number, at, &printer.expr(inner))
+            }
+            _ => store(number, at, value),
+        },
+        (Op::Numbers(number), rest) => {
+            call(&list_helper(printer, number), &[&[&io], rest].concat())
+        }
+        (Op::Bytes, [bytes]) => call("w.writeBytes", &[bytes]),
+        (Op::InternetSum | Op::AddSum | Op::XorSum, range) => {
+            printer.shared.call(&name, &[&[&buffer], range].concat())
+        }
+        (Op::Crc(_), [crc, range @ ..]) => {
+            call(&crc.then(format!(".{name}")).text, &[&[&buffer], range].concat())
+        }
+        (Op::Transform(Transform::Xor), [bytes, key, _]) => {
+            printer.shared.call("xorWith", &[bytes, key])
+        }
+        (Op::Transform(_) | Op::Text(_), rest) if op != Op::Text(Charset::Utf8) => {
+            let verb = if printer.function.side == Side::Read { "decode" } else { "encode" };
+            printer.shared.call(&format!("{verb}{}", pascal(&name)), &[&[&io], rest].concat())
+        }
+        (_, all) => call(&format!("{}.{name}", io.text), all),
+    }
+}
+
+/// Each load for an [`Op::Numbers`] that is read, if they are few.
+pub fn listed(printer: &mut Printer, number: Primitive, args: &[Expr]) -> Option<Vec<String>> {
+    let [at, Expr { kind: ExprKind::Int(count), .. }] = args else {
+        return None;
+    };
+    let count = usize::try_from(count).ok().filter(|count| *count <= MOST_LISTED)?;
+    let (at, has_a_loop) = (printer.expr(at), !printer.function.indexes.is_empty());
+    let offsets = (0..count).map(|index| match index * number.bits as usize / 8 {
+        0 => at.clone(),
+        offset => at.infix("+", &Printed::atom(offset.to_string())),
+    });
+    Some(offsets.map(|at| load(number, &at, has_a_loop).text).collect())
+}
+
+/// The end of the name of a `DataView`'s method, and of its arguments.
+fn view_method(number: Primitive) -> (String, &'static str) {
+    let kind = match (number.is_float, number.bits, number.is_signed) {
+        (true, ..) => "Float",
+        (_, 64, true) => "BigInt",
+        (_, 64, false) => "BigUint",
+        (.., true) => "Int",
+        _ => "Uint",
+    };
+    let is_little = number.endian == Endian::Little && number.bits > 8;
+    (format!("{kind}{}", number.bits), if is_little { ", true" } else { "" })
+}
+
+/// A `DataView` is the fastest once it is there, but making one costs more than a small message.
+fn load(number: Primitive, at: &Printed, is_one_of_many: bool) -> Printed {
+    let (method, order) = view_method(number);
+    if is_one_of_many {
+        Printed::atom(format!("r.view().get{method}({}{order})", at.text))
+    } else if number.bits == 64 {
+        Printed::atom(format!("r.eightBytes({}).get{method}(0{order})", at.text))
+    } else {
+        call(&format!("r.{}", number.name()), &[at])
+    }
+}
+
+fn store(number: Primitive, at: &Printed, value: &Printed) -> Printed {
+    let (method, order) = view_method(number);
+    Printed::atom(format!("w.view.set{method}({}, {}{order})", at.text, value.text))
+}
+
+/// The name of the function that reads or writes a list of `number`s.
+///
+/// Each kind has its own, so that the engine sees one kind of array in each.
+fn list_helper(printer: &mut Printer, number: Primitive) -> String {
+    let (size, is_read) = (number.bits / 8, printer.function.side == Side::Read);
+    let ty = if number.bits == 64 && !number.is_float { "bigint" } else { "number" };
+    let verb = if is_read { "read" } else { "write" };
+    let name = format!("${verb}{}", pascal(&Op::Numbers(number).name()));
+    let mut code = Code::new(INDENT);
+    if is_read {
+        let item = load(number, &Printed::atom(format!("at + {size} * i")), number.is_float);
+        code.open(format!("function {name}(r: Reader, at: number, count: number): {ty}[] {{"));
+        code.line(format!("const items = new Array<{ty}>(count);"));
+        code.line(format!("for (let i = 0; i < count; i++) items[i] = {};", item.text));
+        code.line("return items;");
+    } else {
+        let (item, (method, order)) = (Printed::atom("item"), view_method(number));
+        let path = if number.is_float { "_name" } else { "name" };
+        code.open(format!("function {name}(w: Writer, items: {ty}[], {path}: string): void {{"));
+        code.line(format!("let at = w.take({size} * items.length);\nconst {{ view }} = w;"));
+        code.open(format!("for (let i = 0; i < items.length; i++, at += {size}) {{"));
+        code.line("const item = items[i]!;");
+        if !number.is_float {
+            let int = IntType { bits: number.bits, signed: number.is_signed };
+            let failure = r#"w.fail(`${name}[${i}]`, at, "{} does not fit its integer", item)"#;
+            code.line(format!("if ({}) throw {failure};", is_outside(&item, int).text));
+        }
+        code.line(format!("view.set{method}(at, item{order});"));
+        code.close("}");
+    }
+    code.close("}");
+    printer.shared.helpers.insert(name.clone(), code.finish());
+    name
+}

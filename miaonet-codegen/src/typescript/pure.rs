@@ -1,0 +1,160 @@
+//! The plan's operations on values, as what JavaScript or the runtime has for them.
+
+use super::expr::call;
+use super::function::Printer;
+use super::naming::{Naming, is_bigint, is_nested};
+use crate::plan::{Expr, Kind, Pure, Ty, TypeId};
+use crate::print::curly::{Curly, Printed};
+use crate::print::quoted;
+use miaonet_schema::layout::{Address, IntType};
+
+pub fn print(printer: &mut Printer, op: Pure, args: &[Expr], ty: &Ty) -> Printed {
+    let (naming, undefined) = (printer.naming, Printed::atom("undefined"));
+    let values: Vec<_> = args.iter().map(|arg| printer.expr(arg)).collect();
+    let (first, of) =
+        (values.first().unwrap_or(&undefined), args.first().map_or(ty, |arg| &arg.ty));
+    let has_object_keys = matches!(of, Ty::Set(key) | Ty::Map(key, _) if !naming.is_primitive(key));
+    match op {
+        Pure::None => undefined,
+        Pure::Some if is_nested(ty) => Printed::atom(format!("{{ some: {} }}", first.text)),
+        Pure::Some => first.clone(),
+        Pure::IsSome => first.infix("!==", &undefined),
+        Pure::Unwrap => {
+            let is_narrowed = printer.present.contains(&first.text);
+            let value = if is_narrowed { first.clone() } else { first.then("!") };
+            if is_nested(of) { value.then(".some") } else { value }
+        }
+        Pure::Len => first.then(if let Ty::List(_) = of { ".length" } else { ".size" }),
+        Pure::Item => first.then(format!(
+            "[{}]{}",
+            values[1].text,
+            if matches!(ty, Ty::Option(_)) { "" } else { "!" }
+        )),
+        Pure::Lookup => {
+            let found = first.then(format!(".get({})", values[1].text));
+            if is_nested(ty) {
+                first
+                    .then(format!(".has({})", values[1].text))
+                    .select(&Printed::atom(format!("{{ some: {} }}", found.text)), &undefined)
+            } else {
+                found
+            }
+        }
+        Pure::Insert => {
+            let added = first.then(format!(
+                ".{}({}).size",
+                if args.len() == 2 { "add" } else { "set" },
+                printer.arguments(&args[1..])
+            ));
+            let has_grown = first.then(".size").infix("<", &added);
+            if has_object_keys {
+                printer.shared.call("isNewKey", &[first, &values[1]]).infix("&&", &has_grown)
+            } else {
+                has_grown
+            }
+        }
+        Pure::HasRepeats if has_object_keys => printer.shared.call("hasRepeats", &[first]),
+        Pure::HasRepeats => Printed::atom("false"),
+        Pure::Builder => match ty {
+            Ty::Builder { is_sized: false, .. } => Printed::atom("[]"),
+            Ty::Builder { item, .. } if **item == Ty::BYTE => call("new Uint8Array", &[first]),
+            _ => call("new Array", &[first]),
+        },
+        Pure::Build if ty.is_bytes() && matches!(of, Ty::Builder { is_sized: false, .. }) => {
+            call("Uint8Array.from", &[first])
+        }
+        Pure::Build => first.clone(),
+        Pure::Same if matches!(of, Ty::Float(_)) => call("Object.is", &[first, &values[1]]),
+        Pure::Same if naming.is_primitive(of) => first.infix("===", &values[1]),
+        Pure::Same => {
+            let [a, b] = [first, &values[1]].map(|value| printer.shared.call("identity", &[value]));
+            a.infix("===", &b)
+        }
+        Pure::IsInvalid => is_invalid(printer, first, of),
+        Pure::FromId => {
+            let Ty::Option(found) = ty else { unreachable!("it gives an option") };
+            let key = if is_bigint(of) { call("String", &[first]) } else { first.clone() };
+            Printed::atom(format!("{}[{}]", naming.by_id[enum_id(found).0], key.text))
+        }
+        Pure::IdOf => {
+            Printed::atom(format!("({} as {})", id_of(naming, first, of).text, naming.ty(ty)))
+        }
+        Pure::Utf8Len => printer.shared.call("utf8Length", &[first]),
+        Pure::Utf16Len => first.then(".length"),
+        Pure::HasZero => first.then(".includes(\"\\0\")"),
+        Pure::FloatBits => {
+            printer.shared.call(if is_bigint(ty) { "bitsOf64" } else { "bitsOf32" }, &[first])
+        }
+        Pure::FloatOf => {
+            printer.shared.call(if is_bigint(of) { "floatOf64" } else { "floatOf32" }, &[first])
+        }
+        Pure::Round => printer.shared.call("roundEven", &[first]),
+        Pure::AddressOf(Address::Ipv4) => first.then(".join(\".\")"),
+        Pure::AddressOf(Address::Ipv6) => printer.shared.call("ipv6Text", &[first]),
+        Pure::AddressOf(Address::SocketV4) => Printed::atom(format!(
+            "{{ address: {}, port: {} }}",
+            first.then(".join(\".\")").text,
+            values[1].text
+        )),
+        Pure::AddressOf(_) => printer.shared.call("uuidText", &[first]),
+        Pure::Octets(address) => octets(printer, first, address).then("!"),
+        Pure::Port => first.then(".port"),
+    }
+}
+
+fn enum_id(ty: &Ty) -> TypeId {
+    let Ty::Named(id) = ty else { unreachable!("only an enum has IDs") };
+    *id
+}
+
+fn id_of(naming: &Naming, value: &Printed, ty: &Ty) -> Printed {
+    Printed::atom(format!("{}.ids[{}]", naming.types[enum_id(ty).0], value.text))
+}
+
+/// It gives `undefined` for text that is no such address.
+fn octets(printer: &mut Printer, value: &Printed, address: Address) -> Printed {
+    match address {
+        Address::Ipv4 => printer.shared.call("ipv4Octets", &[value]),
+        Address::Ipv6 => printer.shared.call("ipv6Octets", &[value]),
+        Address::SocketV4 => printer.shared.call("ipv4Octets", &[&value.then(".address")]),
+        _ => printer.shared.call("uuidOctets", &[value]),
+    }
+}
+
+fn is_invalid(printer: &mut Printer, value: &Printed, ty: &Ty) -> Printed {
+    let naming = printer.naming;
+    match (ty, naming.kind(ty)) {
+        (Ty::Int(int), _) | (_, Some(Kind::Flags { int, .. })) => is_outside(value, *int),
+        (Ty::Address(address), _) => {
+            let is_none =
+                octets(printer, value, *address).infix("===", &Printed::atom("undefined"));
+            if *address != Address::SocketV4 {
+                return is_none;
+            }
+            is_none
+                .infix("||", &is_outside(&value.then(".port"), IntType { bits: 16, signed: false }))
+        }
+        (_, Some(Kind::Enum { id, .. })) => {
+            let wanted = Printed::atom(quoted(&naming.ty(&Ty::Num(*id))));
+            id_of(naming, value, ty).prefixed("typeof ").infix("!==", &wanted)
+        }
+        _ => is_outside(value, IntType { bits: 32, signed: true }),
+    }
+}
+
+/// Whether `value` is out of the type's range, or is not whole.
+pub fn is_outside(value: &Printed, IntType { bits, signed }: IntType) -> Printed {
+    let number = |value: u64| Printed::atom(value.to_string());
+    let wrapped = match (bits, signed) {
+        (33.., _) => call(
+            if signed { "BigInt.asIntN" } else { "BigInt.asUintN" },
+            &[&number(bits.into()), value],
+        ),
+        (32, _) => value.infix(if signed { "|" } else { ">>>" }, &number(0)),
+        (_, true) => {
+            value.infix("<<", &number((32 - bits).into())).infix(">>", &number((32 - bits).into()))
+        }
+        _ => value.infix("&", &Printed::atom(format!("{:#x}", (1u32 << bits) - 1))),
+    };
+    wrapped.infix("!==", value)
+}

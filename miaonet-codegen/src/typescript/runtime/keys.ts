@@ -1,0 +1,24 @@
+/** Text that two values share only if they are equal in all their parts. */
+export function identity(value: unknown): string {
+  if (typeof value === "string") return `"${value.length}:${value}`;
+  if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : `${value as number}`;
+  if (value instanceof Map || value instanceof Set) return `{${[...value].map(identity).sort().join()}}`;
+  if (value instanceof Uint8Array) return `[${value.join()}]`;
+  if (Array.isArray(value)) return `[${value.map(identity).join()}]`;
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  return `(${members.map(([name, member]) => name + ":" + identity(member)).sort().join()})`;
+}
+
+// A `Map` tells objects apart by identity, so those with such keys have their values' identities beside them.
+const IDENTITIES = new WeakMap<object, Set<string>>();
+
+/** Notes a key of a set or a map that is being read, and says whether no equal one came before it. */
+export function isNewKey(container: object, key: unknown): boolean {
+  let known = IDENTITIES.get(container);
+  if (known === undefined) IDENTITIES.set(container, (known = new Set()));
+  return known.size < known.add(identity(key)).size;
+}
+
+export function hasRepeats(container: { keys(): Iterable<unknown>; size: number }): boolean {
+  return new Set([...container.keys()].map(identity)).size < container.size;
+}
