@@ -109,6 +109,37 @@ fn each_direction_of_each_connection_of_miaonet_v05_has_its_own_string_pool() {
     assert!(explained.contains("mod_idle") && !explained.contains("\nerror"));
 }
 
+#[test]
+fn json_without_the_login_has_no_token_wherever_the_capture_starts_or_is_damaged() {
+    const TOKEN: &[u8] = b"secret-token";
+    let login = [b"\x12\0\x01\0\x0c\0", TOKEN, b"\0\0"].concat();
+    let ack = [b"\x11\0\0\x01\x0c\0", TOKEN, b"\0"].concat();
+    let hello = hex::decode(format!("{MAGIC}000005000000")).unwrap();
+    let session = |port, login: &[u8]| {
+        let [mut client, mut server] = connection(port);
+        let opening = [client.syn(), server.syn(), client.send(&hello), server.send(b"\x01")];
+        [&opening[..], &[client.send(login), server.send(&ack)]].concat()
+    };
+    let shows_token = |flags: &str, packets: &[Vec<u8>]| {
+        let (out, error) =
+            run(&format!("decode -p miaonet-0.5 --capture - --json{flags}"), pcap(packets));
+        let printed = out + &error;
+        printed.contains("secret") || printed.replace(' ', "").contains(&hex::encode(&TOKEN[..6]))
+    };
+    assert!(shows_token("", &session(50_000, &login)));
+
+    let mut packets = Vec::new();
+    for (start, port) in (0..6).zip(50_000..) {
+        packets.extend_from_slice(&session(port, &login)[start..]);
+    }
+    for (at, port) in (0..login.len()).zip(51_000..) {
+        let mut damaged = login.clone();
+        damaged[at] ^= 0x10;
+        packets.extend(session(port, &damaged));
+    }
+    assert!(!shows_token(" --except HandshakeData,HandshakeAck", &packets));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_long_file_shows_progress_on_a_terminal_and_nowhere_else() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::program::output;
+use crate::program::{output, refusal};
 
 #[test]
 fn samples_reach_every_packet_and_come_back_through_json() {
@@ -31,5 +31,20 @@ fn the_layout_is_json_with_a_version_and_every_root() {
             serde_json::from_str(&output(&format!("layout -p miaonet{flags}"), "")).unwrap();
         assert!(layout["version"].is_u64());
         assert_eq!(layout["roots"].as_array().unwrap().len(), roots);
+    }
+}
+
+#[test]
+fn generate_says_what_it_wrote_and_a_check_fails_until_then() {
+    let folder = tempfile::tempdir().unwrap();
+    for language in ["csharp", "java --netty", "typescript", "wireshark"] {
+        for protocol in ["miaonet", "miaonet-0.5", "blockoffensive"] {
+            let generate =
+                format!("generate {language} -p {protocol} --out {}", folder.path().display());
+            let check = format!("{generate} --check");
+            assert!(refusal(&check, "").ends_with(" is missing"));
+            assert!(output(&generate, "").starts_with("wrote "));
+            assert_eq!(output(&check, "") + &output(&generate, ""), "");
+        }
     }
 }
