@@ -24,6 +24,11 @@ pub struct Change {
     pub path: PathBuf,
     /// What happens to it.
     pub kind: ChangeKind,
+}
+
+/// A change, and the text that it writes. That stays out of errors, whose `Debug` a test prints.
+pub(super) struct Edit {
+    pub change: Change,
     text: String,
 }
 
@@ -42,30 +47,30 @@ pub enum ChangeKind {
 }
 
 /// What it takes to make `files` current in `folder`. If any is in the way, nothing is to be done.
-pub(super) fn plan(protocol: &str, files: &[File], folder: &Path) -> Result<Vec<Change>, Error> {
-    let mut changes = leftovers(protocol, files, folder)?;
+pub(super) fn plan(protocol: &str, files: &[File], folder: &Path) -> Result<Vec<Edit>, Error> {
+    let mut edits = leftovers(protocol, files, folder)?;
     for file in files {
         let path = folder.join(&file.path);
-        let (kind, text) = match (file.is_stub, is_link(&path)?) {
-            (true, Some(_)) => continue,
-            (true, None) => (ChangeKind::Stub, file.text.clone()),
-            (false, None) => (ChangeKind::Create, signed(&file.text, &path)),
-            (false, Some(is_link)) => {
+        let (kind, text) = match (file.is_stub, exists(&path)?) {
+            (true, true) => continue,
+            (true, false) => (ChangeKind::Stub, file.text.clone()),
+            (false, false) => (ChangeKind::Create, signed(&file.text, &path)),
+            (false, true) => {
                 let found = Found::at(&path)?;
                 if found.body == file.text.trim_end().replace("\r\n", "\n") {
                     continue;
                 }
-                found.allow_update(protocol, &path, is_link)?;
+                found.allow_update(protocol, &path)?;
                 (ChangeKind::Update, signed(&file.text, &path))
             }
         };
-        changes.push(Change { path, kind, text });
+        edits.push(Edit { change: Change { path, kind }, text });
     }
-    Ok(changes)
+    Ok(edits)
 }
 
 /// The files of this protocol and language that lie beside `files`, and are not among them.
-fn leftovers(protocol: &str, files: &[File], folder: &Path) -> Result<Vec<Change>, Error> {
+fn leftovers(protocol: &str, files: &[File], folder: &Path) -> Result<Vec<Edit>, Error> {
     let paths: BTreeSet<_> = files.iter().map(|file| folder.join(&file.path)).collect();
     let places: BTreeSet<_> =
         paths.iter().filter_map(|path| Some((path.parent()?, path.extension()?))).collect();
@@ -87,16 +92,14 @@ fn leftovers(protocol: &str, files: &[File], folder: &Path) -> Result<Vec<Change
             }
         }
     }
-    let removal = |path| Change { path, kind: ChangeKind::Remove, text: String::new() };
+    let removal =
+        |path| Edit { change: Change { path, kind: ChangeKind::Remove }, text: String::new() };
     Ok(stale.into_iter().map(removal).collect())
 }
 
-/// `None` if nothing is there.
-fn is_link(path: &Path) -> Result<Option<bool>, Error> {
-    match fs::symlink_metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        found => Ok(Some(found.map_err(failed(path))?.is_symlink())),
-    }
+/// A link exists even if it leads nowhere.
+fn exists(path: &Path) -> Result<bool, Error> {
+    Ok(path.is_symlink() || path.try_exists().map_err(failed(path))?)
 }
 
 fn signed(text: &str, path: &Path) -> String {
@@ -125,7 +128,9 @@ impl Found {
             Some((index, line.get(2..)?.strip_prefix(SIGNATURE)?.trim_end().into()))
         });
         let (index, name) = signature.unzip();
-        index.map(|index| lines.remove(index));
+        if let Some(index) = index {
+            lines.remove(index);
+        }
         Ok(Self { body: lines.join("\n").trim_end().into(), name })
     }
 
@@ -135,9 +140,9 @@ impl Found {
         generated_for(&self.body).filter(|_| is_here)
     }
 
-    fn allow_update(&self, protocol: &str, path: &Path, is_link: bool) -> Result<(), Error> {
+    fn allow_update(&self, protocol: &str, path: &Path) -> Result<(), Error> {
         let cause = match self.writer(path) {
-            _ if is_link => "is a symbolic link".into(),
+            _ if path.is_symlink() => "is a symbolic link".into(),
             Some(writer) if writer == protocol => return Ok(()),
             Some(writer) => format!("belongs to the protocol {writer}"),
             None => "was not written by `generate`".into(),
@@ -146,9 +151,9 @@ impl Found {
     }
 }
 
-impl Change {
-    pub(super) fn make(&self) -> Result<(), Error> {
-        let Self { path, kind, text } = self;
+impl Edit {
+    pub fn make(self) -> Result<Change, Error> {
+        let Self { change: Change { path, kind }, text } = &self;
         match kind {
             ChangeKind::Remove => fs::remove_file(path),
             ChangeKind::Create | ChangeKind::Stub => create(path, text),
@@ -160,7 +165,8 @@ impl Change {
                 })
             }
         }
-        .map_err(failed(path))
+        .map_err(failed(path))?;
+        Ok(self.change)
     }
 }
 

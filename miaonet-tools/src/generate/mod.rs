@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use miaonet_codegen::{Generator, Language};
 
+use self::folder::Edit;
 pub use self::folder::{Change, ChangeKind};
 use crate::{Error, Tools};
 
@@ -45,9 +46,7 @@ impl Tools {
     /// If the protocol cannot be generated, if writing fails, or if a file that it did not write is
     /// in the way. In that case it changes nothing.
     pub fn generate(&self, target: &Target) -> Result<Vec<Change>, Error> {
-        let changes = self.changes(target)?;
-        changes.iter().try_for_each(Change::make)?;
-        Ok(changes)
+        self.edits(target)?.into_iter().map(Edit::make).collect()
     }
 
     /// Checks that [`generate`](Self::generate) has nothing to do, as a test might.
@@ -55,11 +54,11 @@ impl Tools {
     /// # Errors
     /// [`Error::Stale`] if it has, and otherwise as for that method.
     pub fn check_generated(&self, target: &Target) -> Result<(), Error> {
-        let changes = self.changes(target)?;
+        let changes: Vec<_> = self.edits(target)?.into_iter().map(|edit| edit.change).collect();
         if changes.is_empty() { Ok(()) } else { Err(Error::Stale(changes)) }
     }
 
-    fn changes(&self, target: &Target) -> Result<Vec<Change>, Error> {
+    fn edits(&self, target: &Target) -> Result<Vec<Edit>, Error> {
         if target.netty && target.language != Language::Java {
             return Err(Error::Usage("Netty is for Java only".into()));
         }

@@ -2,6 +2,7 @@
 
 mod faults;
 mod files;
+mod generate;
 mod limits;
 mod pcap;
 mod reassembly;
