@@ -9,6 +9,8 @@ import bench.Table;
 import bench.Track;
 import bench.WireException;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,10 +26,13 @@ import java.util.function.IntFunction;
 /**
  * {@code Bench DATA WORKLOAD SECONDS} prints the least nanoseconds for a message, over interleaved samples.
  *
- * <p>Each cell has a loop of its own, so that no call in one has seen another's types.
+ * <p>A workload's messages are in the file that is named by the part before any hyphen.
+ * Each cell has a loop of its own, so that no call in one has seen another's types.
  */
 final class Bench {
     private static final double SAMPLE_NANOS = 1e6;
+    /** On a busy machine the compiler may take all of the time that was asked for. */
+    private static final int LEAST_PASSES_PER_SECOND = 50;
     /** Decoded values go here, so that they are really made. */
     private static final Object[] SINK = new Object[8];
 
@@ -63,19 +68,21 @@ final class Bench {
 
     public static void main(String[] args) throws IOException {
         String workload = args[1];
-        Bench bench = new Bench(Path.of(args[0], (workload.matches("cut|malformed") ? "event" : workload) + ".bin"));
+        Bench bench = new Bench(Path.of(args[0], workload.split("-")[0] + ".bin"));
         switch (workload) {
             case "frame" -> bench.frame();
             case "roster" -> bench.roster();
             case "mesh" -> bench.mesh();
+            case "frame-direct" -> bench.directFrame();
+            case "roster-direct" -> bench.directRoster();
             case "event" -> bench.event();
             case "snapshot" -> bench.snapshot();
             case "table" -> bench.table();
             case "ascii", "chinese" -> bench.article();
             case "outline" -> bench.outline();
             case "track" -> bench.track();
-            case "cut" -> bench.cut();
-            case "malformed" -> bench.malformed();
+            case "event-cut" -> bench.cut();
+            case "event-malformed" -> bench.malformed();
             default -> throw new IllegalArgumentException("no workload is called " + workload);
         }
         bench.time(Double.parseDouble(args[2]));
@@ -116,6 +123,33 @@ final class Bench {
             () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = LimitReader.mesh(in[i]); });
         generated(() -> { for (Mesh value : ours) value.encode(buffer.clear()); },
             () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Mesh.decode(in[i]); });
+    }
+
+    private void directFrame() {
+        ByteBuf[] direct = direct();
+        ByteBuf out = PooledByteBufAllocator.DEFAULT.directBuffer(1 << 16);
+        Model.Frame[] plain = each(Model.Frame[]::new, i -> ByNetty.readFrame(direct[i]));
+        Frame[] ours = each(Frame[]::new, i -> Frame.decode(in[i]));
+        add("netty", out, () -> { for (Model.Frame value : plain) ByNetty.write(value, out.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = ByNetty.readFrame(direct[i].readerIndex(0)); });
+        add("generated", out, () -> { for (Frame value : ours) value.encode(out.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Frame.decode(direct[i].readerIndex(0)); });
+    }
+
+    private void directRoster() {
+        ByteBuf[] direct = direct();
+        ByteBuf out = PooledByteBufAllocator.DEFAULT.directBuffer(1 << 16);
+        Model.Roster[] plain = each(Model.Roster[]::new, i -> ByNetty.readRoster(direct[i]));
+        Roster[] ours = each(Roster[]::new, i -> Roster.decode(in[i]));
+        add("netty", out, () -> { for (Model.Roster value : plain) ByNetty.write(value, out.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = ByNetty.readRoster(direct[i].readerIndex(0)); });
+        add("generated", out, () -> { for (Roster value : ours) value.encode(out.clear()); },
+            () -> { for (int i = 0; i < in.length; i++) SINK[i & 7] = Roster.decode(direct[i].readerIndex(0)); });
+    }
+
+    /** The messages in the kind of buffer that a Netty server has. */
+    private ByteBuf[] direct() {
+        return each(ByteBuf[]::new, i -> PooledByteBufAllocator.DEFAULT.directBuffer(in[i].length).writeBytes(in[i]));
     }
 
     private void event() {
@@ -186,8 +220,7 @@ final class Bench {
     }
 
     private void netty(Runnable encode, Runnable decode) {
-        encode.run();
-        add("netty", Arrays.copyOf(buf.array(), buf.writerIndex()), encode, decode);
+        add("netty", buf, encode, decode);
     }
 
     private void limit(Runnable encode, Runnable decode) {
@@ -198,6 +231,11 @@ final class Bench {
     private void generated(Runnable encode, Runnable decode) {
         encode.run();
         add("generated", Arrays.copyOf(buffer.array(), buffer.position()), encode, decode);
+    }
+
+    private void add(String codec, ByteBuf out, Runnable encode, Runnable decode) {
+        encode.run();
+        add(codec, ByteBufUtil.getBytes(out), encode, decode);
     }
 
     /** {@code last} is what the codec made of the last message, which it had decoded. */
@@ -211,6 +249,7 @@ final class Bench {
 
     private void time(double seconds) {
         long stop = System.nanoTime() + (long) (1e9 * seconds);
+        int passes = 0;
         do {
             for (Cell cell : cells) {
                 int rounds = (int) Math.max(1, Math.ceil(SAMPLE_NANOS / cell.best / in.length));
@@ -220,6 +259,6 @@ final class Bench {
                 }
                 cell.best = Math.min(cell.best, (System.nanoTime() - start) / (double) rounds / in.length);
             }
-        } while (System.nanoTime() < stop);
+        } while (++passes < LEAST_PASSES_PER_SECOND * seconds || System.nanoTime() < stop);
     }
 }

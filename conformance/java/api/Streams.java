@@ -9,7 +9,9 @@ import edges.Packed;
 import edges.Text;
 import edges.TextFrame;
 import edges.WireException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import miaonet_v05.Hooks.StringPool;
 import miaonet_v05.MiaoPacket;
@@ -26,7 +28,7 @@ final class Streams {
 
     public static void piecesOfAnySizeGiveTheSamePackets() {
         List<String> sent = List.of("abc", "", "x".repeat(60_000), "z");
-        java.nio.ByteBuffer stream = java.nio.ByteBuffer.allocate(8 * 60_012);
+        ByteBuffer stream = ByteBuffer.allocate(8 * 60_012);
         for (int i = 0; i < 8; i++) {
             sent.forEach(text -> new TextFrame(text).encode(stream));
         }
@@ -37,7 +39,7 @@ final class Streams {
                 frames.push(stream.array(), at, Math.min(size, stream.position() - at));
                 received.addAll(drained(frames));
             }
-            equal(received, java.util.Collections.nCopies(8, sent).stream().flatMap(List::stream).toList());
+            equal(received, Collections.nCopies(8, sent).stream().flatMap(List::stream).toList());
             equal(frames.pending(), 0);
         }
     }

@@ -10,6 +10,7 @@ import edges.ByteTag;
 import edges.BytesAsKeys;
 import edges.Duplex;
 import edges.LongFlags;
+import edges.Nest;
 import edges.Rate;
 import edges.Single;
 import edges.Text;
@@ -49,11 +50,12 @@ final class Values {
     }
 
     public static void idsAreConstants() {
-        String name = switch (Duplex.decode(hex("00 02")) instanceof Duplex.Ping ? 2 : 0) {
-            case Duplex.Ping.ID -> "ping";
+        String name = switch (Nest.decode(hex("01 00")).variantId()) {
+            case Nest.Boxed.ID -> "boxed";
             default -> "other";
         };
-        equal(name, "ping");
+        equal(name, "boxed");
+        equal(Duplex.Ping.ID, 2);
         equal(WordTag.HIGH.id(), 4294967295L);
         equal(ByteTag.fromId(200), ByteTag.HIGH);
         equal(ByteTag.fromId(1), null);

@@ -13,8 +13,10 @@ import java.util.List;
 
 /** Calls the public methods of a generated type, on each kind of buffer in turn. */
 final class Root {
-    private static final int MARGIN = 3;
-    private static final byte FILLER = (byte) 0xa5;
+    /** More than a word, so that a wide load or store at the end of a message has room to go wrong. */
+    private static final int MARGIN = 9;
+    /** It would end a varint. */
+    private static final byte FILLER = 0x25;
 
     private enum Kind { ARRAY, SLICE, READ_ONLY, DIRECT, NETTY_HEAP, NETTY_COMPOSITE }
 
@@ -65,9 +67,10 @@ final class Root {
         Arrays.fill(padded, FILLER);
         System.arraycopy(bytes, 0, padded, 2 * MARGIN, bytes.length);
         if (kind == Kind.NETTY_HEAP || kind == Kind.NETTY_COMPOSITE) {
+            int seam = 2 * MARGIN + 2;
             ByteBuf whole = kind == Kind.NETTY_HEAP
                 ? Unpooled.wrappedBuffer(padded)
-                : Unpooled.wrappedBuffer(Arrays.copyOf(padded, 8), Arrays.copyOfRange(padded, 8, padded.length));
+                : Unpooled.wrappedBuffer(Arrays.copyOf(padded, seam), Arrays.copyOfRange(padded, seam, padded.length));
             ByteBuf buffer = whole.slice(MARGIN, MARGIN + bytes.length).skipBytes(MARGIN);
             Object value = call(null, method, ByteBuf.class, buffer, decodingContext);
             return new Decoded(value, buffer.readerIndex() - MARGIN);

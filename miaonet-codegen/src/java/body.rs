@@ -1,13 +1,16 @@
 //! Functions and their statements.
 
-use super::codec::function_name;
 use super::package::KEYWORDS;
-use super::source::{Source, array_item, code};
+use super::source::{Source, array_item, code, primitive};
 use super::split::{Split, split, with_switches};
+use super::tidy::{Tidied, is_growing_array, tidied};
 use crate::plan::*;
-use crate::print::curly::{Binds, Curly, Printed, local_names};
-use crate::print::{Code, Names, pascal, quoted};
-use std::collections::BTreeSet;
+use crate::print::curly::{Binds, Curly, Printed, operator};
+use crate::print::{Code, Names, camel, pascal, quoted};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A longer check takes a block, so that it fits a line once it is indented.
+const MAX_CHECK_LEN: usize = 108;
 
 /// The values that a class makes once: the type and the expression of each.
 #[derive(Default)]
@@ -34,7 +37,10 @@ pub struct Body<'b> {
     pub source: &'b Source<'b>,
     pub constants: &'b mut Constants,
     pub function: &'b Function,
+    names: Names,
     locals: Vec<String>,
+    /// The variable that says how much is filled, for each array that grows.
+    pub lens: BTreeMap<LocalId, String>,
     /// The locals that are fields, if the function has been split.
     shared: Option<BTreeSet<LocalId>>,
 }
@@ -45,12 +51,18 @@ pub fn print_function(
     constants: &mut Constants,
     id: FunctionId,
 ) {
-    let (plan, name) = (source.package.plan, function_name(source.package, id));
+    let (plan, name) = (source.package.plan, source.package.function_name(id));
     let function = &plan[id];
-    let reserved = Names::new(KEYWORDS).reserving("r w field error result java yield");
-    let locals = local_names(function, reserved);
-    let mut body = Body { source, constants, function, locals, shared: None };
-    let statements = with_switches(function);
+    let Tidied { body: statements, names: wanted } = tidied(source, function);
+    let statements = with_switches(statements, function);
+    let mut names = Names::new(KEYWORDS).reserving("r w field error result java yield");
+    let mut claim = |wanted: &str| names.claim_numbered(&camel(wanted));
+    let locals: Vec<_> = wanted.iter().map(|it| it.map(&mut claim).unwrap_or_default()).collect();
+    let lens = (0..locals.len())
+        .filter(|index| is_growing_array(&function.locals[*index].ty))
+        .map(|index| (LocalId(index), claim(&format!("{}_len", locals[index]))))
+        .collect();
+    let mut body = Body { source, constants, function, names, locals, lens, shared: None };
 
     let params = function.params.iter().map(|param| body.declaration(*param, true));
     let params: Vec<_> = params.collect();
@@ -64,7 +76,7 @@ pub fn print_function(
             body.labelled(code, "", |body, code| body.block(code, &statements));
             code.close("}");
         }
-        Some(split) => body.in_parts(code, &format!("{}_Parts", pascal(&name)), split),
+        Some(split) => body.in_parts(code, &format!("{}_Parts", pascal(name)), split),
     }
 }
 
@@ -118,7 +130,7 @@ impl Body<'_> {
     /// Ends the method that is open, and adds the class that does its work.
     fn in_parts(&mut self, code: &mut Code, class: &str, Split { parts, shared }: Split) {
         let function = self.function;
-        let holder = Names::new(&self.locals.join(" ")).claim("parts");
+        let holder = self.names.claim_numbered("parts");
         code.line(format!("{class} {holder} = new {class}();"));
         for param in
             [self.cursor()].into_iter().chain(function.params.iter().map(|id| self.local(*id)))
@@ -143,7 +155,7 @@ impl Body<'_> {
         }
         for id in shared.iter().filter(|id| !function.indexes.contains(id)) {
             code.line(self.declaration(*id, false) + ";");
-            if let Some(len) = self.len_of_builder(*id) {
+            if let Some(len) = self.lens.get(id) {
                 code.line(format!("int {len};"));
             }
         }
@@ -180,13 +192,26 @@ impl Body<'_> {
         format!("{ty} {}", self.local(id))
     }
 
-    /// The variable that says how much of a local is filled, if that is an array that grows.
-    pub fn len_of_builder(&self, id: LocalId) -> Option<String> {
-        match &self.function.locals[id.0].ty {
-            Ty::Builder { item, is_sized: false } if array_item(item).is_some() => {
-                Some(format!("{}_len", self.local(id)))
-            }
-            _ => None,
+    /// `value` as a compound assignment to `id`, such as `has |= 1`, if it can be one.
+    fn compound(&mut self, id: LocalId, value: &Expr) -> Option<String> {
+        let ExprKind::Binary(op, left, right) = &value.kind else { return None };
+        let is_own = matches!(left.kind, ExprKind::Local(local) if local == id);
+        if !(is_own && primitive(&value.ty).is_some() && matches!(op, Binary::Add | Binary::BitOr))
+        {
+            return None;
+        }
+        Some(match (operator(*op), self.print(right).text) {
+            ("+", one) if one == "1" => format!("{}++", self.local(id)),
+            (operator, right) => format!("{} {operator}= {right}", self.local(id)),
+        })
+    }
+
+    fn check(&mut self, code: &mut Code, condition: &Expr, failure: &Failure) {
+        let (condition, throw) = (self.print(condition).text, self.throw(failure));
+        match format!("if ({condition}) {throw};") {
+            _ if condition == "false" => {}
+            line if line.len() <= MAX_CHECK_LEN => code.line(line),
+            _ => code.line(format!("if ({condition}) {{\n    {throw};\n}}")),
         }
     }
 
@@ -245,7 +270,7 @@ impl Curly for Body<'_> {
     fn push(&mut self, builder: &Expr, index: &Expr, value: &Expr) -> String {
         let (items, item) = (self.print(builder).text, self.stored(value));
         let len = match builder.kind {
-            ExprKind::Local(id) => self.len_of_builder(id),
+            ExprKind::Local(id) => self.lens.get(&id).cloned(),
             _ => None,
         };
         match (&builder.ty, len) {
@@ -273,7 +298,7 @@ impl Curly for Body<'_> {
     ) {
         let items = self.print(of);
         if let Some(value) = value {
-            let entry = format!("{}_entry", self.local(key));
+            let entry = self.names.claim_numbered("entry");
             code.open(format!("for (var {entry} : {}) {{", items.then(".entrySet()").text));
             code.line(format!("{} = {entry}.getKey();", self.declaration(key, true)));
             code.line(format!("{} = {entry}.getValue();", self.declaration(value, true)));
@@ -317,6 +342,12 @@ impl Curly for Body<'_> {
                 let (open, parts, close) = self.construction(&value.ty, parts);
                 code.list(&format!("{head}{open}"), &parts, &format!("{close};"));
             }
+            // An assignment boxes and unboxes.
+            ExprKind::Pure(Pure::Some | Pure::Unwrap, args)
+                if primitive(&value.ty).or(primitive(&args[0].ty)).is_some() =>
+            {
+                code.line(format!("{head}{};", self.print(&args[0]).text));
+            }
             _ => code.line(format!("{head}{};", self.print(value).text)),
         }
     }
@@ -346,6 +377,14 @@ impl Curly for Body<'_> {
                 self.usual_stmt(code, stmt);
             }
             Stmt::Declare(id) if self.is_field(*id) => {}
+            Stmt::Set(id, value) if let Some(assignment) = self.compound(*id, value) => {
+                code.line(assignment + ";")
+            }
+            Stmt::If(condition, then, otherwise)
+                if let ([Stmt::Fail(failure)], []) = (&then[..], &otherwise[..]) =>
+            {
+                self.check(code, condition, failure)
+            }
             Stmt::Do(call) if let Some(part) = self.part(call) => {
                 code.line(format!("if ({part}) return true;"))
             }
@@ -359,7 +398,7 @@ impl Curly for Body<'_> {
             _ => self.usual_stmt(code, stmt),
         }
         if let Stmt::Let(id, _) = stmt
-            && let Some(len) = self.len_of_builder(*id)
+            && let Some(len) = self.lens.get(id)
         {
             code.line(format!("{}{len} = 0;", if self.is_field(*id) { "" } else { "int " }));
         }

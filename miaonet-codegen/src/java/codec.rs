@@ -5,16 +5,7 @@ use super::package::Package;
 use super::source::{Source, code, method};
 use crate::File;
 use crate::plan::{FunctionId, Kind, Message, Side, TypeId};
-use crate::print::{Code, Names, camel, quoted};
-
-/// The name of a function, within the class of its owner.
-pub fn function_name(package: &Package<'_>, id: FunctionId) -> String {
-    let mut names = Names::new("read write");
-    let siblings = package.functions(package.plan[id].owner).iter();
-    let mut named =
-        siblings.map(|sibling| (sibling, names.claim(&camel(&package.plan[*sibling].name))));
-    named.find(|(sibling, _)| **sibling == id).expect("its owner has it").1
-}
+use crate::print::{Code, quoted};
 
 /// Adds `decode`, `encode` and the rest to the body of a type.
 pub fn methods(source: &Source<'_>, code: &mut Code, id: TypeId) {
@@ -38,46 +29,47 @@ pub fn methods(source: &Source<'_>, code: &mut Code, id: TypeId) {
         code.line(format!("{doc}\n{modifiers}{codec_ty} CODEC = new {class}();"));
         "CODEC"
     };
-    let mut add = |doc: &str, head: String, param: Option<&str>, body: String| {
+    let mut add = |doc: &str, head: &str, param: Option<&str>, body: &str| {
         let params: Vec<_> = param.into_iter().chain(context.as_deref()).collect();
-        method(code, &format!("/** {doc} */"), &format!("{head}({})", params.join(", ")), &body);
+        method(code, &format!("/** {doc} */"), &format!("{head}({})", params.join(", ")), body);
     };
 
-    let doc = "{@return the value that takes all of {@code bytes}}";
     add(
-        doc,
-        format!("{of_type} {name} decode"),
+        "{@return the value that takes all of {@code bytes}}",
+        &format!("{of_type} {name} decode"),
         Some("byte[] bytes"),
-        format!("return {codec}.decode(bytes);"),
+        &format!("return {codec}.decode(bytes);"),
     );
     add(
         "{@return its bytes}",
-        format!("{of_value} byte[] toBytes"),
+        &format!("{of_value} byte[] toBytes"),
         None,
-        format!("return {codec}.toBytes(this);"),
+        &format!("return {codec}.toBytes(this);"),
     );
-    let mut buffers = vec![("java.nio.ByteBuffer", format!("{codec}.@("))];
-    buffers.extend(
-        package.has_netty.then(|| ("io.netty.buffer.ByteBuf", format!("WireNetty.@({codec}, "))),
-    );
-    for (buffer, call) in buffers {
+    // Each class of buffer, what has the methods for it, and any first argument of those.
+    let mut buffers = vec![("java.nio.ByteBuffer", codec, String::new())];
+    if package.has_netty {
+        buffers.push(("io.netty.buffer.ByteBuf", "WireNetty", format!("{codec}, ")));
+    }
+    for (buffer, receiver, first) in buffers {
         let param = format!("{} buffer", source.class(buffer));
-        for (verb, doc) in [
-            ("decode", "{@return the value that takes all that is left of {@code buffer}}"),
-            (
-                "decodePrefix",
-                "{@return the next value of {@code buffer}, or null if only a part of it is there}",
-            ),
-        ] {
-            let body = format!("return {}buffer);", call.replace('@', verb));
-            add(doc, format!("{of_type} {name} {verb}"), Some(&param), body);
-        }
-        let body = format!("{}this, buffer);", call.replace('@', "encode"));
+        add(
+            "{@return the value that takes all that is left of {@code buffer}}",
+            &format!("{of_type} {name} decode"),
+            Some(&param),
+            &format!("return {receiver}.decode({first}buffer);"),
+        );
+        add(
+            "{@return the next value of {@code buffer}, or null if only a part of it is there}",
+            &format!("{of_type} {name} decodePrefix"),
+            Some(&param),
+            &format!("return {receiver}.decodePrefix({first}buffer);"),
+        );
         add(
             "Adds its bytes to {@code buffer}.",
-            format!("{of_value} void encode"),
+            &format!("{of_value} void encode"),
             Some(&param),
-            body,
+            &format!("{receiver}.encode({first}this, buffer);"),
         );
     }
 }
@@ -147,8 +139,8 @@ fn instance_members(source: &Source<'_>, code: &mut Code, id: TypeId, message: &
 
 /// What the codec of `caller` calls `function`.
 pub fn callee(package: &Package<'_>, function: FunctionId, caller: TypeId) -> String {
-    let (owner, name) = (package.plan[function].owner, function_name(package, function));
-    if owner == caller { name } else { format!("{}.{name}", package.codec(owner)) }
+    let (owner, name) = (package.plan[function].owner, package.function_name(function));
+    if owner == caller { name.into() } else { format!("{}.{name}", package.codec(owner)) }
 }
 
 /// The constants of the runtime's `Codec` that apply.

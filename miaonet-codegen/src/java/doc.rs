@@ -47,9 +47,16 @@ fn paragraphs(lines: &[String]) -> Vec<String> {
 
 /// Turns Markdown's code spans into Javadoc's.
 fn marked_up(line: &str) -> String {
-    let parts: Vec<_> = line.split('`').collect();
+    let mut parts: Vec<_> = line.split('`').collect();
     if parts.len().is_multiple_of(2) {
         return escaped(line);
+    }
+    // The brackets of one of rustdoc's links, whose target has another name here.
+    for span in (1..parts.len()).step_by(2) {
+        let after = parts[span + 1].strip_prefix(']').filter(|it| !it.starts_with(['(', '[']));
+        if let (Some(before), Some(after)) = (parts[span - 1].strip_suffix('['), after) {
+            (parts[span - 1], parts[span + 1]) = (before, after);
+        }
     }
     let is_plain = |part: &str| {
         !part.contains("*/")

@@ -53,7 +53,13 @@ impl Enum<'_> {
         code.gap();
         code.line(format!("private final {id_ty} id;"));
         method(&mut code, "", &format!("{name}({id_ty} id)"), "this.id = id;");
-        let lookup = if self.id_ty == Ty::I32 && constants.len() <= MAX_CASES {
+        let lookup = if let Some(first) = self.first_of_a_run() {
+            // A switch would cost a branch that no processor can predict.
+            code.gap();
+            code.line(format!("private static final {name}[] BY_ID = values();"));
+            let index = if first == 0 { "id".into() } else { format!("id - {first}") };
+            format!("return id >= {first} && {index} < BY_ID.length ? BY_ID[{index}] : null;")
+        } else if self.id_ty == Ty::I32 && constants.len() <= MAX_CASES {
             let cases =
                 constants.iter().flat_map(|(name, _, id)| ["    case ", id, " -> ", name, ";\n"]);
             format!("return switch (id) {{\n{}    default -> null;\n}};", cases.collect::<String>())
@@ -63,6 +69,14 @@ impl Enum<'_> {
         self.shared_methods(&source, &mut code, &lookup);
         code.close("}");
         source.finish(name, code)
+    }
+
+    /// The first ID, if they are `int`s that count up from it, and none is negative.
+    fn first_of_a_run(&self) -> Option<i128> {
+        let variants = self.package.plan[self.id].variants();
+        let first = variants.first()?.id()?;
+        let counts_up = variants.iter().zip(first..).all(|(variant, id)| variant.id() == Some(id));
+        (self.id_ty == Ty::I32 && first >= 0 && counts_up).then_some(first)
     }
 
     /// Adds a map of the values by ID, and gives the statement that looks one up.

@@ -4,7 +4,7 @@ use super::body::Body;
 use super::codec::callee;
 use super::number::{Carrier, is_outside};
 use super::records::is_wide;
-use super::source::{array_item, exposes_array, is_option, primitive};
+use super::source::{Source, array_item, exposes_array, is_option, primitive};
 use super::{hooks, runtime};
 use crate::plan::*;
 use crate::print::curly::{Curly, Printed};
@@ -42,7 +42,21 @@ impl Body<'_> {
             ExprKind::Member(of, index) => self.member(of, *index, ty),
             ExprKind::Not(of) => self.negated(of),
             ExprKind::Binary(op, left, right) => {
-                source.binary(*op, &left.ty, &self.print(left), &self.print(right))
+                let is_bitwise = matches!(op, Binary::BitAnd | Binary::BitOr | Binary::BitXor);
+                let [first, second] = [left, right].map(|operand| {
+                    mask(operand).filter(|_| is_bitwise).unwrap_or_else(|| self.print(operand))
+                });
+                source.binary(*op, &left.ty, &first, &second)
+            }
+            ExprKind::Select(parts) if let Some(operands) = minimized(parts) => {
+                let [left, right] = operands.map(|operand| match &operand.kind {
+                    ExprKind::Int(value) if *value == i32::MAX.into() => {
+                        format!("{}.MAX_VALUE", source.class("java.lang.Integer"))
+                    }
+                    _ => self.print(operand).text,
+                });
+                let least = format!("{}.min({left}, {right})", source.class("java.lang.Math"));
+                source.cast(&Printed::atom(least), Carrier::of(&operands[0].ty), Carrier::of(ty))
             }
             ExprKind::Select(parts) => {
                 let [condition, then, otherwise] = parts.each_ref().map(|part| self.print(part));
@@ -220,7 +234,7 @@ impl Body<'_> {
                 _ => function(&format!("new {}<>", source.class("java.util.ArrayList"))),
             },
             (Pure::Build, _) => match args[0].kind {
-                ExprKind::Local(id) if let Some(len) = self.len_of_builder(id) => Printed::atom(
+                ExprKind::Local(id) if let Some(len) = self.lens.get(&id) => Printed::atom(
                     format!("{}.copyOf({}, {len})", source.class("java.util.Arrays"), list(0)),
                 ),
                 _ => printed[0].clone(),
@@ -229,7 +243,7 @@ impl Body<'_> {
                 None | Some("float" | "double") => function("Wire.same"),
                 Some(_) => printed[0].infix("==", &printed[1]),
             },
-            (Pure::IsInvalid, operand) => self.is_invalid(&printed[0], operand).unwrap_or(no),
+            (Pure::IsInvalid, operand) => source.is_invalid(&printed[0], operand).unwrap_or(no),
             (Pure::FromId, _) => function(&(source.ty(ty) + ".fromId")),
             (Pure::IdOf, Ty::Named(id))
                 if matches!(source.package.plan[*id].kind, Kind::Enum { .. }) =>
@@ -262,21 +276,59 @@ impl Body<'_> {
             (Pure::Port, _) => method("getPort"),
         }
     }
+}
 
-    fn is_invalid(&self, value: &Printed, ty: &Ty) -> Option<Printed> {
+impl Source<'_> {
+    /// Whether `value` is no `ty` in Rust, unless its Java type sees to that.
+    pub fn is_invalid(&self, value: &Printed, ty: &Ty) -> Option<Printed> {
         match *ty {
             Ty::Int(int) => is_outside(value, int),
-            Ty::Named(id) if let Kind::Flags { int, .. } = self.source.package.plan[id].kind => {
+            Ty::Named(id) if let Kind::Flags { int, .. } = self.package.plan[id].kind => {
                 is_outside(&value.then(".bits()"), int)
             }
             Ty::Address(Address::SocketV4) => {
                 let (address, ipv4) =
-                    (value.then(".getAddress()"), self.source.class("java.net.Inet4Address"));
+                    (value.then(".getAddress()"), self.class("java.net.Inet4Address"));
                 Some(address.infix("instanceof", &Printed::atom(ipv4)).prefixed("!"))
             }
             _ => None,
         }
     }
+}
+
+/// A constant in hex, if it is one that would look different so.
+fn mask(operand: &Expr) -> Option<Printed> {
+    let ExprKind::Int(value) = &operand.kind else { return None };
+    let suffix = match Carrier::of(&operand.ty) {
+        Carrier::Int => "",
+        Carrier::Long | Carrier::Unsigned => "L",
+        _ => return None,
+    };
+    (*value > 9.into()).then(|| Printed::atom(format!("{value:#x}{suffix}")))
+}
+
+/// The two signed integers of which a choice gives the lesser, if it does.
+fn minimized([condition, then, otherwise]: &[Expr; 3]) -> Option<[&Expr; 2]> {
+    fn is_same(a: &Expr, b: &Expr) -> bool {
+        match (&a.kind, &b.kind) {
+            (ExprKind::Convert(of), _) => of.ty.num().is_some() && is_same(of, b),
+            (_, ExprKind::Convert(_)) => is_same(b, a),
+            (ExprKind::Local(a), ExprKind::Local(b)) => a == b,
+            (ExprKind::Int(a), ExprKind::Int(b)) => a == b,
+            _ => false,
+        }
+    }
+
+    let ExprKind::Binary(op, left, right) = &condition.kind else { return None };
+    let (lesser, greater) = match op {
+        Binary::Lt => (left, right),
+        Binary::Gt => (right, left),
+        _ => return None,
+    };
+    let is_signed = matches!(left.ty, Ty::Num(Num::I32 | Num::I53 | Num::I64));
+    let is_minimum =
+        then.ty.num().is_some() && is_same(then, lesser) && is_same(otherwise, greater);
+    (is_signed && is_minimum).then_some([left, right])
 }
 
 /// A value that a generic class or an option holds, as its own type.

@@ -12,6 +12,7 @@ mod records;
 mod runtime;
 mod source;
 mod split;
+mod tidy;
 mod unions;
 
 use crate::plan::{Kind, Plan, TypeId};

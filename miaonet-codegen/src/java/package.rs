@@ -1,6 +1,6 @@
 //! The names of a package, which all of its files agree on.
 
-use crate::plan::{ExprKind, FunctionId, Member, Op, Plan, Ty, TypeId};
+use crate::plan::{ExprKind, FunctionId, Kind, Member, Op, Plan, Ty, TypeId};
 use crate::print::{Names, camel, header, pascal, shouty, snake};
 use crate::{Error, File, Generator};
 use std::cell::RefCell;
@@ -30,6 +30,7 @@ pub struct Package<'p> {
     classes: RefCell<Names>,
     codecs: Vec<String>,
     functions: Vec<Vec<FunctionId>>,
+    function_names: Vec<String>,
     variants: Vec<Vec<String>>,
     members: HashMap<(TypeId, Option<usize>), Vec<String>>,
 }
@@ -49,12 +50,15 @@ impl<'p> Package<'p> {
             codecs: codecs.collect(),
             classes: RefCell::new(classes),
             functions: vec![Vec::new(); plan.types.len()],
+            function_names: Vec::new(),
             variants: Vec::new(),
             members: HashMap::new(),
         };
         (0..plan.types.len()).for_each(|index| package.name_parts(TypeId(index)));
+        let mut methods = vec![Names::new("read write"); plan.types.len()];
         for (index, function) in plan.functions.iter().enumerate() {
             package.functions[function.owner.0].push(FunctionId(index));
+            package.function_names.push(methods[function.owner.0].claim(&camel(&function.name)));
             function.walk(&mut |expr| {
                 package.retracts |= matches!(expr.kind, ExprKind::Io(Op::UnlessLast, _));
             });
@@ -64,7 +68,7 @@ impl<'p> Package<'p> {
 
     fn name_parts(&mut self, id: TypeId) {
         let ty = &self.plan[id];
-        let is_enum = matches!(ty.kind, crate::plan::Kind::Enum { .. });
+        let is_enum = matches!(ty.kind, Kind::Enum { .. });
         let (mut names, styled): (_, fn(&str) -> String) = if is_enum {
             (Names::new(OWN_CONSTANTS), shouty)
         } else {
@@ -86,6 +90,11 @@ impl<'p> Package<'p> {
 
     pub fn functions(&self, id: TypeId) -> &[FunctionId] {
         &self.functions[id.0]
+    }
+
+    /// The name of a function, within the class of its owner.
+    pub fn function_name(&self, id: FunctionId) -> &str {
+        &self.function_names[id.0]
     }
 
     /// The constants of an enum, or the nested records of a union.

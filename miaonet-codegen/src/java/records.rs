@@ -5,7 +5,7 @@ use super::package::{OWN_CONSTANTS, Package};
 use super::source::{Source, code, exposes_array, method, primitive};
 use super::{codec, doc};
 use crate::File;
-use crate::plan::{Binary, Member, Ty, TypeId};
+use crate::plan::{Binary, Member, Num, Ty, TypeId};
 use crate::print::curly::Printed;
 use crate::print::{Code, Names, quoted, shouty};
 use miaonet_schema::layout::IntType;
@@ -80,11 +80,10 @@ impl Record<'_> {
     fn wide_members(&self, source: &Source<'_>, code: &mut Code, fields: &[(&str, &Member)]) {
         let (name, object) = (self.name, source.class("java.lang.Object"));
         // A nested class hides any other of its name, and may not have that of a class around it.
-        let builder = format!("{name}Builder");
-        let builder = [builder.clone(), builder + "_", format!("{name}Builder_2")]
-            .into_iter()
-            .find(|it| !source.package.declares(it) && source.own(it) == *it)
-            .unwrap_or_else(|| format!("{name}_Builder"));
+        let mut builder = format!("{name}Builder");
+        while source.package.declares(&builder) || source.own(&builder) != builder {
+            builder.push('_');
+        }
         let zeros: Vec<_> = fields.iter().map(|(_, member)| zero(source, &member.ty)).collect();
         method(code, "", &format!("{name}({object}[] parts)"), "super(parts);");
         method(
@@ -217,7 +216,7 @@ pub fn flags_file(package: &Package<'_>, id: TypeId, int: IntType, flags: &[(&st
     let (own, other) = (Printed::atom("bits"), Printed::atom("other.bits"));
     let binary = |op, left: &Printed, right: &Printed| source.binary(op, &ty, left, right);
     let made = |bits: Printed| {
-        let promoted = Carrier::of(&Ty::Num(crate::plan::Num::of(int)));
+        let promoted = Carrier::of(&Ty::Num(Num::of(int)));
         format!("return new {name}({});", source.cast(&bits, promoted, Carrier::of(&ty)).text)
     };
     let (both, zero) = (binary(Binary::BitAnd, &own, &other), source.int(&0.into(), &ty));

@@ -30,8 +30,8 @@ struct Splitter<'p> {
     parts: Vec<Block>,
 }
 
-/// The body of a function, in which a match on many variants has become a switch on their indexes.
-pub fn with_switches(function: &Function) -> Block {
+/// The `body` of a function, in which a match on many variants has become a switch on their indexes.
+pub fn with_switches(mut body: Block, function: &Function) -> Block {
     fn visit(stmt: &mut Stmt, function: &Function) {
         stmt.blocks_mut().into_iter().flatten().for_each(|stmt| visit(stmt, function));
         let Stmt::Match { value, arms, otherwise } = stmt else { return };
@@ -56,7 +56,6 @@ pub fn with_switches(function: &Function) -> Block {
         };
     }
 
-    let mut body = function.body.clone();
     body.iter_mut().for_each(|stmt| visit(stmt, function));
     body
 }

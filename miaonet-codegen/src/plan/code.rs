@@ -220,6 +220,23 @@ impl Expr {
         }
     }
 
+    pub fn operands_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.kind {
+            ExprKind::Member(of, _)
+            | ExprKind::Not(of)
+            | ExprKind::Convert(of)
+            | ExprKind::Wrap(of) => vec![of],
+            ExprKind::Binary(_, left, right) => vec![left, right],
+            ExprKind::Select(parts) => parts.iter_mut().collect(),
+            ExprKind::New(parts)
+            | ExprKind::Pure(_, parts)
+            | ExprKind::Io(_, parts)
+            | ExprKind::Call(_, parts)
+            | ExprKind::Hook(_, parts) => parts.iter_mut().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Calls `visit` for it, and for each expression inside it.
     pub fn walk<'e>(&'e self, visit: &mut dyn FnMut(&'e Self)) {
         visit(self);
@@ -243,6 +260,24 @@ impl Stmt {
             Self::Push { builder, index, value } => vec![builder, index, value],
             Self::Fail(Failure { at, number, .. }) => [at].into_iter().chain(number).collect(),
             Self::Note(note) => note.exprs(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Likewise, but not those of a note.
+    pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Self::Let(_, value)
+            | Self::Set(_, value)
+            | Self::Do(value)
+            | Self::If(value, ..)
+            | Self::Count { count: value, .. }
+            | Self::Each { of: value, .. }
+            | Self::Switch { value, .. }
+            | Self::Match { value, .. }
+            | Self::Return(Some(value)) => vec![value],
+            Self::Push { builder, index, value } => vec![builder, index, value],
+            Self::Fail(Failure { at, number, .. }) => [at].into_iter().chain(number).collect(),
             _ => Vec::new(),
         }
     }

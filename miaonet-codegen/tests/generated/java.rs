@@ -44,7 +44,7 @@ fn netty_and_hooks_appear_only_when_wanted() {
 
 #[test]
 fn comments_stay_text() {
-    #[doc = "*/ \\u002a/ <b> & @deprecated `a*/b` `{x}` `plain` é\u{2028}end\r\\"]
+    #[doc = "*/ \\u002a/ <b> & @deprecated `a*/b` `{x}` [`plain`] é\u{2028}end\r\\"]
     #[derive(Packet)]
     struct Commented {
         #[doc = "/ first"]
@@ -92,6 +92,27 @@ fn awkward_names_are_kept_apart() {
         ],
     );
     assert!(text(&files, "WireText").contains("import java.lang.String;"));
+}
+
+#[test]
+fn needless_locals_are_left_out() {
+    #[derive(Packet)]
+    #[packet(endian = big, list(count = u8))]
+    struct Route<'a> {
+        id: i32,
+        moves: Vec<Move<'a>>,
+    }
+
+    let files = generate(Generator::new("game", [Route::layout()]));
+    assert_has(
+        text(&files, "RouteCodec"),
+        &[
+            "moves.add(MoveCodec.readMove(r));",
+            "return new Route(id, moves);",
+            "w.i32be(at, value.id());",
+            "MoveCodec.writeMove(w, moves.get(i));",
+        ],
+    );
 }
 
 #[test]

@@ -8,6 +8,7 @@ import java.util.Map;
 /** What generated code reads with. A method that is given a position leaves the checks to its caller. */
 abstract class Reader extends WireCursor {
     private static final int MEMORY_PER_BYTE = 64;
+    private static final long TOP_BITS = 0x8080808080808080L;
 
     /** The end of the innermost region. */
     int end;
@@ -338,6 +339,32 @@ abstract class Reader extends WireCursor {
     }
 
     final long varint64(int width, boolean big, String name) {
+        if (bit == 0 && width >= 7 && pos < end && buf[pos] >= 0) {
+            return buf[pos++];
+        }
+        if (bit == 0 && buf.length - pos >= Long.BYTES) {
+            // One load in place of a loop, whose end the processor could not predict.
+            long word = i64le(pos);
+            long ends = ~word & TOP_BITS;
+            int len = Long.numberOfTrailingZeros(ends) / 8 + 1;
+            long value = packed(word & (ends ^ (ends - 1)));
+            boolean fits = 7 * (len - 1) < width && Long.SIZE - Long.numberOfLeadingZeros(value) <= width;
+            if (ends != 0 && len <= left() && fits) {
+                pos += len;
+                return value;
+            }
+        }
+        return varintByGroups(width, big, name);
+    }
+
+    /** The low seven bits of each byte, side by side. */
+    private static long packed(long groups) {
+        long pairs = (groups & 0x007f007f007f007fL) | (groups & 0x7f007f007f007f00L) >>> 1;
+        long quads = (pairs & 0x00003fff00003fffL) | (pairs & 0x3fff00003fff0000L) >>> 2;
+        return (quads & 0x0fffffffL) | (quads & 0x0fffffff00000000L) >>> 4;
+    }
+
+    private long varintByGroups(int width, boolean big, String name) {
         int start = pos;
         long value = 0;
         for (int shift = 0; ; shift += 7) {

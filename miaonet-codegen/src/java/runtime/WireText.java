@@ -187,6 +187,16 @@ final class WireText {
         }
     }
 
+    /** It costs nothing where it is true, since the compiler drops the loop for a string kept as bytes. */
+    static boolean isLatin1(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xff) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The index of the first, or -1. */
     private static int loneSurrogate(String text) {
         for (int i = 0; i < text.length(); i++) {

@@ -3,12 +3,15 @@ package wire;
 import java.math.BigInteger;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
 
 /** What generated code writes with. It stores nothing past the bytes that it adds. */
 abstract class Writer extends WireCursor {
     private static final int FIRST_CAPACITY = 256;
+    /** From this length on, the platform converts Latin-1 text fast enough to pay for the array that it makes. */
+    private static final int LONG_TEXT = 64;
 
     /** Where the room in {@link #buf} ends. */
     private int limit;
@@ -225,6 +228,10 @@ abstract class Writer extends WireCursor {
     }
 
     final void utf8(String text, String name) {
+        if (text.length() >= LONG_TEXT && WireText.isLatin1(text)) {
+            bytes(text.getBytes(StandardCharsets.UTF_8));
+            return;
+        }
         reserve(text.length());
         int ascii = WireText.writeBelow(0x80, text, buf, pos);
         pos += ascii;
@@ -331,10 +338,12 @@ abstract class Writer extends WireCursor {
     }
 
     final int fillVarint(int at, int bits, String name) {
-        int growth = (31 - Integer.numberOfLeadingZeros(bits | 1)) / 7;
-        if (growth > 0) {
-            widen(at, growth, name);
+        if (bits >>> 7 == 0) {
+            i8(at, bits);
+            return 0;
         }
+        int growth = (31 - Integer.numberOfLeadingZeros(bits)) / 7;
+        widen(at, growth, name);
         for (int i = 0; i < growth; i++) {
             i8(at + i, (bits >>> (7 * i)) | 0x80);
         }
