@@ -32,7 +32,9 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>) {
     for (id, name) in shared.lookups.clone() {
         shared.lookup_function(code, naming, id, &name);
     }
-    code.gap();
+    if !shared.constants.is_empty() {
+        code.gap();
+    }
     for ((ty, value), name) in &shared.constants {
         code.line(format!("private static readonly {ty} {name} = {value};"));
     }

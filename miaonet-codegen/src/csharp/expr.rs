@@ -1,6 +1,7 @@
 //! Expressions.
 
-use super::function::Printer;
+use super::function::{Printer, constant};
+use super::naming::scalar;
 use super::number;
 use crate::plan::*;
 use crate::print::curly::{Binds, Curly, Printed, operator};
@@ -9,8 +10,10 @@ use crate::print::quoted;
 impl Printer<'_> {
     /// With its own C# type, except that a `byte` or a `short` may stand for an `int`.
     pub fn typed(&mut self, expr: &Expr) -> Printed {
+        let expr = self.unfolded(expr);
         let ty = &expr.ty;
         match &expr.kind {
+            _ if self.naming.rules_out(expr) => Printed::atom("false"),
             ExprKind::Local(id) => Printed::atom(self.local(*id)),
             ExprKind::Bool(value) => Printed::atom(value.to_string()),
             ExprKind::Int(value) => self.integer(value, ty),
@@ -38,18 +41,10 @@ impl Printer<'_> {
             ExprKind::Member(of, index) => self.member(of, *index, ty),
             ExprKind::Not(of) => self.not(of),
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right, ty),
-            ExprKind::Select(parts) => {
-                let [condition, mut then, otherwise] = parts.each_ref().map(|it| self.typed(it));
-                if parts[1].ty != *ty {
-                    then = self.cast(&then, ty);
-                }
-                condition.select(&then, &otherwise)
-            }
-            ExprKind::Convert(_) | ExprKind::Io(Op::Number(_), _) if !ty.is_unit() => {
-                self.converted(expr, false)
-            }
-            ExprKind::Convert(of) => self.typed(of),
-            ExprKind::Wrap(of) => self.wrapped(of, ty),
+            ExprKind::Select(parts) => self.select(parts, ty),
+            ExprKind::Convert(_) => self.converted(expr, false),
+            _ if number::is_converted(expr) => self.converted(expr, false),
+            ExprKind::Wrap(of) => self.wrapped(of, scalar(ty)),
             ExprKind::Pure(pure, args) => self.pure(*pure, args, ty),
             ExprKind::Io(op, args) => self.io(*op, args, ty),
             ExprKind::Call(id, args) => self.call(&self.naming.functions[id.0], true, args),
@@ -62,6 +57,7 @@ impl Printer<'_> {
 
     /// For a place that has its type already, and so needs no cast that C# makes by itself.
     pub fn assigned(&mut self, expr: &Expr) -> Printed {
+        let expr = self.unfolded(expr);
         match &expr.kind {
             ExprKind::Pure(Pure::None, _) => Printed::atom("null"),
             ExprKind::Pure(Pure::Some, args) if !matches!(args[0].ty, Ty::Option(_)) => {
@@ -70,9 +66,7 @@ impl Printer<'_> {
             ExprKind::Int(value) if u64::try_from(value).is_ok() => {
                 Printed::atom(value.to_string())
             }
-            ExprKind::Convert(_) | ExprKind::Io(Op::Number(_), _) if !expr.ty.is_unit() => {
-                self.converted(expr, true)
-            }
+            _ if number::is_converted(expr) => self.converted(expr, true),
             _ => self.typed(expr),
         }
     }
@@ -83,6 +77,7 @@ impl Printer<'_> {
 
     /// The class and the arguments, if `expr` makes a record or a variant.
     pub fn constructor(&mut self, expr: &Expr) -> Option<(String, Vec<String>)> {
+        let expr = self.unfolded(expr);
         let ExprKind::New(parts) = &expr.kind else { return None };
         match expr.ty {
             Ty::Named(id) if self.naming.companion(id).is_none() => {}
@@ -138,25 +133,52 @@ impl Printer<'_> {
         }
     }
 
+    fn select(&mut self, parts: &[Expr; 3], ty: &Ty) -> Printed {
+        if let ExprKind::Binary(Binary::Gt, long, bound) = &parts[0].kind
+            && *ty == Ty::I32
+            && matches!(long.ty, Ty::Num(Num::I53 | Num::I64))
+            && [bound, &parts[1]].into_iter().all(|it| constant(it) == Some(i32::MAX))
+            && self.narrowest(long).0.text == self.narrowest(&parts[2]).0.text
+        {
+            return Printed::atom(format!("Wire.Capped({})", self.typed(long).text));
+        }
+        let [condition, mut then, otherwise] = parts.each_ref().map(|it| self.typed(it));
+        if parts[1].ty != *ty {
+            then = self.cast(&then, ty);
+        }
+        condition.select(&then, &otherwise)
+    }
+
     fn not(&mut self, of: &Expr) -> Printed {
         if let ExprKind::Pure(Pure::IsSome, args) = &of.kind {
             return self.typed(&args[0]).infix("is", &Printed::atom("null"));
         }
-        match self.typed(of) {
-            never if never.text == "false" => Printed::atom("true"),
-            condition => condition.prefixed("!"),
-        }
+        self.typed(of).prefixed("!")
     }
 
     fn binary(&mut self, op: Binary, left: &Expr, right: &Expr, ty: &Ty) -> Printed {
-        let (left, right) = (self.typed(left), self.typed(right));
-        match (op, left.text.as_str(), right.text.as_str()) {
-            // These are checks that C#'s types have made already.
-            (Binary::Or, "false", _) | (Binary::And, _, "false") => right,
-            (Binary::Or, _, "false") | (Binary::And, "false", _) => left,
-            // A runtime may keep more than 32 bits until it meets a cast.
-            _ if *ty == Ty::Float(32) => self.cast(&left.infix(operator(op), &right), ty),
-            _ => left.infix(operator(op), &right),
+        if op == Binary::Or && self.naming.rules_out(left) {
+            return self.typed(right);
+        }
+        if op == Binary::Or && self.naming.rules_out(right) {
+            return self.typed(left);
+        }
+        let result = self.typed(left).infix(operator(op), &self.right_operand(op, right));
+        // A runtime may keep more than 32 bits until it meets a cast.
+        if *ty == Ty::Float(32) { self.cast(&result, ty) } else { result }
+    }
+
+    /// The left operand has settled the type, so a `long` needs no second cast. A mask is in hex.
+    pub fn right_operand(&mut self, op: Binary, right: &Expr) -> Printed {
+        let is_bitwise = matches!(op, Binary::BitAnd | Binary::BitOr | Binary::BitXor);
+        match (&right.kind, &right.ty) {
+            (ExprKind::Int(mask), Ty::Num(num))
+                if is_bitwise && *num != Num::Big && *mask > 9.into() =>
+            {
+                Printed::atom(format!("{mask:#x}"))
+            }
+            (_, Ty::Num(Num::I53 | Num::I64)) if !is_bitwise => self.assigned(right),
+            _ => self.typed(right),
         }
     }
 

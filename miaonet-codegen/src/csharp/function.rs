@@ -1,10 +1,12 @@
 //! One function of the plan, and its statements.
 
 use super::codec::Shared;
+use super::fold;
 use super::naming::{KEYWORDS, Naming, Scope};
 use crate::plan::*;
-use crate::print::curly::{Curly, Printed, local_names};
-use crate::print::{Code, Names, quoted};
+use crate::print::curly::{Curly, Printed, operator};
+use crate::print::{Code, Names, camel, quoted};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A function of up to this many statements that calls no other is worth inlining.
 const SHORT_FUNCTION: usize = 12;
@@ -17,6 +19,9 @@ pub struct Printer<'f> {
     /// `r` or `w`.
     pub io: &'static str,
     locals: Vec<String>,
+    folded: BTreeMap<LocalId, &'f Expr>,
+    /// The options that an enclosing `if` has tested.
+    tested: Vec<LocalId>,
     names: Names,
     runs: Vec<Run>,
 }
@@ -69,11 +74,28 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>, shared: &mut Shared, id: Fu
 impl<'f> Printer<'f> {
     pub fn new(naming: &'f Naming<'f>, shared: &'f mut Shared, id: FunctionId) -> Self {
         let (function, scope) = (&naming.plan[id], naming.outside());
-        let reserved = Names::new(KEYWORDS).reserving("r w field error");
-        let locals = local_names(function, reserved.clone());
-        let names = reserved.reserving(&locals.join(" "));
+        let folded = fold::folded(naming, function);
+        let mut names = Names::new(KEYWORDS).reserving("r w field error");
+        let locals = local_names(function, &folded, &mut names);
         let io = if function.side == Side::Read { "r" } else { "w" };
-        Self { naming, scope, shared, function, io, locals, names, runs: Vec::new() }
+        let (tested, runs) = (Vec::new(), Vec::new());
+        Self { naming, scope, shared, function, io, locals, folded, tested, names, runs }
+    }
+
+    /// `expr`, or its value if it is a local that is not declared.
+    pub fn unfolded<'e>(&self, expr: &'e Expr) -> &'e Expr
+    where
+        'f: 'e,
+    {
+        match expr.kind {
+            ExprKind::Local(id) if let Some(value) = self.folded.get(&id) => self.unfolded(value),
+            _ => expr,
+        }
+    }
+
+    /// Whether the compiler can see that an option is not null.
+    pub fn is_surely_there(&self, option: &Expr) -> bool {
+        matches!(self.unfolded(option).kind, ExprKind::Local(id) if self.tested.contains(&id))
     }
 
     pub fn ty(&self, ty: &Ty) -> String {
@@ -135,6 +157,26 @@ impl<'f> Printer<'f> {
         });
         moves
     }
+}
+
+/// A folded local has none. A number leaves its name to the value that is made from it.
+fn local_names(
+    function: &Function,
+    folded: &BTreeMap<LocalId, &Expr>,
+    names: &mut Names,
+) -> Vec<String> {
+    let is_declared = |index: usize| !folded.contains_key(&LocalId(index));
+    let is_number = |local: &Local| matches!(local.ty, Ty::Num(_));
+    let all = function.locals.iter().enumerate();
+    let values = all.clone().filter(|(index, local)| is_declared(*index) && !is_number(local));
+    let values: BTreeSet<_> = values.map(|(_, local)| &local.name).collect();
+    let name = |(index, local): (usize, &Local)| {
+        let is_raw =
+            function.side == Side::Read && is_number(local) && values.contains(&local.name);
+        let hint = format!("{}{}", if is_raw { "raw_" } else { "" }, local.name);
+        if is_declared(index) { names.claim_numbered(&camel(&hint)) } else { String::new() }
+    };
+    all.map(name).collect()
 }
 
 fn walk<'s>(stmt: &'s Stmt, visit: &mut dyn FnMut(&'s Expr)) {
@@ -233,6 +275,27 @@ impl Curly for Printer<'_> {
         }
         self.case(code, "default", otherwise);
         code.close("}");
+    }
+
+    fn stmt(&mut self, code: &mut Code, stmt: &Stmt) {
+        match stmt {
+            Stmt::Let(id, _) if self.folded.contains_key(id) => {}
+            Stmt::Set(id, Expr { kind: ExprKind::Binary(op, left, right), ty: Ty::Num(_) }) if matches!(left.kind, ExprKind::Local(left) if left == *id) =>
+            {
+                let right = self.right_operand(*op, right).text;
+                code.line(format!("{} {}= {right};", self.local(*id), operator(*op)));
+            }
+            Stmt::If(Expr { kind: ExprKind::Pure(Pure::IsSome, args), .. }, _, otherwise)
+                if let ExprKind::Local(id) = self.unfolded(&args[0]).kind
+                    && otherwise.is_empty()
+                    && !self.function.locals[id.0].is_mutable =>
+            {
+                self.tested.push(id);
+                self.usual_stmt(code, stmt);
+                self.tested.pop();
+            }
+            _ => self.usual_stmt(code, stmt),
+        }
     }
 
     fn ending_with(&mut self, code: &mut Code, head: &str, value: &Expr) {

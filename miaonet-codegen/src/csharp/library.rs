@@ -17,7 +17,7 @@ const TYPES: [(&str, &str); 16] = [
         "System",
         "ArgumentException ArgumentOutOfRangeException Array BitConverter Convert Enum Exception Flags \
          Func< Guid IConvertible IEquatable< InvalidOperationException Math MidpointRounding Nullable \
-         ReadOnlySpan< Span< Type TypeCode ValueTuple ValueTuple<",
+         ReadOnlySpan< Span< ThreadStatic Type TypeCode ValueTuple ValueTuple<",
     ),
     ("System.Buffers", "ArrayPool< IBufferWriter< OperationStatus"),
     ("System.Buffers.Binary", "BinaryPrimitives"),
@@ -25,7 +25,7 @@ const TYPES: [(&str, &str); 16] = [
     (
         "System.Collections.Generic",
         "Dictionary< EqualityComparer< HashSet< IEnumerable< IEnumerator< IReadOnlyCollection< \
-         IReadOnlyDictionary< KeyValuePair< List< Stack<",
+         IReadOnlyDictionary< KeyNotFoundException KeyValuePair< List< Stack<",
     ),
     ("System.Diagnostics.CodeAnalysis", "MaybeNullWhen"),
     ("System.Globalization", "CultureInfo UnicodeCategory"),

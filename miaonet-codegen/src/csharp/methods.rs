@@ -89,7 +89,7 @@ impl Methods<'_> {
     }
 
     fn streaming(&self, code: &mut Code, maybe_null: &str) {
-        let Message { is_framed, is_open_ended, is_registry, .. } = *self.message;
+        let Message { is_framed, is_registry, .. } = *self.message;
         let name = self.name;
         let probe = self.naming.probes.get(&self.message.read);
         let probe = probe.map(|probe| format!(", Codec.{probe}")).unwrap_or_default();
@@ -105,8 +105,7 @@ impl Methods<'_> {
         code.line(format!("framing.TryPrefix(bytes, {context}, out value, out used);"));
         code.close("\n");
 
-        let ends_itself = is_framed || !is_open_ended && self.context.is_none();
-        if ends_itself && self.message.fixed_len != Some(0) {
+        if self.message.is_streamable() {
             code.line("/// <summary>Takes the next message of a stream. It gives false until all of that has come.</summary>");
             let parameters = self.parameters("Deframer stream", &value);
             code.open(format!("public static bool TryDecodeNext({parameters}) =>"));

@@ -1,8 +1,10 @@
 //! Prints a plan as C# 9: its types and their codec in one file, the runtime in another, and hooks in a third.
 
+mod checks;
 mod codec;
 mod doc;
 mod expr;
+mod fold;
 mod function;
 mod hooks;
 mod library;

@@ -128,6 +128,18 @@ impl<'p> Naming<'p> {
         }
     }
 
+    /// Whether `==` compares all of its parts, and floats by their bits.
+    pub fn has_plain_equality(&self, ty: &Ty) -> bool {
+        match ty {
+            Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Num(_) | Ty::Text => true,
+            Ty::Named(id) => !matches!(self.plan[*id].kind, Kind::Foreign { .. }),
+            Ty::Option(inner) => {
+                !matches!(**inner, Ty::Option(_)) && self.has_plain_equality(inner)
+            }
+            _ => false,
+        }
+    }
+
     /// The size of what holds no reference, and is small enough for a struct.
     fn plain_size(&self, ty: &Ty, depth: u32) -> Option<u32> {
         let of_int =

@@ -46,6 +46,16 @@ fn widens(from: &str, to: &str) -> bool {
     from.zip(to).is_some_and(|(from, to)| from / 2 < to / 2 && (from % 2 == 1 || to % 2 == 0))
 }
 
+/// Whether C# may first have it as another type: it is a conversion, a number that is read, or a `uint`.
+pub fn is_converted(expr: &Expr) -> bool {
+    match expr.kind {
+        ExprKind::Convert(_) => true,
+        ExprKind::Io(Op::Number(_), _) => !expr.ty.is_unit(),
+        ExprKind::Wrap(_) => expr.ty == Ty::Num(Num::I53),
+        _ => false,
+    }
+}
+
 impl Printer<'_> {
     pub fn integer(&mut self, value: &BigInt, ty: &Ty) -> Printed {
         let literal = |suffix| Printed::literal(format!("{value}{suffix}"));
@@ -64,6 +74,7 @@ impl Printer<'_> {
 
     /// The same number with no conversion among integers, and the C# type that it then has.
     pub fn narrowest(&mut self, expr: &Expr) -> (Printed, &'static str) {
+        let expr = self.unfolded(expr);
         match &expr.kind {
             ExprKind::Convert(of) if of.ty.num().is_some() && expr.ty.num().is_some() => {
                 self.narrowest(of)
@@ -72,11 +83,14 @@ impl Printer<'_> {
                 let stored = Ty::Int(IntType { bits: *bits, signed: *is_signed });
                 (self.io(*op, args, &expr.ty), scalar(if *is_float { &expr.ty } else { &stored }))
             }
+            ExprKind::Wrap(of) if expr.ty == Ty::Num(Num::I53) => {
+                (self.wrapped(of, "uint"), "uint")
+            }
             _ => (self.typed(expr), scalar(&expr.ty)),
         }
     }
 
-    /// A conversion, or a number that is read. If it `is_assigned`, C# widens it by itself.
+    /// For what [`is_converted`]. If it `is_assigned`, C# widens it by itself.
     pub fn converted(&mut self, expr: &Expr, is_assigned: bool) -> Printed {
         let (value, from) = match &expr.kind {
             ExprKind::Convert(of) => self.narrowest(of),
@@ -94,20 +108,15 @@ impl Printer<'_> {
         }
     }
 
-    pub fn wrapped(&mut self, of: &Expr, ty: &Ty) -> Printed {
+    /// The low bits of `of`, as the C# type `to`.
+    pub fn wrapped(&mut self, of: &Expr, to: &str) -> Printed {
         let (value, from) = match self.narrowest(of) {
             (value, BIG) => (Printed::atom(format!("Wire.LowBits({})", value.text)), "long"),
             narrow => narrow,
         };
-        let unchecked = |to: &str| match from == to {
-            true => value.clone(),
-            false => {
-                Printed::atom(format!("unchecked({})", value.prefixed(&format!("({to})")).text))
-            }
-        };
-        match ty {
-            Ty::Num(Num::I53) => self.cast(&unchecked("uint"), ty),
-            _ => unchecked(scalar(ty)),
+        if from == to {
+            return value;
         }
+        Printed::atom(format!("unchecked({})", value.prefixed(&format!("({to})")).text))
     }
 }

@@ -1,12 +1,10 @@
 //! How C# spells each operation on values, and each method of the reader and the writer.
 
 use super::function::Printer;
-use super::number;
 use crate::plan::*;
 use crate::print::curly::{Curly, Printed};
 use crate::print::pascal;
-use miaonet_schema::layout::{Address, Endian, IntType};
-use num_bigint::BigInt;
+use miaonet_schema::layout::{Address, Endian};
 
 impl Printer<'_> {
     pub fn io(&mut self, op: Op, args: &[Expr], ty: &Ty) -> Printed {
@@ -29,12 +27,22 @@ impl Printer<'_> {
             }
             // A transform makes a copy of its own.
             Op::Transform(_) if let ExprKind::Io(Op::Bytes, range) = &args[0].kind => {
-                format!("{io}.{name}({io}.Run({}), {})", self.arguments(range), self.arguments(&args[1..]))
+                format!(
+                    "{io}.{name}({io}.Run({}), {})",
+                    self.arguments(range),
+                    self.arguments(&args[1..])
+                )
             }
             Op::Trim | Op::InternetSum | Op::AddSum | Op::XorSum | Op::Crc(_) | Op::Covered => {
                 format!("Wire.{name}({io}.Buffer, {})", self.arguments(args))
             }
-            _ => format!("{io}.{name}({})", self.arguments(args)),
+            _ => {
+                let args = args.iter().map(|arg| match (&arg.kind, flag_name(op)) {
+                    (ExprKind::Bool(value), Some(flag)) => format!("{flag}: {value}"),
+                    _ => self.assigned(arg).text,
+                });
+                format!("{io}.{name}({})", args.collect::<Vec<_>>().join(", "))
+            }
         })
     }
 
@@ -56,6 +64,7 @@ impl Printer<'_> {
             Pure::IsSome => value.infix("is", &Printed::atom("not null")),
             Pure::Unwrap if matches!(ty, Ty::Option(_)) => value.then(".GetValueOrDefault().Value"),
             Pure::Unwrap if self.naming.is_value_type(ty) => value.then(".GetValueOrDefault()"),
+            Pure::Unwrap if self.is_surely_there(first) => value,
             Pure::Unwrap => value.then("!"),
             Pure::Len if matches!(of, Ty::List(_)) => value.then(".Length"),
             Pure::Len => value.then(".Count"),
@@ -65,10 +74,7 @@ impl Printer<'_> {
                 let method = if matches!(of, Ty::Set(_)) { "Add" } else { "TryAdd" };
                 value.then(format!(".{method}({})", self.arguments(rest)))
             }
-            Pure::HasRepeats => match of {
-                Ty::Set(key) | Ty::Map(key, _) if !self.can_change(key) => Printed::atom("false"),
-                _ => value.then(".HasRepeats()"),
-            },
+            Pure::HasRepeats => value.then(".HasRepeats()"),
             Pure::Builder => match ty {
                 Ty::Builder { item, is_sized: true } => {
                     Printed::atom(self.new_array(item, &value.text))
@@ -80,9 +86,7 @@ impl Printer<'_> {
             Pure::Same => {
                 let other = self.typed(&rest[0]);
                 match of {
-                    Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Num(_) | Ty::Text => {
-                        value.infix("==", &other)
-                    }
+                    _ if self.naming.has_plain_equality(of) => value.infix("==", &other),
                     Ty::Variant(id, _) => {
                         let union = self.ty(&Ty::Named(*id));
                         Printed::atom(format!("Wire.Same<{union}>({}, {})", value.text, other.text))
@@ -135,53 +139,15 @@ impl Printer<'_> {
         let none = self.cast(&Printed::atom("null"), ty);
         map.then(format!(".ContainsKey({key})")).select(&found, &none)
     }
+}
 
-    /// Whether a key can be changed while it is in a map.
-    fn can_change(&self, key: &Ty) -> bool {
-        match key {
-            Ty::Tuple(members) => members.iter().any(|member| self.can_change(member)),
-            Ty::Option(inner) => self.can_change(inner),
-            _ => *key != Ty::Text && !self.naming.is_value_type(key),
-        }
-    }
-
-    fn is_invalid(&mut self, value: &Printed, ty: &Ty) -> Printed {
-        let is_not = |test: &str, value: &Printed| {
-            Printed::atom(format!("Wire.{test}({})", value.text)).prefixed("!")
-        };
-        match *ty {
-            Ty::Int(int) => self.is_outside(value, int),
-            Ty::Address(Address::Ipv4) => is_not("IsIpv4", value),
-            Ty::Address(Address::Ipv6) => is_not("IsIpv6", value),
-            Ty::Address(Address::SocketV4) => is_not("IsIpv4", &value.then(".Address")),
-            Ty::Named(id) => match &self.naming.plan[id].kind {
-                Kind::Flags { int, .. } if int.bits > 64 => {
-                    self.is_outside(&value.then(".Value"), *int)
-                }
-                Kind::Enum { id: Num::Big, variants } => {
-                    let test = Printed::atom(format!("< 0 or >= {}", variants.len()));
-                    self.cast(value, &Ty::I32).infix("is", &test)
-                }
-                Kind::Enum { .. } => {
-                    let number = self.cast(value, &Ty::Num(number::id_type(self.naming, id)));
-                    let found = format!("{}({})", self.shared.lookup(self.naming, id), number.text);
-                    Printed::atom(found).infix("is", &Printed::atom("null"))
-                }
-                _ => Printed::atom("false"),
-            },
-            _ => Printed::atom("false"),
-        }
-    }
-
-    fn is_outside(&mut self, value: &Printed, int: IntType) -> Printed {
-        if matches!(int.bits, 8 | 16 | 32 | 64) {
-            return Printed::atom("false");
-        }
-        let span = BigInt::from(1) << int.bits;
-        let least = if int.signed { -(&span >> 1u8) } else { BigInt::ZERO };
-        let [least, most] =
-            [least.clone(), least + span - 1].map(|it| self.integer(&it, &Ty::Int(int)));
-        value.infix("<", &least).infix("||", &value.infix(">", &most))
+/// The name of its one parameter that is a `bool`, since a bare `true` tells a reader nothing.
+fn flag_name(op: Op) -> Option<&'static str> {
+    match op {
+        Op::Bits | Op::Unaligned | Op::Varint(_) | Op::FillBits => Some("isBig"),
+        Op::Confine => Some("bounds"),
+        Op::Enter => Some("isInflated"),
+        _ => None,
     }
 }
 

@@ -20,7 +20,7 @@ pub fn source(naming: &Naming<'_>) -> String {
         matches!(op, Op::Transform(Transform::Deflate | Transform::Zlib | Transform::Gzip))
     });
     let parts: [(bool, &[&str]); 6] = [
-        (true, sources!("WireException" "Deframer" "Collections" "Values" "Limits")),
+        (true, sources!("WireException" "Deframer" "Collections" "Values" "SipHash" "Limits")),
         (true, sources!("Reader" "Writer" "Regions" "Numbers" "Text" "Bytes" "Crc")),
         (uses(plan, |op| matches!(op, Op::Transform(_))), sources!("Transforms")),
         (compresses, sources!("Flate" "Inflater")),

@@ -273,9 +273,11 @@ impl Body<'_> {
     }
 
     fn equals(&self, code: &mut Code, head: &str, first: Option<&str>) {
-        let same = self.named().map(|(name, member)| match member.ty {
-            Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Text => format!("{name} == other.{name}"),
-            _ => format!("Wire.Same({name}, other.{name})"),
+        let same = self.named().map(|(name, member)| {
+            match self.scope.naming.has_plain_equality(&member.ty) {
+                true => format!("{name} == other.{name}"),
+                false => format!("Wire.Same({name}, other.{name})"),
+            }
         });
         let terms: Vec<_> = first.map(String::from).into_iter().chain(same).collect();
         match terms.len() {

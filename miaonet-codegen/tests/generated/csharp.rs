@@ -17,8 +17,11 @@ fn source<T: Packet>() -> String {
 fn the_manual_has_what_is_generated() {
     let source = source::<Move<'_>>();
     let types = &source[source.find("    public sealed").expect("it has a class")..];
-    let unindented: String =
-        types.lines().filter(|line| *line != "}").flat_map(|line| [line.get(4..).unwrap_or(""), "\n"]).collect();
+    let unindented: String = types
+        .lines()
+        .filter(|line| *line != "}")
+        .flat_map(|line| [line.get(4..).unwrap_or(""), "\n"])
+        .collect();
     assert_has(include_str!("../../../docs/csharp.md"), &[&unindented]);
 }
 
@@ -27,11 +30,17 @@ fn the_same_files_come_twice_and_only_the_stub_is_the_users() {
     let generator = Generator::new("my-game", [Even::layout()]);
     let files = files(&generator);
     assert_eq!(files, self::files(&generator));
-    let summary: Vec<_> =
-        files.iter().map(|file| (file.path.as_str(), file.is_stub, is_generated(&file.text))).collect();
+    let summary: Vec<_> = files
+        .iter()
+        .map(|file| (file.path.as_str(), file.is_stub, is_generated(&file.text)))
+        .collect();
     assert_eq!(
         summary,
-        [("MyGame.cs", false, true), ("MyGame.Runtime.cs", false, true), ("MyGame.Hooks.cs", true, false)]
+        [
+            ("MyGame.cs", false, true),
+            ("MyGame.Runtime.cs", false, true),
+            ("MyGame.Hooks.cs", true, false)
+        ]
     );
 }
 
@@ -93,6 +102,26 @@ fn only_small_plain_records_are_structs() {
     struct All(Small, Large);
 
     assert_has(&source::<All>(), &["class Small ", "struct Even ", "struct Pair ", "class Large "]);
+}
+
+#[test]
+fn a_value_is_named_only_where_that_helps() {
+    #[derive(Packet)]
+    #[packet(endian = big, list(count = u8))]
+    struct Outer {
+        id: u16,
+        inner: Option<Even>,
+        all: Vec<Even>,
+    }
+
+    assert_has(
+        &source::<Outer>(),
+        &[
+            "Wire.I16Be(run, 0, value.Id);",
+            "inner = ReadEven(ref r);",
+            "Even item = ReadEven(ref r);",
+        ],
+    );
 }
 
 #[test]

@@ -23,10 +23,12 @@ namespace Protocol
     /// </summary>
     public sealed class OrderedMap<TKey, TValue> : IReadOnlyDictionary<TKey, TValue>
     {
+        private const int MostScanned = 8;
+
         private readonly List<KeyValuePair<TKey, TValue>> entries = new List<KeyValuePair<TKey, TValue>>();
 
-        // The wrapper brings the comparison, and lets a key be null.
-        private readonly Dictionary<Some<TKey>, int> places = new Dictionary<Some<TKey>, int>();
+        // A few simple keys need no index. The wrapper brings the comparison, and lets a key be null.
+        private Dictionary<Some<TKey>, int>? places;
 
         public OrderedMap()
         {
@@ -43,20 +45,20 @@ namespace Protocol
 
         public TValue this[TKey key]
         {
-            get => entries[places[new Some<TKey>(key)]].Value;
+            get => TryGetValue(key, out TValue value) ? value : throw new KeyNotFoundException($"The map has no key {Wire.Show(key)}.");
             set
             {
-                if (!TryAdd(key, value)) entries[places[new Some<TKey>(key)]] = new KeyValuePair<TKey, TValue>(key, value);
+                if (!TryAdd(key, value)) entries[PlaceOf(key)] = new KeyValuePair<TKey, TValue>(key, value);
             }
         }
 
-        public bool ContainsKey(TKey key) => places.ContainsKey(new Some<TKey>(key));
+        public bool ContainsKey(TKey key) => PlaceOf(key) >= 0;
 
         public bool TryGetValue(TKey key, out TValue value)
         {
-            bool isThere = places.TryGetValue(new Some<TKey>(key), out int place);
-            value = isThere ? entries[place].Value : default!;
-            return isThere;
+            int place = PlaceOf(key);
+            value = place >= 0 ? entries[place].Value : default!;
+            return place >= 0;
         }
 
         /// <summary>Adds an entry at the end, and throws if the key is there already.</summary>
@@ -68,7 +70,13 @@ namespace Protocol
         /// <summary>Adds an entry at the end, unless the key is there already.</summary>
         public bool TryAdd(TKey key, TValue value)
         {
-            if (!places.TryAdd(new Some<TKey>(key), entries.Count)) return false;
+            if (places is null && (entries.Count == MostScanned || !Wire.Traits<TKey>.IsSimple))
+            {
+                places = new Dictionary<Some<TKey>, int>();
+                IndexFrom(0);
+            }
+            bool isNew = places?.TryAdd(new Some<TKey>(key), entries.Count) ?? PlaceOf(key) < 0;
+            if (!isNew) return false;
             entries.Add(new KeyValuePair<TKey, TValue>(key, value));
             return true;
         }
@@ -76,16 +84,18 @@ namespace Protocol
         /// <summary>Removes an entry, in time that grows with the number of those after it.</summary>
         public bool Remove(TKey key)
         {
-            if (!places.Remove(new Some<TKey>(key), out int place)) return false;
+            int place = PlaceOf(key);
+            if (place < 0) return false;
+            places?.Remove(new Some<TKey>(key));
             entries.RemoveAt(place);
-            for (; place < entries.Count; place++) places[new Some<TKey>(entries[place].Key)] = place;
+            IndexFrom(place);
             return true;
         }
 
         public void Clear()
         {
             entries.Clear();
-            places.Clear();
+            places = null;
         }
 
         public List<KeyValuePair<TKey, TValue>>.Enumerator GetEnumerator() => entries.GetEnumerator();
@@ -112,6 +122,21 @@ namespace Protocol
         {
             var seen = new HashSet<Some<TKey>>();
             return !entries.TrueForAll(entry => seen.Add(new Some<TKey>(entry.Key)));
+        }
+
+        private int PlaceOf(TKey key)
+        {
+            if (places != null) return places.TryGetValue(new Some<TKey>(key), out int place) ? place : -1;
+            for (int i = 0; i < entries.Count; i++)
+            {
+                if (Wire.Same(entries[i].Key, key)) return i;
+            }
+            return -1;
+        }
+
+        private void IndexFrom(int place)
+        {
+            for (; places != null && place < entries.Count; place++) places[new Some<TKey>(entries[place].Key)] = place;
         }
     }
 

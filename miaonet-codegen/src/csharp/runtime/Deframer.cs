@@ -72,11 +72,13 @@ namespace Protocol
                 try
                 {
                     ReadOnlySpan<byte> seen = buffer.AsSpan(start, Math.Min(end - start, most));
+                    if (isResynchronizing && type.Lacking(seen) == Wire.Malformed) continue;
                     if (type.TryRead(seen, context, out value, out long size))
                     {
                         start += size > 0 ? (int)size : throw type.Refusal("a stream cannot carry a message of no bytes", 0);
                         return true;
                     }
+                    if (isResynchronizing && (size > most || isFinished)) continue;
                     if (size > most) throw type.Refusal($"a message of at least {size} bytes is over the limit of {most}", 0);
                     if (isFinished) throw type.Refusal($"the input ended {seen.Length} bytes into a message", (int)size - seen.Length);
                     (wanted, wantedBy) = ((int)size, type);
@@ -94,6 +96,9 @@ namespace Protocol
 
     internal static partial class Wire
     {
+        /// <summary>What a <see cref="Probe"/> gives for a header that no more bytes could mend.</summary>
+        internal const int Malformed = -1;
+
         internal delegate T Decoder<T, TContext>(ref WireReader r, TContext context);
 
         /// <summary>How many more bytes a header shows that its message needs. It is quicker than an exception.</summary>
@@ -119,16 +124,21 @@ namespace Protocol
                 return isWhole;
             }
 
+            internal int Lacking(ReadOnlySpan<byte> bytes)
+            {
+                var r = new WireReader(bytes, label, isRegistry);
+                return probe?.Invoke(ref r) ?? 0;
+            }
+
             /// <summary>Gives the message's size, or else the least that it could be.</summary>
             internal bool TryRead(ReadOnlySpan<byte> bytes, TContext context, [MaybeNullWhen(false)] out T value, out long size)
             {
-                var r = new WireReader(bytes, label, isRegistry);
-                int needed = probe?.Invoke(ref r) ?? 0;
+                int needed = Lacking(bytes);
                 try
                 {
-                    if (needed == 0)
+                    if (needed is 0 or Malformed)
                     {
-                        r = new WireReader(bytes, label, isRegistry);
+                        var r = new WireReader(bytes, label, isRegistry);
                         value = read(ref r, context);
                         size = r.Offset;
                         return true;

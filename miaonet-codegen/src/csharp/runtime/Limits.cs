@@ -3,11 +3,22 @@ namespace Protocol
     using System;
     using System.Collections.Generic;
     using System.Runtime.CompilerServices;
+#if !NETCOREAPP
+    using System.Runtime.InteropServices;
+#endif
 
     internal static partial class Wire
     {
         internal const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
         internal const MethodImplOptions Apart = MethodImplOptions.NoInlining;
+
+#if !NETCOREAPP
+        private const int DefaultMaxStack = 512 << 10;
+
+        /// <summary>How many bytes of this thread's stack a message may take, or null for 512 KiB. Mono cannot tell how many are left.</summary>
+        [field: ThreadStatic]
+        internal static int? MaxStack { get; set; }
+#endif
 
         /// <summary>Counts the containers that are open.</summary>
         internal struct Nesting
@@ -34,11 +45,41 @@ namespace Protocol
 
             internal void Restore(int token) => tooMany = token;
 
-            private readonly string? Refusal()
+            private string? Refusal()
             {
                 if (tooMany == 0 ? open > DefaultDepth : open >= tooMany) return "nested deeper than the max_depth allows";
-                return open <= MostOpen && RuntimeHelpers.TryEnsureSufficientExecutionStack() ? null : "nested too deep for the stack";
+                if (open > MostOpen) return "nested deeper than 1,024 levels";
+                return HasStack() ? null : "nested too deep for this thread's stack";
             }
+
+#if NETCOREAPP
+            internal readonly Nesting Copy() => this;
+
+            private static bool HasStack() => RuntimeHelpers.TryEnsureSufficientExecutionStack();
+#else
+            // What the message had taken of the stack where this copy lies.
+            private long stackBefore;
+
+            /// <summary>For a reader or writer that will lie at the top of the stack.</summary>
+            internal Nesting Copy() => new Nesting { open = open, tooMany = tooMany, stackBefore = StackTaken() };
+
+            private bool HasStack() => StackTaken() <= (MaxStack ?? DefaultMaxStack) && RuntimeHelpers.TryEnsureSufficientExecutionStack();
+
+            /// <summary>This is a part of a ref struct, and so on the stack too. An interpreter's stack may grow upwards.</summary>
+            private long StackTaken()
+            {
+                int top = 0;
+                return stackBefore + sizeof(int) * (long)Math.Min(Distance(ref top, ref open), Distance(ref open, ref top));
+            }
+
+            /// <summary>Compares addresses with no <c>unsafe</c>, and reads neither span.</summary>
+            private static int Distance(ref int low, ref int high)
+            {
+                const int Far = 1 << 28;
+
+                return MemoryMarshal.CreateSpan(ref low, Far).Overlaps(MemoryMarshal.CreateSpan(ref high, 1), out int apart) ? apart : Far;
+            }
+#endif
         }
 
         /// <summary>What hooks share for the length of a message: one value of each type.</summary>

@@ -73,6 +73,7 @@ namespace Protocol
         [MethodImpl(Inline)] internal static float FloatOf(int bits) => BitConverter.Int32BitsToSingle(bits);
         [MethodImpl(Inline)] internal static double FloatOf(long bits) => BitConverter.Int64BitsToDouble(bits);
         [MethodImpl(Inline)] internal static byte Low(int value) => unchecked((byte)value);
+        [MethodImpl(Inline)] internal static int Capped(long size) => size > int.MaxValue ? int.MaxValue : (int)size;
 
         /// <summary>Copies numbers of <paramref name="size"/> bytes between this machine's byte order and the given one.</summary>
         [MethodImpl(Inline)]
@@ -110,7 +111,11 @@ namespace Protocol
 
         internal static BigInteger Big(string digits) => BigInteger.Parse(digits, CultureInfo.InvariantCulture);
 
+#if NET8_0_OR_GREATER
+        internal static long LowBits(BigInteger value) => long.CreateTruncating(value);
+#else
         internal static long LowBits(BigInteger value) => unchecked((long)(ulong)(value & ulong.MaxValue));
+#endif
 
         // The casts truncate or round twice, so these keep enough bits to round once, with any others in the lowest.
         internal static double ToDouble(BigInteger value) => Narrowed(value, 62, out double scale) * scale;

@@ -113,11 +113,11 @@ namespace Protocol
         internal T Whole<T>(T value) => position == end ? value : throw LeftOver("");
 
         /// <summary>A reader of other bytes that are a part of this message.</summary>
-        internal readonly WireReader Within(ReadOnlySpan<byte> bytes) => new WireReader(bytes, label, isRegistry)
+        internal WireReader Within(ReadOnlySpan<byte> bytes) => new WireReader(bytes, label, isRegistry)
         {
             inputLength = inputLength,
             isBounded = true,
-            nesting = nesting,
+            nesting = nesting.Copy(),
             spent = spent,
             scope = new Scope { IsInflated = IsInflated, Start = Placed(position) },
         };
@@ -200,18 +200,38 @@ namespace Protocol
             return buffer[at];
         }
 
-        /// <summary>Whether the bytes end within a varint that could still be sound.</summary>
-        internal readonly bool LacksVarint(int width)
+        /// <summary>How many bytes too few are left for <paramref name="length"/>.</summary>
+        internal readonly int Lacking(int length) => Math.Max(0, length - Left);
+
+        /// <summary>One if the bytes end within a varint that could still be sound, and otherwise none.</summary>
+        internal readonly int LackingOfVarint(int width)
         {
-            if (Left >= (width + 6) / 7) return false;
+            if (Left >= (width + 6) / 7) return 0;
             foreach (byte group in buffer.Slice(position, Left))
             {
-                if (group < 0x80) return false;
+                if (group < 0x80) return 0;
             }
-            return true;
+            return 1;
         }
 
         private long LongVarint(int width, bool isBig, string name)
+        {
+            ReadOnlySpan<byte> groups = bit == 0 ? buffer.Slice(position, Left) : default;
+            long value = 0;
+            for (int i = 0, shift = 0; i < groups.Length; i++, shift += 7)
+            {
+                int group = groups[i];
+                if (Overflows(group, width - shift)) break;
+                value |= (long)(group & 0x7f) << shift;
+                if (group >= 0x80) continue;
+                position += i + 1;
+                return value;
+            }
+            return OddVarint(width, isBig, name);
+        }
+
+        /// <summary>One that starts within a byte, is cut short or is too large.</summary>
+        private long OddVarint(int width, bool isBig, string name)
         {
             int start = position;
             long value = 0;
@@ -240,9 +260,11 @@ namespace Protocol
         private int Group(int room, int start, bool isBig, string name)
         {
             int group = bit == 0 ? buffer[Take(1, name)] : Bits(8, isBig, name);
-            if (room <= 7 && group >> room != 0) throw Fail(name, start, "the varint overflows its type");
-            return group;
+            return Overflows(group, room) ? throw Fail(name, start, "the varint overflows its type") : group;
         }
+
+        [MethodImpl(Wire.Inline)]
+        private static bool Overflows(int group, int room) => room <= 7 && group >> room != 0;
 
         [MethodImpl(Wire.Apart)]
         internal WireException Fail(string name, int at, string reason) => new WireException(Origin, name, Placed(at), reason, 0);

@@ -60,6 +60,9 @@ namespace Protocol
         private void Narrow(string text, int greatest, string refusal, string name)
         {
             Span<byte> added = Add(text.Length);
+#if NET8_0_OR_GREATER
+            if (System.Text.Ascii.FromUtf16(text, added, out _) == OperationStatus.Done) return;
+#endif
             for (int i = 0; i < text.Length; i++)
             {
                 added[i] = text[i] <= greatest ? (byte)text[i] : throw Fail(name, position - text.Length, refusal, text[i]);
@@ -105,12 +108,22 @@ namespace Protocol
         internal static readonly UTF8Encoding Utf8 = new UTF8Encoding(false, true);
         internal static readonly Encoding Latin1 = Encoding.GetEncoding("iso-8859-1");
 
+#if NET8_0_OR_GREATER
+        internal static string? FromUtf8(ReadOnlySpan<byte> bytes) => IsAscii(bytes) ? Encoding.Latin1.GetString(bytes) : Transcoded(bytes);
+
+        /// <summary>In one pass, where an <c>Encoding</c> would take two.</summary>
+        private static string? Transcoded(ReadOnlySpan<byte> bytes)
+        {
+            char[]? rented = bytes.Length > ShortText ? ArrayPool<char>.Shared.Rent(bytes.Length) : null;
+            Span<char> units = rented ?? stackalloc char[bytes.Length];
+            bool isValid = System.Text.Unicode.Utf8.ToUtf16(bytes, units, out _, out int length, false) == OperationStatus.Done;
+            string? text = isValid ? new string(units.Slice(0, length)) : null;
+            if (rented != null) ArrayPool<char>.Shared.Return(rented);
+            return text;
+        }
+#else
         internal static string? FromUtf8(ReadOnlySpan<byte> bytes)
         {
-#if NET8_0_OR_GREATER
-            if (IsAscii(bytes)) return Encoding.Latin1.GetString(bytes);
-            return System.Text.Unicode.Utf8.IsValid(bytes) ? Encoding.UTF8.GetString(bytes) : null;
-#else
             try
             {
                 return Utf8.GetString(bytes);
@@ -119,8 +132,8 @@ namespace Protocol
             {
                 return null;
             }
-#endif
         }
+#endif
 
         internal static string? FromMutf8(ReadOnlySpan<byte> bytes)
         {
@@ -159,9 +172,13 @@ namespace Protocol
         /// <summary>Whether every surrogate is half of a pair.</summary>
         internal static bool IsPaired(ReadOnlySpan<char> text)
         {
+#if NET8_0_OR_GREATER
+            if (!text.ContainsAnyInRange('\ud800', '\udfff')) return true;
+#endif
             for (int i = 0; i < text.Length; i++)
             {
-                if (text[i] >> 11 == 0xd800 >> 11 && !(text[i] < 0xdc00 && ++i < text.Length && char.IsLowSurrogate(text[i]))) return false;
+                if (!char.IsSurrogate(text[i])) continue;
+                if (!char.IsHighSurrogate(text[i]) || ++i == text.Length || !char.IsLowSurrogate(text[i])) return false;
             }
             return true;
         }

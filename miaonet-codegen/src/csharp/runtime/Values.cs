@@ -15,15 +15,32 @@ namespace Protocol
     {
         internal static T[] Empty<T>() => Array.Empty<T>();
 
-        /// <summary>Floats are compared by their bits, and arrays by their items.</summary>
+        internal static bool Same(float a, float b) => BitsOf(a) == BitsOf(b);
+
+        internal static bool Same(double a, double b) => BitsOf(a) == BitsOf(b);
+
+        internal static bool Same(byte[]? a, byte[]? b) => a is null || b is null ? a == b : a.AsSpan().SequenceEqual(b);
+
+        internal static bool Same<T>(T[]? a, T[]? b)
+        {
+            if (a is null || b is null) return a == b;
+            if (a.Length != b.Length) return false;
+            for (int i = 0; i < a.Length; i++)
+            {
+                if (!Same(a[i], b[i])) return false;
+            }
+            return true;
+        }
+
+        /// <summary>Floats are compared by their bits, and arrays by their items. The overloads do that with no boxing.</summary>
         internal static bool Same<T>(T a, T b)
         {
             if (Traits<T>.IsPlain) return EqualityComparer<T>.Default.Equals(a, b);
             switch (a)
             {
-                case float x when b is float y: return BitsOf(x) == BitsOf(y);
-                case double x when b is double y: return BitsOf(x) == BitsOf(y);
-                case byte[] x when b is byte[] y: return x.AsSpan().SequenceEqual(y);
+                case float x when b is float y: return Same(x, y);
+                case double x when b is double y: return Same(x, y);
+                case byte[] x when b is byte[] y: return Same(x, y);
                 case Array x when b is Array y:
                     if (x.Length != y.Length) return false;
                     for (int i = 0; i < x.Length; i++)
@@ -46,55 +63,28 @@ namespace Protocol
         {
             switch (value)
             {
-                case null: return Sip(hash, -1, default);
-                case int x: return Sip(hash, x, default);
-                case long x: return Sip(hash, x, default);
-                case ulong x: return Sip(hash, unchecked((long)x), default);
-                case float x: return Sip(hash, BitsOf(x), default);
-                case double x: return Sip(hash, BitsOf(x), default);
-                case string x: return Sip(hash, 0, MemoryMarshal.AsBytes(x.AsSpan()));
-                case byte[] x: return Sip(hash, 0, x);
-                case BigInteger x: return Sip(hash, 0, x.ToByteArray());
-                case Guid x: return Sip(hash, 0, x.ToByteArray());
-                case IPAddress x: return Sip(hash, 0, x.GetAddressBytes());
-                case IPEndPoint x: return Sip(hash, x.Port, x.Address.GetAddressBytes());
+                case null: return SipHash.Of(hash, -1);
+                case int x: return SipHash.Of(hash, x);
+                case long x: return SipHash.Of(hash, x);
+                case ulong x: return SipHash.Of(hash, unchecked((long)x));
+                case float x: return SipHash.Of(hash, BitsOf(x));
+                case double x: return SipHash.Of(hash, BitsOf(x));
+                case string x: return SipHash.Of(hash, MemoryMarshal.AsBytes(x.AsSpan()));
+                case byte[] x: return SipHash.Of(hash, x);
+                case BigInteger x: return SipHash.Of(hash, x.ToByteArray());
+                case Guid x: return SipHash.Of(hash, x.ToByteArray());
+                case IPAddress x: return SipHash.Of(hash, x.GetAddressBytes());
+                case IPEndPoint x: return Hash(Hash(hash, x.Port), x.Address);
                 case Enum x when x.GetTypeCode() >= TypeCode.Int64: return Hash(hash, x.ToString("D"));
                 case Array x:
                     foreach (object? item in x) hash = Hash(hash, item);
-                    return Sip(hash, x.Length, default);
+                    return SipHash.Of(hash, x.Length);
                 case ITuple x:
                     for (int i = 0; i < x.Length; i++) hash = Hash(hash, x[i]);
                     return hash;
-                default: return Sip(hash, value.GetHashCode(), default);
+                default: return SipHash.Of(hash, value.GetHashCode());
             }
         }
-
-        /// <summary>The rounds of SipHash-1-3 over all three, under a key that is drawn for each process.</summary>
-        private static int Sip(int hash, long number, ReadOnlySpan<byte> bytes)
-        {
-            unchecked
-            {
-                (ulong a, ulong b, ulong c, ulong d) = HashKey.State;
-                int words = (bytes.Length + 7) / 8;
-                for (int i = -2; i < words + 3; i++)
-                {
-                    ulong word = i == -2 ? (ulong)bytes.Length << 32 | (uint)hash : i == -1 ? (ulong)number : 0;
-                    if (i >= 0 && i < bytes.Length / 8) word = U64Le(bytes, 8 * i);
-                    else if (i >= 0 && i < words) foreach (byte each in bytes.Slice(8 * i)) word = word << 8 | each;
-                    else if (i == words) c ^= 0xff;
-                    d ^= word;
-                    a += b; b = Rotated(b, 13) ^ a; a = Rotated(a, 32);
-                    c += d; d = Rotated(d, 16) ^ c;
-                    a += d; d = Rotated(d, 21) ^ a;
-                    c += b; b = Rotated(b, 17) ^ c; c = Rotated(c, 32);
-                    a ^= word;
-                }
-                return (int)(a ^ b ^ c ^ d);
-            }
-        }
-
-        [MethodImpl(Inline)]
-        private static ulong Rotated(ulong bits, int by) => bits << by | bits >> (64 - by);
 
         internal static string Record(string type, params (string Name, object? Value)[] members) =>
             members.Length == 0 ? type : $"{type} {{ {string.Join(", ", Array.ConvertAll(members, m => $"{m.Name} = {Show(m.Value)}"))} }}";
@@ -136,24 +126,16 @@ namespace Protocol
 
         internal static string Filled(string reason, BigInteger number) => reason.Replace("{}", Show(number));
 
-        private static class Traits<T>
+        internal static class Traits<T>
         {
+            /// <summary>Whether it has no parts, so that comparing two is about as quick as hashing one.</summary>
+            internal static readonly bool IsSimple = typeof(T).IsPrimitive || typeof(T).IsEnum || typeof(T) == typeof(string);
+
             /// <summary>Whether its own equality is the right one.</summary>
             internal static readonly bool IsPlain = IsPlainType(Nullable.GetUnderlyingType(typeof(T)) ?? typeof(T));
 
             private static bool IsPlainType(Type type) =>
                 !(type == typeof(float) || type == typeof(double) || type == typeof(object) || type.IsArray || typeof(ITuple).IsAssignableFrom(type));
-        }
-
-        private static class HashKey
-        {
-            internal static readonly (ulong, ulong, ulong, ulong) State = (Draw(), Draw(), Draw(), Draw());
-
-            private static ulong Draw()
-            {
-                byte[] random = Guid.NewGuid().ToByteArray();
-                return U64Le(random, 0) ^ U64Le(random, 8);
-            }
         }
     }
 }

@@ -233,9 +233,9 @@ namespace Protocol
         internal void RestoreDepth(int token) => nesting.Restore(token);
 
         /// <summary>A writer of other bytes that are a part of this message. It starts in the room that is left here.</summary>
-        internal readonly WireWriter Within() => new WireWriter(buffer.Slice(position + Math.Min(bit, 1)), label, isRegistry)
+        internal WireWriter Within() => new WireWriter(buffer.Slice(position + Math.Min(bit, 1)), label, isRegistry)
         {
-            nesting = nesting,
+            nesting = nesting.Copy(),
             scope = new Scope { Start = Placed(position) },
         };
 
