@@ -10,8 +10,10 @@ compile() {
     esac
     mkdir -p "$(dirname "$output")"
     echo '{ "runtimeOptions": { "framework": { "name": "Microsoft.NETCore.App", "version": "8.0.0" } } }' >"${output%.*}.runtimeconfig.json"
-    dotnet "$DOTNET_ROOT"/sdk/*/Roslyn/bincore/csc.dll -nologo -noconfig -nostdlib -optimize -langversion:9 -nullable:enable \
-        -warn:9999 -warnaserror -define:"$symbols" -out:"$output" "${references[@]/#/-r:}" "$@"
+    # The compiler lives too briefly to gain from profiles or from a heap for each core.
+    DOTNET_TieredPGO=0 DOTNET_gcServer=0 DOTNET_gcConcurrent=0 dotnet "$DOTNET_ROOT"/sdk/*/Roslyn/bincore/csc.dll \
+        -nologo -noconfig -nostdlib -optimize -langversion:9 -nullable:enable -warn:9999 -warnaserror \
+        -define:"$symbols" -out:"$output" "${references[@]/#/-r:}" "$@"
 }
 
 # launch net8.0|netstandard2.1 PROGRAM [ARGUMENT...]: the second runs on Mono, as Unity's code does.

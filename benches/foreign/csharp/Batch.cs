@@ -43,7 +43,8 @@ namespace Yardsticks
         /// <summary>Samples the cells in turn, and prints the least time of each for one message.</summary>
         public void Measure(string workload, double seconds)
         {
-            for (double stop = Now() + 1e9 * seconds; Now() < stop;)
+            double stop = Now() + 1e9 * seconds;
+            do
             {
                 foreach (Cell cell in cells)
                 {
@@ -53,9 +54,10 @@ namespace Yardsticks
                     cell.Least = Math.Min(cell.Least, (Now() - start) / rounds);
                 }
             }
+            while (Now() < stop);
             foreach (Cell cell in cells)
             {
-                Console.WriteLine($"csharp {workload} {cell.Name} {(cell.Least / Messages.Length).ToString("F2", CultureInfo.InvariantCulture)}");
+                Console.WriteLine($"{workload} {cell.Name} {(cell.Least / Messages.Length).ToString("F2", CultureInfo.InvariantCulture)}");
             }
         }
 

@@ -6,7 +6,7 @@ using System.Linq;
 
 namespace Yardsticks
 {
-    /// <summary><c>bench DATA WORKLOAD SECONDS</c>. Each cell has a loop of its own, so that no delegate is called for a message.</summary>
+    /// <summary><c>bench DATA WORKLOAD SECONDS</c>. Where codecs are compared, each cell has a loop of its own, which calls no delegate.</summary>
     internal static class Program
     {
         // Decoded values escape to here. A struct spares each store the check that an array of objects makes.
@@ -14,15 +14,22 @@ namespace Yardsticks
 
         private static void Main(string[] args)
         {
-            var batch = new Batch(Path.Combine(args[0], args[1] + ".bin"));
+            string messages = args[1] is "stream" or "cut" or "malformed" ? "event" : args[1];
+            var batch = new Batch(Path.Combine(args[0], messages + ".bin"));
             Action<Codecs> add = args[1] switch
             {
                 "frame" => Frames,
                 "roster" => Rosters,
                 "mesh" => Meshes,
-                "event" => Events,
-                "snapshot" => Snapshots,
-                "table" => Tables,
+                "event" => Alone(bytes => Bench.Event.Decode(bytes), (value, to) => value.Encode(to)),
+                "snapshot" => Alone(bytes => Bench.Snapshot.Decode(bytes), (value, to) => value.Encode(to)),
+                "table" => Alone(bytes => Bench.Table.Decode(bytes), (value, to) => value.Encode(to)),
+                "ascii" or "chinese" => Alone(bytes => Bench.Article.Decode(bytes), (value, to) => value.Encode(to)),
+                "outline" => Alone(bytes => Bench.Outline.Decode(bytes), (value, to) => value.Encode(to)),
+                "track" => Alone(bytes => Bench.Track.Decode(bytes), (value, to) => value.Encode(to)),
+                "stream" => Streamed,
+                "cut" => Cut,
+                "malformed" => Malformed,
                 _ => throw new ArgumentException($"There is no workload {args[1]}."),
             };
             add(new Codecs(batch));
@@ -68,40 +75,59 @@ namespace Yardsticks
             c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Bench.Mesh.Decode(input[i]); });
         }
 
-        private static void Events(Codecs c)
+        /// <summary>A workload that has no code by hand.</summary>
+        private static Action<Codecs> Alone<T>(Func<byte[], T> decode, Action<T, IBufferWriter<byte>> encode) where T : class => c =>
         {
             var (input, output) = (c.Parts.Input, c.Parts.Output);
-            Bench.Event[] values = c.Generated(bytes => Bench.Event.Decode(bytes), (value, to) => value.Encode(to));
-            c.Batch.Add("generated enc", () => { foreach (var value in values) { Reset(output); value.Encode(output); } });
-            c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Bench.Event.Decode(input[i]); });
+            T[] values = c.Generated(decode, encode);
+            c.Batch.Add("generated enc", () => { foreach (var value in values) { Reset(output); encode(value, output); } });
+            c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = decode(input[i]); });
+        };
 
-            // As from a socket, in segments that end anywhere.
-            byte[] all = input.SelectMany(message => message).ToArray();
+        /// <summary>Events as from a socket, in segments that end anywhere.</summary>
+        private static void Streamed(Codecs c)
+        {
+            const int Segment = 1400;
+
+            byte[] all = c.Parts.Input.SelectMany(message => message).ToArray();
             var stream = new Bench.Deframer();
-            c.Batch.Add("stream dec", () =>
+            c.Batch.Add("generated dec", () =>
             {
-                for (int at = 0; at < all.Length; at += 1400)
+                for (int at = 0; at < all.Length; at += Segment)
                 {
-                    stream.Push(all.AsSpan(at, Math.Min(1400, all.Length - at)));
+                    stream.Push(all.AsSpan(at, Math.Min(Segment, all.Length - at)));
                     while (Bench.Event.TryDecodeNext(stream, out var value)) Sink[at & 7].Value = value;
                 }
             });
         }
 
-        private static void Snapshots(Codecs c)
+        /// <summary>Events that lack their last byte.</summary>
+        private static void Cut(Codecs c) => c.Batch.Add("generated dec", () =>
         {
-            var (input, output) = (c.Parts.Input, c.Parts.Output);
-            Bench.Snapshot[] values = c.Generated(bytes => Bench.Snapshot.Decode(bytes), (value, to) => value.Encode(to));
-            c.Batch.Add("generated enc", () => { foreach (var value in values) { Reset(output); value.Encode(output); } });
-            c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Bench.Snapshot.Decode(input[i]); });
-        }
+            foreach (byte[] bytes in c.Parts.Input)
+            {
+                if (Bench.Event.TryDecodePrefix(bytes.AsSpan(0, bytes.Length - 1), out _, out _)) throw new InvalidDataException("A cut event decoded.");
+            }
+        });
 
-        private static void Tables(Codecs c)
+        /// <summary>Events with a tag that no variant has.</summary>
+        private static void Malformed(Codecs c)
         {
-            var (input, output) = (c.Parts.Input, c.Parts.Output);
-            Bench.Table[] values = c.Generated(bytes => Bench.Table.Decode(bytes), (value, to) => value.Encode(to));
-            c.Batch.Add("generated enc", () => { foreach (var value in values) { Reset(output); value.Encode(output); } });
-            c.Batch.Add("generated dec", () => { for (int i = 0; i < input.Length; i++) Sink[i & 7].Value = Bench.Table.Decode(input[i]); });
+            foreach (byte[] bytes in c.Parts.Input) bytes[bytes[0] < 0x80 ? 1 : 2] = 0x7f;
+            c.Batch.Add("generated dec", () =>
+            {
+                foreach (byte[] bytes in c.Parts.Input)
+                {
+                    try
+                    {
+                        throw new InvalidDataException($"{Bench.Event.Decode(bytes)} is malformed, but decoded.");
+                    }
+                    catch (Bench.WireException error)
+                    {
+                        Sink[0].Value = error;
+                    }
+                }
+            });
         }
 
 #if NET8_0_OR_GREATER

@@ -3,11 +3,10 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Reflection;
-using System.Threading;
 
 namespace Driver
 {
-    /// <summary><c>conformance SUITE TYPES</c> answers the cases on standard input, and <c>conformance test</c> runs the tests.</summary>
+    /// <summary><c>conformance CASES ANSWERS SUITE...</c> answers the cases in a folder, and <c>conformance test</c> runs the tests.</summary>
     internal static class Program
     {
         private const int StackForNotation = 128 << 20;
@@ -17,21 +16,25 @@ namespace Driver
 #if TESTS
             if (args[0] == "test") return Tests.Check.RunAll();
 #endif
-            var thread = new Thread(() => AnswerAll(args[0], new Schema(File.ReadAllText(args[1]))), StackForNotation);
-            thread.Start();
-            thread.Join();
-            return 0;
+            Exception? failure = Stacks.FailureOn(StackForNotation, () =>
+            {
+                foreach (string suite in args.Skip(2)) AnswerAll(suite, Path.Combine(args[0], suite), Path.Combine(args[1], suite));
+            });
+            return failure is null ? 0 : throw new TargetInvocationException(failure);
         }
 
-        private static void AnswerAll(string suite, Schema schema)
+        private static void AnswerAll(string suite, string cases, string answers)
         {
+            var schema = new Schema(File.ReadAllText(cases + ".types.json"));
             Dictionary<string, Type> types = typeof(Program).Assembly.GetTypes()
                 .Where(type => !type.IsNested && string.Equals(type.Namespace, suite.Replace("_", ""), StringComparison.OrdinalIgnoreCase))
                 .ToDictionary(type => type.Name);
+
+            // Where the runtime cannot tell that this thread's stack is large.
+            types["Wire"].GetProperty("MaxStack", BindingFlags.NonPublic | BindingFlags.Static)?.SetValue(null, StackForNotation / 2);
             var roots = new Dictionary<string, Root>();
-            using var output = new StreamWriter(Console.OpenStandardOutput());
-            using var input = new StreamReader(Console.OpenStandardInput());
-            while (input.ReadLine() is string line)
+            using var output = new StreamWriter(answers + ".answers");
+            foreach (string line in File.ReadLines(cases + ".cases"))
             {
                 string[] words = line.Split(' ');
                 string name = words[1];
@@ -80,25 +83,20 @@ namespace Driver
             }
         }
 
-        /// <summary>Runs the codec with no more stack than a thread on Windows has.</summary>
+        /// <summary>
+        /// Runs the codec with no more stack than a thread on Windows has. A message may be refused as too deep
+        /// for that, as the manual says, and must then get Rust's verdict on this thread's large stack.
+        /// </summary>
         private static T OnUsualStack<T>(bool isLong, Func<T> work)
         {
             if (!isLong) return work();
-            (T result, Exception? failure) = (default(T)!, null);
-            var thread = new Thread(() =>
+            T result = default!;
+            return Stacks.FailureOn(Stacks.WindowsStack, () => result = work()) switch
             {
-                try
-                {
-                    result = work();
-                }
-                catch (Exception error)
-                {
-                    failure = error;
-                }
-            }, 1 << 20);
-            thread.Start();
-            thread.Join();
-            return failure is null ? result : throw (IsWireError(failure) ? failure : new TargetInvocationException(failure));
+                null => result,
+                var error when !IsWireError(error) => throw new TargetInvocationException(error),
+                var error => error.Message.EndsWith("too deep for this thread's stack") ? work() : throw error,
+            };
         }
 
         private static bool IsWireError(Exception error) => error.GetType().Name == "WireException";

@@ -32,7 +32,17 @@ namespace Tests
 
         public static byte[] Hex(string digits) => Driver.Parser.Hex("b" + digits.Replace(" ", ""));
 
-        public static void True(bool condition, [CallerLineNumber] int line = 0) => Equal(true, condition, line);
+        public static long Allocated(Action action)
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            action();
+            return GC.GetAllocatedBytesForCurrentThread() - before;
+        }
+
+        public static void True(bool condition, [CallerLineNumber] int line = 0)
+        {
+            if (!condition) throw new Exception($"line {line}: it does not hold");
+        }
 
         public static void Equal<T>(T expected, T actual, [CallerLineNumber] int line = 0)
         {

@@ -36,9 +36,7 @@ namespace Tests
             Duplex value = new Duplex.Answer("a\u732b");
             var output = new ArrayBufferWriter<byte>(1000);
             value.Encode(output);
-            long before = GC.GetAllocatedBytesForCurrentThread();
-            for (int i = 0; i < 100; i++) value.Encode(output);
-            Equal(before, GC.GetAllocatedBytesForCurrentThread());
+            Equal(0, Allocated(() => value.Encode(output)));
         }
 
         public static void WhatRustsTypesCannotHoldIsRefused()

@@ -2,22 +2,45 @@ using System;
 using System.IO;
 using System.IO.Compression;
 using System.Linq;
-using System.Threading;
 using Edges;
+using static Driver.Stacks;
 using static Tests.Check;
 
 namespace Tests
 {
     internal static class HostileTests
     {
-        public static void DeepInputOnASmallStackIsAnError()
+        public static void TheDeepestValueFitsAUsualStack()
         {
-            Exception? outcome = null;
-            byte[] deep = Enumerable.Repeat((byte)1, 100_000).ToArray();
-            var thread = new Thread(() => outcome = Throws<Exception>(() => Deep.Decode(deep)), 192 << 10);
-            thread.Start();
-            thread.Join();
-            True(outcome is WireException { Message: { Length: < 400 } });
+            byte[] deepest = Nested(1000);
+            Equal(null, FailureOn(WindowsStack, () => True(Deep.Decode(deepest).ToBytes().SequenceEqual(deepest))));
+        }
+
+        public static void DeeperInputIsAnErrorOnAUsualStack()
+        {
+            // A size of 0 is the platform's default.
+            foreach (int stack in new[] { 0, WindowsStack })
+            {
+                True(FailureOn(stack, () => Deep.Decode(Nested(100_000))) is WireException { Message: { Length: < 400 } });
+                True(FailureOn(stack, () => Big.Tall.Decode(Nested(1_000_000))) is Big.WireException);
+            }
+        }
+
+        public static void ASmallStackIsAnErrorBothWays()
+        {
+            var loop = new Big.Tall();
+            loop.Next = loop;
+            foreach (Action work in new Action[] { () => Big.Tall.Decode(Nested(1_000_000)), () => loop.ToBytes() })
+            {
+                Exception? failure = FailureOn(256 << 10, () =>
+                {
+#if !NETCOREAPP
+                    Big.Wire.MaxStack = 16 << 10;
+#endif
+                    work();
+                });
+                True(failure is Big.WireException { Reason: "nested too deep for this thread's stack" });
+            }
         }
 
         public static void ACountWithNothingBehindItAllocatesLittle()
@@ -26,10 +49,19 @@ namespace Tests
             {
                 byte[] claim = Hex($"{tag:x2} 01000000 01000000 01000000 01");
                 Throws<WireException>(() => Claim.Decode(claim));
-                long before = GC.GetAllocatedBytesForCurrentThread();
-                Throws<WireException>(() => Claim.Decode(claim));
-                True(GC.GetAllocatedBytesForCurrentThread() - before < 50_000);
+                True(Allocated(() => Throws<WireException>(() => Claim.Decode(claim))) < 50_000);
             }
+        }
+
+        public static void ABombStopsAtTheLimit()
+        {
+            const int MaxMemory = 1 << 20;
+
+            byte[] bomb = Stored(new byte[64 << 20], CompressionLevel.Optimal);
+            long allowed = MaxMemory + 64L * bomb.Length;
+
+            // The buffers that it outgrew count too.
+            True(Allocated(() => True(Throws<WireException>(() => Packed.Decode(bomb)).Reason.Contains("max_memory"))) < 3 * allowed);
         }
 
         public static void InflatingAgreesWithThePlatform()
@@ -87,6 +119,8 @@ namespace Tests
             }
             True(refused is > 500 and < 2900);
         }
+
+        private static byte[] Nested(int levels) => Enumerable.Repeat((byte)1, levels).Append((byte)0).ToArray();
 
         /// <summary>Letters of very uneven frequency, so that some get long codes, and copies of what came before.</summary>
         private static byte[] Compressible(Random random, int length)

@@ -82,6 +82,27 @@ namespace Tests
             Equal(6, stream.BytesSkipped);
         }
 
+        public static void WaitingForAFrameAndSkippingABadHeaderThrowNothingInside()
+        {
+            byte[] packet = ((Miaonet.MiaoPacket)new Miaonet.PlayerLeft()).ToBytes();
+            var noisy = new Protocols.Deframer(limit: 280, resynchronizing: true);
+            noisy.Push(new byte[1000]);
+            var tooLong = new Deframer(limit: 20, resynchronizing: true);
+            tooLong.Push(Enumerable.Repeat((byte)0xff, 1000).ToArray());
+
+            // An exception would allocate.
+            void Wait()
+            {
+                for (int cut = 0; cut < packet.Length; cut++) True(!Miaonet.MiaoPacket.TryDecodePrefix(packet.AsSpan(0, cut), out _, out _));
+                True(!Protocols.MavlinkFrame.TryDecodeNext(noisy, out _) && !TextFrame.TryDecodeNext(tooLong, out _));
+            }
+            Wait();
+            noisy.Push(new byte[1000]);
+            tooLong.Push(Enumerable.Repeat((byte)0xff, 1000).ToArray());
+            Equal(0, Allocated(Wait));
+            Equal((2000, 1999), (noisy.BytesSkipped, tooLong.BytesSkipped));
+        }
+
         private static List<string> Drain(Deframer stream)
         {
             var texts = new List<string>();

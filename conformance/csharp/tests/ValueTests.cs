@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using System.Net;
 using Edges;
@@ -54,7 +55,7 @@ namespace Tests
         public static void APacketStandsForItsRegistry()
         {
             Miaonet.MiaoPacket packet = new Miaonet.PlayerLeft();
-            Bytes("0500 0300 00000000 00", packet.ToBytes());
+            Bytes("0400 0300 00000000", packet.ToBytes());
         }
 
         public static void ABareEnumIsAMessage()
@@ -77,6 +78,37 @@ namespace Tests
             True(map.Equals(reversed) && map.GetHashCode() == reversed.GetHashCode());
         }
 
+        public static void AMapOfAnySizeActsAsAListOfPairs()
+        {
+            var random = new Random(4);
+            foreach (int keys in new[] { 4, 9, 40 })
+            {
+                var (map, model) = (new OrderedMap<string, int>(), new List<KeyValuePair<string, int>>());
+                for (int step = 0; step < 2000; step++)
+                {
+                    string key = random.Next(keys).ToString();
+                    int place = model.FindIndex(entry => entry.Key == key);
+                    Equal(place >= 0, map.TryGetValue(key, out int value) && value == model[place].Value);
+                    if (step % 500 == 499)
+                    {
+                        map.Clear();
+                        model.Clear();
+                    }
+                    else if (random.Next(4) == 0)
+                    {
+                        Equal(model.RemoveAll(entry => entry.Key == key) > 0, map.Remove(key));
+                    }
+                    else
+                    {
+                        Equal(place < 0, map.TryAdd(key, step));
+                        if (place < 0) model.Add(KeyValuePair.Create(key, step));
+                    }
+                    True(map.SequenceEqual(model));
+                }
+                Throws<KeyNotFoundException>(() => _ = map["none"]);
+            }
+        }
+
         public static void KeysThatWereChangedToBeTheSameDoNotEncode()
         {
             byte[] key = Hex("02");
@@ -91,6 +123,7 @@ namespace Tests
             int[] counts =
             {
                 Distinct(i => i * 1009),
+                Distinct(i => new string('\0', (int)i)),
                 Distinct(i => (ulong)i << 32 | i),
                 Distinct(i => ((long?)((long)i << 32 | i), "a")),
                 Distinct(i => (LongFlags)((ulong)i << 32 | i)),
