@@ -69,6 +69,26 @@ final class Values {
         equal(flags.intersects(LongFlags.HIGH.with(LongFlags.MIDDLE)), true);
     }
 
+    public static void onlyAnOptionMayBeNull() {
+        thrown(NullPointerException.class, () -> new Text(null).toBytes());
+        thrown(NullPointerException.class, () -> new Unsigned(null, WordTag.HIGH, hex("")).toBytes());
+        thrown(WireException.class, () -> new Nest.Boxed(null).toBytes());
+    }
+
+    public static void aDecodedListMayBeChanged() {
+        Nest.Listed nest = (Nest.Listed) Nest.decode(hex("02 01 00"));
+        nest.value().add(new Nest.End());
+        equal(nest.toBytes(), hex("02 02 00 00"));
+    }
+
+    public static void aLoneSurrogateIsRefusedInTextOfAnyLength() {
+        for (int len : new int[] {0, 63, 64, 200}) {
+            String text = "?".repeat(len);
+            equal(Text.decode(new Text(text).toBytes()).value(), text);
+            equal(thrown(WireException.class, () -> new Text(text + "\ud800").toBytes()).offset(), 1 + len);
+        }
+    }
+
     public static void aNanKeepsItsBits() {
         for (String bits : List.of("7fa00001", "ffc00000", "80000000")) {
             equal(Single.decode(hex(bits)).toBytes(), hex(bits));

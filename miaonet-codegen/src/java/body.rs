@@ -57,7 +57,8 @@ pub fn print_function(
     let statements = with_switches(statements, function);
     let mut names = Names::new(KEYWORDS).reserving("r w field error result java yield");
     let mut claim = |wanted: &str| names.claim_numbered(&camel(wanted));
-    let locals: Vec<_> = wanted.iter().map(|it| it.map(&mut claim).unwrap_or_default()).collect();
+    let locals: Vec<_> =
+        wanted.iter().map(|it| it.as_deref().map(&mut claim).unwrap_or_default()).collect();
     let lens = (0..locals.len())
         .filter(|index| is_growing_array(&function.locals[*index].ty))
         .map(|index| (LocalId(index), claim(&format!("{}_len", locals[index]))))

@@ -147,11 +147,10 @@ pub fn callee(package: &Package<'_>, function: FunctionId, caller: TypeId) -> St
 fn traits(package: &Package<'_>, message: &Message) -> String {
     let (has_context, is_framed) = (message.context.is_some(), message.is_framed);
     let has_reading_hooks = package.plan.hooks.iter().any(|hook| hook.io == Some(Side::Read));
-    let needs_frame = message.is_open_ended || has_context || message.fixed_len == Some(0);
     let traits = [
         ("REGISTRY", message.is_registry),
         ("FRAMED", is_framed),
-        ("NOT_FOR_STREAMS", needs_frame && !is_framed),
+        ("NOT_FOR_STREAMS", !message.is_streamable()),
         ("HAS_CONTEXT", has_context),
         ("PEEKS", has_reading_hooks && !is_framed),
         ("RETRACTS", package.retracts),

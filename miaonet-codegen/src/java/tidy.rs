@@ -11,26 +11,26 @@ const MAX_INLINED_SIZE: usize = 8;
 /// How many statements a [stable](Tidy::is_stable) value may move down.
 const MAX_DISTANCE: usize = 3;
 
-pub struct Tidied<'f> {
+pub struct Tidied {
     pub body: Block,
     /// What each local would like to be called, if it is still there.
-    pub names: Vec<Option<&'f str>>,
+    pub names: Vec<Option<String>>,
 }
 
 struct Tidy<'f> {
     source: &'f Source<'f>,
     function: &'f Function,
-    names: Vec<Option<&'f str>>,
+    names: Vec<Option<String>>,
     /// The local that each second name stands for.
     originals: BTreeMap<LocalId, LocalId>,
     reads: Vec<usize>,
 }
 
-pub fn tidied<'f>(source: &'f Source<'f>, function: &'f Function) -> Tidied<'f> {
+pub fn tidied<'f>(source: &'f Source<'f>, function: &'f Function) -> Tidied {
     let mut tidy = Tidy {
         source,
         function,
-        names: function.locals.iter().map(|local| Some(&*local.name)).collect(),
+        names: function.locals.iter().map(|local| Some(local.name.clone())).collect(),
         originals: BTreeMap::new(),
         reads: vec![0; function.locals.len()],
     };
@@ -47,6 +47,7 @@ impl Tidy<'_> {
             if self.is_needless_check(stmt) || self.take_second_name(stmt) {
                 return false;
             }
+            self.mark_raw(stmt);
             stmt.exprs_mut().into_iter().for_each(|expr| self.note_reads(expr));
             stmt.blocks_mut().into_iter().for_each(|inner| self.drop_needless(inner));
             true
@@ -84,6 +85,20 @@ impl Tidy<'_> {
             self.names[original.0] = name;
         }
         true
+    }
+
+    /// Leaves a field's name to its value, and not to the number that it is made from.
+    fn mark_raw(&mut self, stmt: &Stmt) {
+        let Stmt::Let(made, value) = stmt else { return };
+        let locals = &self.function.locals;
+        value.walk(&mut |part| {
+            if let (ExprKind::Local(id), Ty::Num(_)) = (&part.kind, &part.ty)
+                && locals[id.0].name == locals[made.0].name
+                && let Some(name) = &mut self.names[id.0]
+            {
+                *name = format!("raw_{}", locals[id.0].name);
+            }
+        });
     }
 
     fn original(&self, id: LocalId) -> LocalId {
