@@ -3,7 +3,7 @@
 use super::function::Printer;
 use super::naming::is_bigint;
 use super::{io, pure};
-use crate::plan::{Binary, Expr, ExprKind, Kind, Num, Op, Pure, Ty};
+use crate::plan::{Binary, Expr, ExprKind, Kind, Num, Pure, Ty};
 use crate::print::curly::{Curly, Printed, operator};
 use crate::print::quoted;
 use num_bigint::BigInt;
@@ -28,11 +28,8 @@ pub struct Literal {
 
 pub fn literal(printer: &mut Printer, expr: &Expr) -> Option<Literal> {
     let naming = printer.naming;
-    let values: Vec<_> = match &expr.kind {
-        ExprKind::New(parts) => parts.iter().map(|part| printer.expr(part).text).collect(),
-        ExprKind::Io(Op::Numbers(number), args) => io::listed(printer, *number, args)?,
-        _ => return None,
-    };
+    let ExprKind::New(parts) = &expr.kind else { return None };
+    let values: Vec<_> = parts.iter().map(|part| printer.expr(part).text).collect();
     let members = naming
         .members(&expr.ty)
         .into_iter()

@@ -64,6 +64,14 @@ impl Printer<'_> {
         code.finish()
     }
 
+    /// Notes what the compiler concludes where `condition` holds.
+    fn assume(&mut self, condition: &Expr) {
+        if let ExprKind::Pure(Pure::IsSome, args) = &condition.kind {
+            let option = self.expr(&args[0]);
+            self.present.extend(self.locals.is_constant(&option).then_some(option.text));
+        }
+    }
+
     /// Prints a [`Stmt::Let`], unless its value can stand where it is read.
     fn bind(&mut self, code: &mut Code, id: LocalId, value: &Expr, next: Option<&Stmt>) {
         let local = &self.function.locals[id.0];
@@ -78,6 +86,7 @@ impl Printer<'_> {
             ExprKind::Call(..) | ExprKind::Member(..) | ExprKind::Pure(Pure::Item, _) => {
                 !local.is_mutable
             }
+            ExprKind::New(_) if matches!(local.ty, Ty::Set(_) | Ty::Map(..)) => true,
             _ => matches!(local.ty, Ty::Bool | Ty::Float(_) | Ty::Text | Ty::Outer),
         } || local.ty.num().is_some();
         let head = self.declaration(id, is_inferred) + " = ";
@@ -110,7 +119,7 @@ impl Curly for Printer<'_> {
     }
 
     fn block(&mut self, code: &mut Code, block: &[Stmt]) {
-        let outer = self.locals.enter();
+        let (outer, present) = (self.locals.enter(), self.present.len());
         for (index, stmt) in block.iter().enumerate() {
             match stmt {
                 Stmt::Let(id, value) => self.bind(code, *id, value, block.get(index + 1)),
@@ -118,17 +127,19 @@ impl Curly for Printer<'_> {
             }
         }
         self.locals.leave(outer);
+        self.present.truncate(present);
     }
 
     fn stmt(&mut self, code: &mut Code, stmt: &Stmt) {
         match stmt {
-            Stmt::If(Expr { kind: ExprKind::Pure(Pure::IsSome, args), .. }, _, otherwise)
-                if otherwise.is_empty() =>
-            {
-                let (option, outer) = (self.expr(&args[0]), self.present.len());
-                self.present.extend(self.locals.is_constant(&option).then_some(option.text));
+            Stmt::If(condition, then, otherwise) if otherwise.is_empty() => {
+                let outer = self.present.len();
+                self.assume(condition);
                 self.usual_stmt(code, stmt);
                 self.present.truncate(outer);
+                if let (ExprKind::Not(opposite), true) = (&condition.kind, diverges(then)) {
+                    self.assume(opposite);
+                }
             }
             Stmt::Set(id, Expr { kind: ExprKind::Binary(op, left, right), ty: Ty::Num(_) })
                 if matches!(op, Binary::Add | Binary::BitOr)

@@ -11,7 +11,10 @@ use crate::print::{Code, pascal};
 use miaonet_schema::layout::{Endian, IntType};
 
 /// The longest array of numbers that is read as one literal, which makes it packed and of just that size.
-const MOST_LISTED: usize = 16;
+const MOST_LISTED: u32 = 16;
+
+/// From this many bytes on, such an array is read through a `DataView`.
+const WORTH_A_VIEW: u32 = 32;
 
 /// What few protocols need is a function of the runtime and no method, so that it can be left out.
 pub fn print(printer: &mut Printer, op: Op, args: &[Expr]) -> Printed {
@@ -22,7 +25,7 @@ pub fn print(printer: &mut Printer, op: Op, args: &[Expr]) -> Printed {
     match (op, &values[..]) {
         (Op::Position, _) => io.then(".at"),
         (Op::Bit | Op::Left, _) => io.then(format!(".{name}")),
-        (Op::Number(number), [at]) => load(number, at, false),
+        (Op::Number(number), [at]) => load(number, at, None),
         (Op::Number(number), [at, value]) => match &args[1].kind {
             // A view keeps the low bits by itself.
             ExprKind::Wrap(inner) if is_bigint(&inner.ty) == is_bigint(&args[1].ty) => {
@@ -30,6 +33,9 @@ pub fn print(printer: &mut Printer, op: Op, args: &[Expr]) -> Printed {
             }
             _ => store(number, at, value),
         },
+        (Op::Numbers(number), [at, _]) if let Some(count) = short_count(&args[1]) => {
+            call(&array_helper(printer, number, count), &[&io, at])
+        }
         (Op::Numbers(number), rest) => {
             call(&list_helper(printer, number), &[&[&io], rest].concat())
         }
@@ -51,20 +57,6 @@ pub fn print(printer: &mut Printer, op: Op, args: &[Expr]) -> Printed {
     }
 }
 
-/// Each load for an [`Op::Numbers`] that is read, if they are few.
-pub fn listed(printer: &mut Printer, number: Primitive, args: &[Expr]) -> Option<Vec<String>> {
-    let [at, Expr { kind: ExprKind::Int(count), .. }] = args else {
-        return None;
-    };
-    let count = usize::try_from(count).ok().filter(|count| *count <= MOST_LISTED)?;
-    let (at, has_a_loop) = (printer.expr(at), !printer.function.indexes.is_empty());
-    let offsets = (0..count).map(|index| match index * number.bits as usize / 8 {
-        0 => at.clone(),
-        offset => at.infix("+", &Printed::atom(offset.to_string())),
-    });
-    Some(offsets.map(|at| load(number, &at, has_a_loop).text).collect())
-}
-
 /// The end of the name of a `DataView`'s method, and of its arguments.
 fn view_method(number: Primitive) -> (String, &'static str) {
     let kind = match (number.is_float, number.bits, number.is_signed) {
@@ -79,10 +71,10 @@ fn view_method(number: Primitive) -> (String, &'static str) {
 }
 
 /// A `DataView` is the fastest once it is there, but making one costs more than a small message.
-fn load(number: Primitive, at: &Printed, is_one_of_many: bool) -> Printed {
+fn load(number: Primitive, at: &Printed, view: Option<&str>) -> Printed {
     let (method, order) = view_method(number);
-    if is_one_of_many {
-        Printed::atom(format!("r.view().get{method}({}{order})", at.text))
+    if let Some(view) = view {
+        Printed::atom(format!("{view}.get{method}({}{order})", at.text))
     } else if number.bits == 64 {
         Printed::atom(format!("r.eightBytes({}).get{method}(0{order})", at.text))
     } else {
@@ -95,18 +87,52 @@ fn store(number: Primitive, at: &Printed, value: &Printed) -> Printed {
     Printed::atom(format!("w.view.set{method}({}, {}{order})", at.text, value.text))
 }
 
+fn short_count(count: &Expr) -> Option<u32> {
+    let ExprKind::Int(count) = &count.kind else { return None };
+    u32::try_from(count).ok().filter(|count| (1..=MOST_LISTED).contains(count))
+}
+
+fn item_type(number: Primitive) -> &'static str {
+    if number.bits == 64 && !number.is_float { "bigint" } else { "number" }
+}
+
+/// The name of the function that reads just `count` `number`s.
+fn array_helper(printer: &mut Printer, number: Primitive, count: u32) -> String {
+    let (size, ty) = (number.bits / 8, item_type(number));
+    let name = format!("$read{}x{count}", pascal(&number.name()));
+    let view = (size * count >= WORTH_A_VIEW).then_some("view");
+    let offsets = (0..count).map(|index| match index {
+        0 => Printed::atom("at"),
+        _ => Printed::atom(format!("at + {}", size * index)),
+    });
+    let items: Vec<_> = offsets.map(|at| load(number, &at, view).text).collect();
+    let mut code = Code::new(INDENT);
+    code.open(format!("function {name}(r: Reader, at: number): {ty}[] {{"));
+    if view.is_some() {
+        code.line("const view = r.view();");
+    }
+    code.list("return [", &items, "];");
+    code.close("}");
+    printer.shared.helpers.insert(name.clone(), code.finish());
+    name
+}
+
 /// The name of the function that reads or writes a list of `number`s.
 ///
 /// Each kind has its own, so that the engine sees one kind of array in each.
 fn list_helper(printer: &mut Printer, number: Primitive) -> String {
     let (size, is_read) = (number.bits / 8, printer.function.side == Side::Read);
-    let ty = if number.bits == 64 && !number.is_float { "bigint" } else { "number" };
+    let ty = item_type(number);
     let verb = if is_read { "read" } else { "write" };
     let name = format!("${verb}{}", pascal(&Op::Numbers(number).name()));
     let mut code = Code::new(INDENT);
     if is_read {
-        let item = load(number, &Printed::atom(format!("at + {size} * i")), number.is_float);
+        let view = (number.is_float || number.bits == 64).then_some("view");
+        let item = load(number, &Printed::atom(format!("at + {size} * i")), view);
         code.open(format!("function {name}(r: Reader, at: number, count: number): {ty}[] {{"));
+        if view.is_some() {
+            code.line("const view = r.view();");
+        }
         code.line(format!("const items = new Array<{ty}>(count);"));
         code.line(format!("for (let i = 0; i < count; i++) items[i] = {};", item.text));
         code.line("return items;");

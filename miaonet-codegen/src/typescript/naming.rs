@@ -42,6 +42,8 @@ pub fn is_nested(ty: &Ty) -> bool {
 pub fn key(name: &str) -> String {
     match name {
         "__proto__" => format!("[{}]", quoted(name)),
+        // As a number, a long ID would be rounded.
+        _ if name.len() > 15 && name.starts_with(|c: char| c.is_ascii_digit()) => quoted(name),
         _ if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => name.into(),
         _ => quoted(name),
     }

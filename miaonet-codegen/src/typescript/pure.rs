@@ -1,12 +1,16 @@
 //! The plan's operations on values, as what JavaScript or the runtime has for them.
 
-use super::expr::call;
+use super::INDENT;
+use super::expr::{call, integer};
 use super::function::Printer;
-use super::naming::{Naming, is_bigint, is_nested};
-use crate::plan::{Expr, Kind, Pure, Ty, TypeId};
+use super::naming::{is_bigint, is_nested};
+use crate::plan::{Expr, Kind, Pure, Ty};
 use crate::print::curly::{Curly, Printed};
-use crate::print::quoted;
+use crate::print::{Code, quoted};
 use miaonet_schema::layout::{Address, IntType};
+
+/// Up to this many variants, comparing a string with each beats looking it up.
+const MOST_COMPARED: usize = 16;
 
 pub fn print(printer: &mut Printer, op: Pure, args: &[Expr], ty: &Ty) -> Printed {
     let (naming, undefined) = (printer.naming, Printed::atom("undefined"));
@@ -41,16 +45,12 @@ pub fn print(printer: &mut Printer, op: Pure, args: &[Expr], ty: &Ty) -> Printed
             }
         }
         Pure::Insert => {
-            let added = first.then(format!(
-                ".{}({}).size",
-                if args.len() == 2 { "add" } else { "set" },
-                printer.arguments(&args[1..])
-            ));
-            let has_grown = first.then(".size").infix("<", &added);
+            let add = if args.len() == 2 { "addItem" } else { "addEntry" };
+            let is_added = printer.shared.call(add, &values.iter().collect::<Vec<_>>());
             if has_object_keys {
-                printer.shared.call("isNewKey", &[first, &values[1]]).infix("&&", &has_grown)
+                printer.shared.call("isNewKey", &[first, &values[1]]).infix("&&", &is_added)
             } else {
-                has_grown
+                is_added
             }
         }
         Pure::HasRepeats if has_object_keys => printer.shared.call("hasRepeats", &[first]),
@@ -73,12 +73,11 @@ pub fn print(printer: &mut Printer, op: Pure, args: &[Expr], ty: &Ty) -> Printed
         Pure::IsInvalid => is_invalid(printer, first, of),
         Pure::FromId => {
             let Ty::Option(found) = ty else { unreachable!("it gives an option") };
+            let Ty::Named(id) = **found else { unreachable!("only an enum has IDs") };
             let key = if is_bigint(of) { call("String", &[first]) } else { first.clone() };
-            Printed::atom(format!("{}[{}]", naming.by_id[enum_id(found).0], key.text))
+            Printed::atom(format!("{}[{}]", naming.by_id[id.0], key.text))
         }
-        Pure::IdOf => {
-            Printed::atom(format!("({} as {})", id_of(naming, first, of).text, naming.ty(ty)))
-        }
+        Pure::IdOf => id_of(printer, first, of).then("!"),
         Pure::Utf8Len => printer.shared.call("utf8Length", &[first]),
         Pure::Utf16Len => first.then(".length"),
         Pure::HasZero => first.then(".includes(\"\\0\")"),
@@ -102,13 +101,31 @@ pub fn print(printer: &mut Printer, op: Pure, args: &[Expr], ty: &Ty) -> Printed
     }
 }
 
-fn enum_id(ty: &Ty) -> TypeId {
-    let Ty::Named(id) = ty else { unreachable!("only an enum has IDs") };
-    *id
-}
-
-fn id_of(naming: &Naming, value: &Printed, ty: &Ty) -> Printed {
-    Printed::atom(format!("{}.ids[{}]", naming.types[enum_id(ty).0], value.text))
+/// It gives `undefined` for a string that is no variant.
+fn id_of(printer: &mut Printer, value: &Printed, ty: &Ty) -> Printed {
+    let naming = printer.naming;
+    let Some(Kind::Enum { id, variants }) = naming.kind(ty) else {
+        unreachable!("only an enum has IDs")
+    };
+    let (enumeration, id) = (naming.ty(ty), Ty::Num(*id));
+    let name = format!("$idOf{enumeration}");
+    printer.shared.helpers.entry(name.clone()).or_insert_with(|| {
+        let (mut code, number) = (Code::new(INDENT), naming.ty(&id));
+        code.open(format!("function {name}(value: {enumeration}): {number} | undefined {{"));
+        if variants.len() > MOST_COMPARED {
+            code.line(format!("const id = {enumeration}.ids[value];"));
+            code.line(format!("return typeof id === {} ? id : undefined;", quoted(&number)));
+        } else {
+            for variant in variants {
+                let own = integer(&variant.id().expect("each has one ID").into(), &id).text;
+                code.line(format!("if (value === {}) return {own};", quoted(variant.name)));
+            }
+            code.line("return undefined;");
+        }
+        code.close("}");
+        code.finish()
+    });
+    call(&name, &[value])
 }
 
 /// It gives `undefined` for text that is no such address.
@@ -134,9 +151,8 @@ fn is_invalid(printer: &mut Printer, value: &Printed, ty: &Ty) -> Printed {
             is_none
                 .infix("||", &is_outside(&value.then(".port"), IntType { bits: 16, signed: false }))
         }
-        (_, Some(Kind::Enum { id, .. })) => {
-            let wanted = Printed::atom(quoted(&naming.ty(&Ty::Num(*id))));
-            id_of(naming, value, ty).prefixed("typeof ").infix("!==", &wanted)
+        (_, Some(Kind::Enum { .. })) => {
+            id_of(printer, value, ty).infix("===", &Printed::atom("undefined"))
         }
         _ => is_outside(value, IntType { bits: 32, signed: true }),
     }

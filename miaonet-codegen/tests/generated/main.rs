@@ -3,3 +3,5 @@
 mod csharp;
 mod java;
 mod support;
+mod typescript;
+mod wireshark;

@@ -1,3 +1,13 @@
+/** Adds `item`, and says whether it is new. */
+export function addItem<T>(set: Set<T>, item: T): boolean {
+  return set.size < set.add(item).size;
+}
+
+/** Adds an entry, and says whether its key is new. */
+export function addEntry<K, V>(map: Map<K, V>, key: K, value: V): boolean {
+  return map.size < map.set(key, value).size;
+}
+
 /** Text that two values share only if they are equal in all their parts. */
 export function identity(value: unknown): string {
   if (typeof value === "string") return `"${value.length}:${value}`;
@@ -16,7 +26,7 @@ const IDENTITIES = new WeakMap<object, Set<string>>();
 export function isNewKey(container: object, key: unknown): boolean {
   let known = IDENTITIES.get(container);
   if (known === undefined) IDENTITIES.set(container, (known = new Set()));
-  return known.size < known.add(identity(key)).size;
+  return addItem(known, identity(key));
 }
 
 export function hasRepeats(container: { keys(): Iterable<unknown>; size: number }): boolean {

@@ -1,6 +1,6 @@
 // Numbers pass through these, which is faster than making a `DataView` for each message.
-const F32 = new Float32Array(1);
-const F32_BITS = new Int32Array(F32.buffer);
+export const F32 = new Float32Array(1);
+export const F32_BITS = new Int32Array(F32.buffer);
 export const EIGHT_BYTES = new DataView(new ArrayBuffer(8));
 
 export function bitsOf32(value: number): number {

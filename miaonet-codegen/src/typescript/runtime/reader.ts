@@ -1,7 +1,7 @@
 import { NO_BYTES, WireCursor } from "./cursor.ts";
 import { WireError } from "./error.ts";
 import type { WireType } from "./message.ts";
-import { EIGHT_BYTES, floatOf32 } from "./numbers.ts";
+import { EIGHT_BYTES, F32, F32_BITS } from "./numbers.ts";
 import { textOfUtf8 } from "./utf8.ts";
 
 /** The memory that one byte of input may always become. */
@@ -296,12 +296,17 @@ export class Reader extends WireCursor {
     return this.i32be(at) >>> 0;
   }
 
+  // These two call nothing, since a float is boxed wherever the engine runs out of room to inline.
   f32le(at: number): number {
-    return floatOf32(this.i32le(at));
+    const { buffer } = this;
+    F32_BITS[0] = buffer[at]! | (buffer[at + 1]! << 8) | (buffer[at + 2]! << 16) | (buffer[at + 3]! << 24);
+    return F32[0]!;
   }
 
   f32be(at: number): number {
-    return floatOf32(this.i32be(at));
+    const { buffer } = this;
+    F32_BITS[0] = (buffer[at]! << 24) | (buffer[at + 1]! << 16) | (buffer[at + 2]! << 8) | buffer[at + 3]!;
+    return F32[0]!;
   }
 
   eightBytes(at: number): DataView {
