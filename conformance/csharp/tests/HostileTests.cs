@@ -32,7 +32,7 @@ namespace Tests
             loop.Next = loop;
             foreach (Action work in new Action[] { () => Big.Tall.Decode(Nested(1_000_000)), () => loop.ToBytes() })
             {
-                Exception? failure = FailureOn(256 << 10, () =>
+                Exception? failure = FailureOn(192 << 10, () =>
                 {
 #if !NETCOREAPP
                     Big.Wire.MaxStack = 16 << 10;

@@ -107,20 +107,18 @@ fn only_small_plain_records_are_structs() {
 #[test]
 fn a_value_is_named_only_where_that_helps() {
     #[derive(Packet)]
-    #[packet(endian = big, list(count = u8))]
+    struct Name(String);
+
+    #[derive(Packet)]
     struct Outer {
-        id: u16,
-        inner: Option<Even>,
-        all: Vec<Even>,
+        id: u8,
+        first: Option<Name>,
+        others: Vec<Name>,
     }
 
     assert_has(
         &source::<Outer>(),
-        &[
-            "Wire.I16Be(run, 0, value.Id);",
-            "inner = ReadEven(ref r);",
-            "Even item = ReadEven(ref r);",
-        ],
+        &[", value.Id);", "first = ReadName(ref r);", "Name item = ReadName(ref r);"],
     );
 }
 
