@@ -76,6 +76,17 @@ specimens! { ALL in Be, ():
     struct Looked(u8, BTreeMap<u8, u8>, [u8; 2], #[packet(when = _1[&_0] > _2[_0 as usize % 3])] Option<u8>);
     struct Unwrapped(NonZero<u8>, u8, #[packet(len = (_0.get() << 8 | _1) % 5)] Vec<u8>);
     struct Handed(Header, String, u64, #[packet(args(&_0, &_1, _0.level != Level::Low, _2))] Body);
+    struct Branch(#[packet(repr = u8 / 4)] f32, Vec<Branch>);
+    enum Reading { Missing, Rough(#[packet(repr = u8 / 2)] f32), #[packet(other)] Other(u8, Vec<Branch>) }
+    struct Rounded(
+        Branch,
+        #[packet(slot(kind = u8), tag = kind)] Reading,
+        #[packet(value(repr = u8 / 2))] BTreeMap<u8, f32>,
+        #[packet(when = _0.0 > 1.0 || !_0.1.is_empty() && _0.1[0].0 == 0.5)] Option<u8>,
+        #[packet(when = matches!(_1, Reading::Missing))] Option<u8>,
+        #[packet(when = _2.len() == 1 && _2[&0] > 0.5)] Option<u8>,
+    );
+    struct Dropped(bool, #[packet(when = _0, default = Vec::new(), ignorable)] Vec<u8>, #[packet(count = _1.len() % 3)] Vec<u8>);
     struct Defaults(
         #[packet(slot(has = u8), when = has.bit(0), default = Level::Middle)] Level,
         #[packet(when = has.bit(1), default = 0.0)] f32,

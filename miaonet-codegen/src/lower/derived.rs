@@ -31,6 +31,8 @@ pub struct Routine {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Job {
     Whole,
+    /// It writes the whole, and gives the value as that will decode.
+    Settle,
     /// Just the own steps of the variant at this index.
     Variant(usize),
     /// It gives the name of the variant that has an ID, for the path of an error.
@@ -59,12 +61,11 @@ pub fn function(shared: &mut Lowering, routine: Routine) -> Function {
     let (of, id) = (&shared.table[place], TypeId(place.0));
     let own = variant.map(|index| &of.variants[index]);
     let name = [
-        if job == Job::Name {
-            "name_in_"
-        } else if side == Side::Read {
-            "read_"
-        } else {
-            "write_"
+        match (job, side) {
+            (Job::Name, _) => "name_in_",
+            (Job::Settle, _) => "settle_",
+            (_, Side::Read) => "read_",
+            (_, Side::Write) => "write_",
         },
         &shared.plan[id].name,
         own.map_or("", |own| own.name),
@@ -77,7 +78,9 @@ pub fn function(shared: &mut Lowering, routine: Routine) -> Function {
         Tagging::Held => "Untagged",
     };
     let name = shared.function_names.claim_numbered(&crate::print::camel(&(name + suffix)));
-    let mut body = Body::new(shared, side, Scope { tagging, is_in_bits, ..Scope::new(of, id) });
+    let settles = job == Job::Settle;
+    let scope = Scope { tagging, is_in_bits, settles, ..Scope::new(of, id) };
+    let mut body = Body::new(shared, side, scope);
     let mut params = Vec::new();
     let mut param = |body: &mut Body, name: &str, ty| {
         let (local, value) = body.variable(name, ty);
@@ -110,14 +113,11 @@ pub fn function(shared: &mut Lowering, routine: Routine) -> Function {
         Some(index) => body.variant_alone(index, value.as_ref()),
         None => body.whole(value.as_ref(), Told::default()),
     };
-    let result = match side {
-        Side::Read => Some(result),
-        Side::Write => {
-            body.scope.tag.as_ref().filter(|_| shares_id).map(|tag| tag.expr.converted(id_ty))
-        }
+    let (result, returns) = match body.scope.tag.as_ref().filter(|_| shares_id) {
+        _ if side == Side::Read || settles => (Some(result), Some(ty)),
+        Some(tag) => (Some(tag.expr.converted(id_ty.clone())), Some(id_ty)),
+        None => (None, None),
     };
-    let returns =
-        result.as_ref().map(|result| if side == Side::Read { ty } else { result.ty.clone() });
     if !crate::plan::diverges(&body.blocks[0]) {
         result.into_iter().for_each(|result| body.emit(Stmt::Return(Some(result))));
     }
@@ -195,7 +195,6 @@ impl<'t> Body<'_, 't> {
         let is_one_number = is_just_a_tag(def)
             || matches!(&def.steps[..], [Step::Field(field)] if field.name.is_none());
         told.repr.is_some()
-            || told.settles
             || told.reserved.is_some() && def.variants.is_empty()
             || self.is_flat(&shape) && (is_one_number || !self.shared.target.dissects)
     }
@@ -208,7 +207,7 @@ impl<'t> Body<'_, 't> {
         value: Option<&Expr>,
         told: Told,
     ) -> Expr {
-        let (of, id, ty) = (&self.shared.table[place], TypeId(place.0), Ty::Named(TypeId(place.0)));
+        let (of, id) = (&self.shared.table[place], TypeId(place.0));
         let own_tag = of.steps.iter().find_map(|step| {
             if let Step::Tag(int) = step { Some(Source::prefix(*int)) } else { None }
         });
@@ -228,10 +227,6 @@ impl<'t> Body<'_, 't> {
                 *arg = arg.converted(self.shared.ty(&param.ty));
             }
         }
-        let shape = Shape::Derived { of: place, tag: None, repr: None, args: 0..0 };
-        if told.settles && (!of.variants.is_empty() || self.shared.facts.is_endless(&shape)) {
-            return self.refuse("an expression that looks into an enum or a recursive type whose parts are rounded or dropped", ty);
-        }
         let read_id = held.filter(|_| value.is_none()).map(|tag| self.read_tag(tag, id, Some(of)));
         let (result, written_id) = if self.is_inlined(place, told) {
             let value = value.map(|value| self.named(value.clone()));
@@ -242,20 +237,20 @@ impl<'t> Body<'_, 't> {
                 tag: read_id,
                 place: self.scope.place.clone(),
                 is_inlined: true,
+                settles: told.settles,
                 ..Scope::new(of, id)
             };
             let outer = std::mem::replace(&mut self.scope, scope);
             let result = self.part("", Site::of_type(of), |body| body.whole(value.as_ref(), told));
             (result, std::mem::replace(&mut self.scope, outer).tag)
         } else {
-            let routine =
-                Routine { of: place, side: self.side, tagging, is_in_bits, job: Job::Whole };
-            let id = read_id.map(|id| id.expr);
-            self.call(
-                routine,
-                value.cloned().into_iter().chain(id).chain(handed).collect(),
-                held.is_some(),
-            )
+            let job = if told.settles { Job::Settle } else { Job::Whole };
+            let routine = Routine { of: place, side: self.side, tagging, is_in_bits, job };
+            let args = value.cloned().into_iter().chain(read_id.map(|id| id.expr)).chain(handed);
+            let (result, written_id) = self.call(routine, args.collect(), held.is_some());
+            let is_untold = held.is_some() && told.settles;
+            let written_id = written_id.or_else(|| is_untold.then(|| self.id_of(id, &result)));
+            (result, written_id)
         };
         if let (Some(tag), Some(id), Some(_)) = (held, written_id, value) {
             self.put_source(tag, &id);
@@ -263,7 +258,7 @@ impl<'t> Body<'_, 't> {
         value.filter(|_| !told.settles).cloned().unwrap_or(result)
     }
 
-    /// Calls a function, and returns what it reads and, if it `gives_id`, the ID that it writes.
+    /// Calls a function, and returns what it reads or settles and, if it `gives_id`, the ID that it writes.
     pub fn call(
         &mut self,
         routine: Routine,
@@ -281,7 +276,7 @@ impl<'t> Body<'_, 't> {
         self.end_run();
         self.label_all();
         match (self.side, gives_id) {
-            (Side::Read, _) => (
+            (side, _) if side == Side::Read || routine.job == Job::Settle => (
                 self.named(Expr {
                     ty: routine.variant().map_or(Ty::Named(id), |index| Ty::Variant(id, index)),
                     kind,

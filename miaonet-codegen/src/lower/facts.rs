@@ -187,7 +187,8 @@ pub fn least_int_bits(int: Int) -> usize {
 }
 
 /// A number of bits that no value is shorter than.
-pub fn least_bits(table: &Table, shape: &Shape) -> usize {
+pub fn least_bits(table: &Table, shape: &Shape, is_in_bits: bool) -> usize {
+    let part = |shape| least_bits(table, shape, is_in_bits);
     let prefix = |source: &Source| {
         if let Origin::Prefix(int) = source.origin { least_int_bits(int) } else { 0 }
     };
@@ -211,14 +212,15 @@ pub fn least_bits(table: &Table, shape: &Shape) -> usize {
         },
         Shape::Region { len, .. } => length(len),
         Shape::Delimited(until, _) => 8 * usize::from(!until.or_end),
-        Shape::Array(len, item) => len.saturating_mul(least_bits(table, item)),
-        Shape::Tuple(members) => members.iter().map(|member| least_bits(table, member)).sum(),
-        Shape::Option(Presence::Byte, _) => 1,
-        Shape::Pointer(inner) | Shape::Aligned(_, inner) | Shape::Magic(_, inner) => {
-            least_bits(table, inner)
-        }
+        Shape::Array(len, item) => len.saturating_mul(part(item)),
+        Shape::Tuple(members) => members.iter().map(part).sum(),
+        Shape::Option(Presence::Byte, _) if is_in_bits => 1,
+        Shape::Option(Presence::Byte, _) => 8,
+        Shape::Pointer(inner) | Shape::Aligned(_, inner) | Shape::Magic(_, inner) => part(inner),
         Shape::Derived { tag: Some(tag), .. } => prefix(tag),
-        Shape::Derived { of, .. } if table[*of].bits.is_none() => 8 * table[*of].min_len,
+        Shape::Derived { of, .. } if !is_in_bits || table[*of].bits.is_none() => {
+            8 * table[*of].min_len
+        }
         // Inside another `bits` type it may take as little as the first bit of its last byte.
         Shape::Derived { of, .. } => (8 * table[*of].min_len).saturating_sub(7),
         _ => 0,

@@ -293,7 +293,7 @@ impl<'t> Body<'_, 't> {
     /// Reads an item into `items`, and returns whether it ends the list.
     fn read_item(&mut self, list: List<'t>, items: &Expr, index: &Expr) -> Expr {
         let start = self.mark("start");
-        let mut item = self.item(list, &[], Told::default());
+        let mut item = self.item_parts(list, &[], Told::default());
         if let Ending::Last(_) = list.ending {
             item = item.into_iter().map(|value| self.named(value)).collect();
         }
@@ -302,7 +302,7 @@ impl<'t> Body<'_, 't> {
     }
 
     /// Reads an item or else a key and a value, or writes those if it is handed them as `parts`.
-    fn item(&mut self, list: List<'t>, parts: &[Expr], told: Told) -> Vec<Expr> {
+    fn item_parts(&mut self, list: List<'t>, parts: &[Expr], told: Told) -> Vec<Expr> {
         if list.kind != Collection::Map {
             return vec![self.shape(list.item, parts.first(), told)];
         }
@@ -447,7 +447,7 @@ impl<'t> Body<'_, 't> {
                 settles: told.settles || matches!(list.ending, Ending::Last(_)),
                 ..Told::default()
             };
-            let item = body.taking_bits(list, |body| body.item(list, parts, told));
+            let item = body.taking_bits(list, |body| body.item_parts(list, parts, told));
             let is_last = Ranged::size(&index.plus(1)).compare(Binary::Eq, &count);
             match (list.ending, &terminator, &starts) {
                 (_, _, Some(starts)) => body.emit(Stmt::Push {

@@ -64,10 +64,7 @@ impl<'t> Body<'_, 't> {
         self.prepare_field();
         let start = self.mark("start");
         let result = self.shape(inner, value.as_ref(), told);
-        if presence == Presence::Remaining
-            && value.is_some()
-            && super::facts::least_bits(self.shared.table, inner) == 0
-        {
+        if presence == Presence::Remaining && value.is_some() && self.least_bits(inner) == 0 {
             self.fail_if(
                 &self.position().binary(Binary::Eq, &start),
                 None,
@@ -196,7 +193,7 @@ impl<'t> Body<'_, 't> {
                 let (stored, at) = self.stored(origin, "first");
                 let is_there = stored.is(Binary::Ne, none);
                 self.either(&is_there, |body, is_there| match (&at, origin) {
-                    _ if !is_there => _ = body.note(Role::Presence, Some(&truth(false)), None),
+                    _ if !is_there => body.note(Role::Presence, Some(&truth(false)), None),
                     (Some(at), Origin::Prefix(int)) => body.act(
                         Op::Seek,
                         vec![

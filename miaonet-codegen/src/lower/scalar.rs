@@ -193,7 +193,7 @@ impl Body<'_, '_> {
         let read = self.named(worth(&steps.expr, scale).converted(Ty::Float(bits)));
         self.check_float(&read, bounds, at.as_ref());
         match value {
-            None => _ = self.note(Role::Value, Some(&read), None),
+            None => self.note(Role::Value, Some(&read), None),
             Some(_) => self.write_int(int, &steps),
         }
         read

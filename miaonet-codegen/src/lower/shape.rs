@@ -78,6 +78,11 @@ impl<'t> Body<'_, 't> {
         }
     }
 
+    /// A number of bits that no value of a field at hand is shorter than.
+    pub fn least_bits(&self, shape: &Shape) -> usize {
+        super::facts::least_bits(self.shared.table, shape, self.scope.of.bits.is_some())
+    }
+
     fn tuple(&mut self, members: &'t [Shape], value: Option<&Expr>, told: Told) -> Expr {
         let types: Vec<_> = members.iter().map(|member| self.shared.ty_of(member)).collect();
         let value = value.map(|value| self.named(value.clone()));

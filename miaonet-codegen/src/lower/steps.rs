@@ -3,6 +3,7 @@
 use super::body::Body;
 use super::build::{UNIT, new};
 use super::derived::{Tagging, is_just_a_tag};
+use super::facts::any;
 use super::formula::{mentions, operands};
 use super::option::presence_of;
 use super::ranged::{Ranged, range_of};
@@ -14,7 +15,7 @@ use crate::plan::{Binary, Expr, Kind, Ty, TypeId};
 use miaonet_schema::Role;
 use miaonet_schema::layout::{
     self, Definition, ExprKind, Field, Formula, Int, IntForm, KeptId, Magic, Origin, Place,
-    Presence, Query, Shape, Source, Step, Sum,
+    Presence, Shape, Source, Step, Sum,
 };
 use num_bigint::BigInt;
 use std::collections::BTreeMap;
@@ -28,6 +29,8 @@ pub struct Scope<'t> {
     pub is_in_bits: bool,
     /// Whether its code is in that of its holder.
     pub is_inlined: bool,
+    /// Whether writing must give the value as it will decode.
+    pub settles: bool,
     pub args: Vec<Expr>,
     /// An enum's ID, once that is known, and where it was read.
     pub tag: Option<Ranged>,
@@ -58,6 +61,7 @@ impl<'t> Scope<'t> {
             tagging: Tagging::Own,
             is_in_bits: false,
             is_inlined: false,
+            settles: false,
             args: Vec::new(),
             tag: None,
             tag_offset: None,
@@ -98,17 +102,18 @@ impl<'t> Scope<'t> {
         )
     }
 
-    /// Whether an expression looks at more of the field at `index` than whether it is there, or its length.
-    fn looks_into(&self, index: usize) -> bool {
-        fn looks(expr: &layout::Expr, index: usize) -> bool {
+    /// Whether an expression looks at anything of `field` that could decode otherwise.
+    fn looks_into(&self, field: &Field) -> bool {
+        fn looks(expr: &layout::Expr, field: &Field) -> bool {
+            let is_dropped =
+                |shape: &Shape| matches!(shape, Shape::Defaulted { ignorable: true, .. });
             match &expr.kind {
-                ExprKind::Field(own, _) => *own == index,
-                ExprKind::Query(Query::Len | Query::IsEmpty, of)
-                    if matches!(of.ty, layout::ValueType::Map(..) | layout::ValueType::Set(_)) =>
-                {
-                    false
+                ExprKind::Field(index, _) => *index == field.index,
+                // Rounding changes neither a length nor whether a value is there.
+                ExprKind::Query(_, of) if matches!(of.kind, ExprKind::Field(..)) => {
+                    looks(of, field) && any(&field.shape, &is_dropped)
                 }
-                _ => operands(expr).into_iter().any(|inner| looks(inner, index)),
+                _ => operands(expr).into_iter().any(|inner| looks(inner, field)),
             }
         }
 
@@ -120,8 +125,8 @@ impl<'t> Scope<'t> {
             _ => &[],
         });
         formulas.into_iter().any(|formula| match formula.expr.kind {
-            ExprKind::Hook => formula.leaves.iter().any(|leaf| looks(leaf, index)),
-            _ => looks(&formula.expr, index),
+            ExprKind::Hook => formula.leaves.iter().any(|leaf| looks(leaf, field)),
+            _ => looks(&formula.expr, field),
         })
     }
 }
@@ -239,7 +244,7 @@ impl<'t> Body<'_, 't> {
         (self.scope.field, self.scope.prepared) = (Some(field), None);
         let value = self.scope.fields.get(&field.index).filter(|_| !self.is_reading()).cloned();
         let told = Told {
-            settles: value.is_some() && (told.settles || self.scope.looks_into(field.index)),
+            settles: value.is_some() && (self.scope.settles || self.scope.looks_into(field)),
             ..told
         };
         let result = self.for_field(field, self.scope.segment(field), |body| {

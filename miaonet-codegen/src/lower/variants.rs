@@ -340,9 +340,14 @@ impl<'t> Body<'_, 't> {
         let late: Option<(LocalId, Expr)> =
             outer.tag.is_none().then(|| self.variable("id", Ty::Num(Num::holding(&least, &most))));
         late.iter().for_each(|late| self.emit(Stmt::Declare(late.0)));
+        let settled = outer.settles.then(|| self.variable("settled", Ty::Named(id)));
+        settled.iter().for_each(|settled| self.emit(Stmt::Declare(settled.0)));
         self.each_variant(id, value, |body, index, own| {
             body.scope = outer.clone();
-            make(body, index, Some(own));
+            let written = make(body, index, Some(own));
+            if let Some((local, _)) = settled {
+                body.emit(Stmt::Set(local, written));
+            }
             if let (Some((local, id)), Some(tag)) = (&late, &body.scope.tag) {
                 body.emit(Stmt::Set(*local, tag.expr.converted(id.ty.clone())));
             }
@@ -350,7 +355,7 @@ impl<'t> Body<'_, 't> {
         self.scope = outer;
         self.scope.tag =
             late.map(|late| Ranged::new(&late.1, least, most)).or(self.scope.tag.take());
-        value.clone()
+        settled.map_or(value.clone(), |settled| settled.1)
     }
 
     /// The variant for an ID that none names, unless it fails.
@@ -385,6 +390,7 @@ impl<'t> Body<'_, 't> {
             _ => false,
         };
         if fields(steps).next().is_none()
+            || self.scope.settles
             || matches!(steps, [only] if is_a_call(only))
             || matches!(self.shared.plan[self.scope.id].kind, Kind::Enum { .. })
         {
