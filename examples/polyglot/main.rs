@@ -2,14 +2,17 @@
 //!
 //! `serve [TCP_PORT WEBSOCKET_PORT]` hosts it until Ctrl-C. Any other command is one of the tools'.
 
-mod protocol;
+pub(crate) mod protocol;
 
-use miaonet_runtime::{Acceptor, Connection, Error, Incoming, listen, websocket};
+use miaonet_runtime::{
+    Acceptor, CancellationToken, Connection, Error, Incoming, listen, websocket,
+};
 use protocol::{Entry, Reply, Request};
 use std::cmp::Reverse;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::Ipv4Addr;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
+use tokio::net::TcpListener;
 
 const PORTS: [u16; 2] = [7000, 7001];
 const BOARD_SIZE: usize = 100;
@@ -32,12 +35,8 @@ impl Board {
                 }
                 entries.sort_by_key(|entry| Reverse(entry.score));
                 entries.truncate(BOARD_SIZE);
-                Reply::Ranked {
-                    rank: (1..)
-                        .zip(entries.iter())
-                        .find(|(_, entry)| entry.name == new.name)
-                        .map(|(rank, _)| rank),
-                }
+                let place = entries.iter().position(|entry| entry.name == new.name);
+                Reply::Ranked { rank: place.map(|index| index as u8 + 1) }
             }
         }
     }
@@ -61,25 +60,31 @@ impl Board {
     }
 }
 
-#[tokio::main]
-async fn serve(ports: [u16; 2]) -> Result<(), Error> {
-    let [tcp, web] = ports.map(|port| listen(SocketAddr::from((Ipv4Addr::LOCALHOST, port))));
-    let (tcp, web, board) = (tcp?, web?, Board::default());
-    println!("tcp {}\nwebsocket {}", tcp.local_addr()?, web.local_addr()?);
+pub(crate) async fn serve(tcp: TcpListener, web: TcpListener, stop: CancellationToken) {
+    let board = Board::default();
     tokio::join!(
-        Acceptor::new(tcp)
-            .run(tokio::signal::ctrl_c(), |incoming| board.clone().over_tcp(incoming)),
-        Acceptor::new(web)
-            .run(tokio::signal::ctrl_c(), |incoming| board.clone().over_websocket(incoming)),
+        Acceptor::new(tcp).run(stop.cancelled(), |incoming| board.clone().over_tcp(incoming)),
+        Acceptor::new(web).run(stop.cancelled(), |incoming| board.clone().over_websocket(incoming)),
     );
+}
+
+#[tokio::main]
+async fn serve_until_interrupted(ports: [u16; 2]) -> Result<(), Error> {
+    let [tcp, web] = ports.map(|port| listen((Ipv4Addr::LOCALHOST, port).into()));
+    let (tcp, web, stop) = (tcp?, web?, CancellationToken::new());
+    println!("tcp {}\nwebsocket {}", tcp.local_addr()?, web.local_addr()?);
+    let server = tokio::spawn(serve(tcp, web, stop.clone()));
+    tokio::signal::ctrl_c().await?;
+    stop.cancel();
+    server.await.expect("the server does not panic");
     Ok(())
 }
 
 fn main() -> anyhow::Result<ExitCode> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["serve"] => serve(PORTS)?,
-        ["serve", tcp, web] => serve([tcp.parse()?, web.parse()?])?,
+        ["serve"] => serve_until_interrupted(PORTS)?,
+        ["serve", tcp, web] => serve_until_interrupted([tcp.parse()?, web.parse()?])?,
         _ => {
             return Ok(miaonet_tools::Protocol::new("scores")
                 .to_server::<Request>()

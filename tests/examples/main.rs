@@ -27,6 +27,9 @@ mod context;
 mod minecraft;
 #[path = "../../examples/modbus.rs"]
 mod modbus;
+#[expect(dead_code, reason = "`main` takes its ports from the command line")]
+#[path = "../../examples/polyglot/main.rs"]
+mod polyglot;
 #[expect(dead_code, reason = "`main` takes its address from the command line")]
 #[path = "../../examples/postgres.rs"]
 mod postgres;
@@ -148,6 +151,36 @@ async fn chat_relays_to_everyone_and_says_goodbye() {
     assert_eq!(theo.recv().await.unwrap(), None);
     drop(theo);
     room.await.unwrap();
+}
+
+/// The clients in other languages are in `conformance`.
+#[tokio::test]
+async fn polyglot_keeps_one_board_for_tcp_and_websocket() {
+    use miaonet_runtime::{Connection, websocket};
+    use polyglot::protocol::{Entry, Reply, Request};
+
+    let [tcp, web] = [(); 2].map(|()| listen(([127, 0, 0, 1], 0).into()).unwrap());
+    let (address, url) = (tcp.local_addr().unwrap(), format!("ws://{}", web.local_addr().unwrap()));
+    tokio::spawn(polyglot::serve(tcp, web, CancellationToken::new()));
+    let entry = |name: &str, score| Entry { name: name.into(), score };
+
+    let mut native = Connection::<Reply, Request>::connect(address).await.unwrap();
+    let mut rank = async |entry| {
+        native.send(&Request::Submit(entry)).await.unwrap();
+        let Some(Reply::Ranked { rank }) = native.recv().await.unwrap() else { panic!("no rank") };
+        rank
+    };
+    for place in 1..=100 {
+        assert_eq!(rank(entry(&place.to_string(), 1000 - u32::from(place))).await, Some(place));
+    }
+    assert_eq!(rank(entry("last", 900)).await, None);
+    assert_eq!(rank(entry("Theo", 5000)).await, Some(1));
+    assert_eq!(rank(entry("Theo", 0)).await, Some(1));
+
+    let mut page = websocket::connect::<Reply, Request>(&url).await.unwrap();
+    page.send(&Request::Top { count: 2 }).await.unwrap();
+    let entries = vec![entry("Theo", 5000), entry("1", 999)];
+    assert_eq!(page.recv().await.unwrap(), Some(Reply::Board { entries }));
 }
 
 #[tokio::test]
