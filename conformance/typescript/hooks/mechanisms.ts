@@ -1,7 +1,13 @@
+import * as fflate from "fflate";
 import { internet } from "./internet.js";
 import * as wire from "./mechanisms.js";
 
-export * from "./mechanisms.stub.js";
+export const decodeDeflate = (stored: Uint8Array, limit: number): Uint8Array => wire.inflate("Deflate", stored, limit);
+export const encodeDeflate = (plain: Uint8Array): Uint8Array => fflate.deflateSync(plain);
+export const decodeZlib = (stored: Uint8Array, limit: number): Uint8Array => wire.inflate("Zlib", stored, limit);
+export const encodeZlib = (plain: Uint8Array): Uint8Array => fflate.zlibSync(plain);
+export const decodeGzip = (stored: Uint8Array, limit: number): Uint8Array => wire.inflate("Gzip", stored, limit);
+export const encodeGzip = (plain: Uint8Array): Uint8Array => fflate.gzipSync(plain);
 
 export class Duration {
   seconds = 0;

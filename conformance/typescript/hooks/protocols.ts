@@ -1,7 +1,9 @@
+import * as fflate from "fflate";
 import { internet } from "./internet.js";
 import * as wire from "./protocols.js";
 
-export * from "./protocols.stub.js";
+export const decodeGzip = (stored: Uint8Array, limit: number): Uint8Array => wire.inflate("Gzip", stored, limit);
+export const encodeGzip = (plain: Uint8Array): Uint8Array => fflate.gzipSync(plain);
 
 const CRC_EXTRA = new Map([[0, 50], [30, 39], [76, 152], [253, 83]]);
 
@@ -39,7 +41,7 @@ export function decodeCompressed(r: wire.Reader): string[] {
     if (first === 0) return labels;
     if (first < 64) {
       labels.push(String.fromCharCode(...read(at + 1, first)));
-      [size, at] = [grown(size, labels.at(-1)!), at + 1 + first];
+      [size, at] = [grown(size, labels[labels.length - 1]!), at + 1 + first];
     } else if (first >= 0xc0) {
       const target = ((first & 0x3f) << 8) | read(at + 1, 1)[0]!;
       if (target >= at) throw new wire.WireError("a pointer does not lead backwards");

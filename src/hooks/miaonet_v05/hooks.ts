@@ -1,6 +1,6 @@
 // What is Rust code in the declaration of MiaoNet 0.5. This file is yours: it is written once, and never replaced.
 
-import * as wire from "./miaonet-0.5.js";
+import * as wire from "./miaonet_v05.js";
 
 const MAX_NEW_STRINGS = 4096;
 const MAX_NEW_BYTES = 1 << 20;

@@ -1,4 +1,4 @@
-// `node driver.js SUITE CASES_FOLDER` answers each case of a suite.
+// `node main.js SUITE CASES_FOLDER` answers each case of a suite.
 
 import { existsSync, readFileSync } from "node:fs";
 import { type Definition, Notation, hex, unhex } from "./notation.js";
@@ -12,8 +12,8 @@ type Failure = Error & { offset: number; path: string; reason: string };
 
 const [suite, folder] = process.argv.slice(2);
 const { roots, types } = JSON.parse(readFileSync(`${folder}/${suite}.types.json`, "utf8")) as { roots: Record<string, number>; types: Definition[] };
-const generated = (await import(`./${suite}.js`)) as Record<string, Generated> & { WireError: new () => Failure };
-const hooksFile = new URL(`./${suite}.hooks.js`, import.meta.url);
+const generated = (await import(`../generated/${suite}.js`)) as Record<string, Generated> & { WireError: new () => Failure };
+const hooksFile = new URL(`../generated/${suite}.hooks.js`, import.meta.url);
 const hooks = (existsSync(hooksFile) ? await import(hooksFile.href) : {}) as Record<string, new () => unknown>;
 const notation = new Notation(types);
 let [decoding, encoding]: unknown[] = [];
