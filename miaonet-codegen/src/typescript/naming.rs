@@ -12,7 +12,7 @@ const KEYWORDS: &str = "arguments as async await break case catch class const co
 /// Globals that the module uses. A type with such a name has another inside it, and is exported under its own.
 const GLOBALS: &str = "Array ArrayBuffer ArrayLike BigInt DataView Error Extract Float32Array Generator Infinity Int32Array \
     Iterable Map Math NaN Number Object RangeError Record RegExp Set String TextDecoder TextEncoder TypeError Uint16Array \
-    Uint8Array WeakMap parseInt";
+    Uint8Array WeakMap";
 
 /// What an object has even where a member is left out.
 const INHERITED: &str =

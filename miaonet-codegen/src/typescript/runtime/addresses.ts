@@ -1,8 +1,16 @@
+const DOTTED = /^(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,2})$/;
+
 /** The bytes of an IPv4 address in dotted form, unless it is none. */
 export function ipv4Octets(text: string): Uint8Array | undefined {
-  const parts = typeof text === "string" ? text.split(".") : [];
-  const isOctet = (part: string) => /^(0|[1-9]\d{0,2})$/.test(part) && +part < 256;
-  return parts.length === 4 && parts.every(isOctet) ? Uint8Array.from(parts, (part) => +part) : undefined;
+  const parts = DOTTED.exec(text);
+  if (parts === null) return undefined;
+  const octets = new Uint8Array(4);
+  for (let i = 0; i < 4; i++) {
+    const octet = Number(parts[i + 1]);
+    if (octet > 255) return undefined;
+    octets[i] = octet;
+  }
+  return octets;
 }
 
 export function ipv6Octets(text: string): Uint8Array | undefined {
@@ -14,7 +22,7 @@ export function ipv6Octets(text: string): Uint8Array | undefined {
   if (extra !== undefined || (tail === undefined ? missing !== 0 : missing < 1)) return undefined;
   const groups = [...head, ...new Array<string>(missing).fill("0"), ...(tail ?? [])];
   if (!groups.every((group) => /^[0-9a-f]{1,4}$/i.test(group))) return undefined;
-  const octets = fromHex(groups.map((group) => group.padStart(4, "0")).join(""));
+  const octets = octetsOfHex(groups.map((group) => group.padStart(4, "0")).join(""));
   if (dotted !== undefined) octets.set(dotted, 12);
   return octets;
 }
@@ -34,8 +42,7 @@ export function ipv6Text(octets: Uint8Array): string {
 }
 
 export function uuidOctets(text: string): Uint8Array | undefined {
-  const isUuid = typeof text === "string" && /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text);
-  return isUuid ? fromHex(text.replace(/-/g, "")) : undefined;
+  return /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text) ? octetsOfHex(text) : undefined;
 }
 
 export function uuidText(octets: Uint8Array): string {
@@ -46,8 +53,14 @@ export function uuidText(octets: Uint8Array): string {
 
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 
-function fromHex(digits: string): Uint8Array {
-  const bytes = new Uint8Array(digits.length / 2);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = parseInt(digits.slice(2 * i, 2 * i + 2), 16);
-  return bytes;
+/** It takes 32 digits, with any hyphens between their pairs. */
+function octetsOfHex(text: string): Uint8Array {
+  // Only the letters have this bit, and their low bits count from 1.
+  const digit = (at: number) => (text.charCodeAt(at) & 15) + (text.charCodeAt(at) & 0x40 ? 9 : 0);
+  const octets = new Uint8Array(16);
+  for (let i = 0, at = 0; i < 16; i++, at += 2) {
+    if (text[at] === "-") at++;
+    octets[i] = (digit(at) << 4) | digit(at + 1);
+  }
+  return octets;
 }

@@ -13,10 +13,16 @@ export function identity(value: unknown): string {
   if (typeof value === "string") return `"${value.length}:${value}`;
   if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : `${value as number}`;
   if (value instanceof Map || value instanceof Set) return `{${[...value].map(identity).sort().join()}}`;
-  if (value instanceof Uint8Array) return `[${value.join()}]`;
-  if (Array.isArray(value)) return `[${value.map(identity).join()}]`;
-  const members = Object.entries(value).filter(([, member]) => member !== undefined);
-  return `(${members.map(([name, member]) => name + ":" + identity(member)).sort().join()})`;
+  let text = "";
+  if (Array.isArray(value) || value instanceof Uint8Array) {
+    for (let i = 0; i < value.length; i++) text += identity(value[i]) + ",";
+  } else {
+    for (const name of Object.keys(value).sort()) {
+      const member = (value as Record<string, unknown>)[name];
+      if (member !== undefined) text += `${name}:${identity(member)},`;
+    }
+  }
+  return `(${text})`;
 }
 
 // A `Map` tells objects apart by identity, so those with such keys have their values' identities beside them.
