@@ -202,10 +202,6 @@ fn offset_from_local(at: &Expr) -> Option<(LocalId, i32)> {
 impl Curly for Printer<'_> {
     const BRACE: &'static str = "\n{";
 
-    fn function(&self) -> &Function {
-        self.function
-    }
-
     fn local(&self, id: LocalId) -> &str {
         &self.locals[id.0]
     }

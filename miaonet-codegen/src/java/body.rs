@@ -1,11 +1,11 @@
 //! Functions and their statements.
 
 use super::package::KEYWORDS;
-use super::source::{Source, array_item, code, primitive};
+use super::source::{Source, array_item, code, is_growing_array, primitive};
 use super::split::{Split, split, with_switches};
-use super::tidy::{Tidied, is_growing_array, tidied};
 use crate::plan::*;
 use crate::print::curly::{Binds, Curly, Printed, operator};
+use crate::print::fold::{Folded, folded};
 use crate::print::{Code, Names, camel, pascal, quoted};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -53,7 +53,7 @@ pub fn print_function(
 ) {
     let (plan, name) = (source.package.plan, source.package.function_name(id));
     let function = &plan[id];
-    let Tidied { body: statements, names: wanted } = tidied(source, function);
+    let Folded { body: statements, names: wanted } = folded(source, plan, function);
     let statements = with_switches(statements, function);
     let mut names = Names::new(KEYWORDS).reserving("r w field error result java yield");
     let mut claim = |wanted: &str| names.claim_numbered(&camel(wanted));
@@ -243,10 +243,6 @@ fn lists_walked(index: LocalId, body: &Block) -> BTreeSet<LocalId> {
 
 impl Curly for Body<'_> {
     const BRACE: &'static str = " {";
-
-    fn function(&self) -> &Function {
-        self.function
-    }
 
     fn local(&self, id: LocalId) -> &str {
         &self.locals[id.0]

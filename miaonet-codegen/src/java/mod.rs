@@ -5,6 +5,7 @@ mod codec;
 mod doc;
 mod enums;
 mod expr;
+mod fold;
 mod hooks;
 mod number;
 mod package;
@@ -12,7 +13,6 @@ mod records;
 mod runtime;
 mod source;
 mod split;
-mod tidy;
 mod unions;
 
 use crate::plan::{Kind, Plan, TypeId};

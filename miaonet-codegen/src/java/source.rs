@@ -136,6 +136,11 @@ pub fn array_item(item: &Ty) -> Option<&'static str> {
     if *item == Ty::BYTE { Some("byte") } else { primitive(item) }
 }
 
+/// Whether it is a builder whose array is copied as it fills, and at the end.
+pub fn is_growing_array(ty: &Ty) -> bool {
+    matches!(ty, Ty::Builder { item, is_sized: false } if array_item(item).is_some())
+}
+
 pub fn is_option(ty: &Ty) -> bool {
     matches!(ty, Ty::Option(_))
 }

@@ -1,6 +1,6 @@
 //! The statements and operators that C#, Java and TypeScript spell alike.
 
-use super::{Code, Names, camel, quoted};
+use super::{Code, quoted};
 use crate::plan::*;
 
 /// An expression as text, and how tightly it binds.
@@ -103,17 +103,10 @@ pub fn operator(op: Binary) -> &'static str {
     }
 }
 
-/// The name of each local of `function`, in a scope where `names` are taken.
-pub fn local_names(function: &Function, mut names: Names) -> Vec<String> {
-    function.locals.iter().map(|local| names.claim_numbered(&camel(&local.name))).collect()
-}
-
 /// Prints the body of one function. The reader is `r`, the writer `w`, and the label `field`.
 pub trait Curly {
     /// What starts a block after its head: `" {"`, or `"\n{"` for a brace on a line of its own.
     const BRACE: &'static str;
-
-    fn function(&self) -> &Function;
 
     fn local(&self, id: LocalId) -> &str;
 

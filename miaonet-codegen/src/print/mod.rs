@@ -2,6 +2,7 @@
 
 mod code;
 pub mod curly;
+pub mod fold;
 mod names;
 
 pub use code::Code;

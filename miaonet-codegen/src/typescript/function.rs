@@ -97,10 +97,6 @@ impl Printer<'_> {
 impl Curly for Printer<'_> {
     const BRACE: &'static str = " {";
 
-    fn function(&self) -> &Function {
-        self.function
-    }
-
     fn local(&self, id: LocalId) -> &str {
         &self.locals.get(id).text
     }

@@ -107,7 +107,7 @@ fn needless_locals_are_left_out() {
     assert_has(
         text(&files, "RouteCodec"),
         &[
-            "moves.add(MoveCodec.readMove(r));",
+            "moves.add(item);",
             "return new Route(id, moves);",
             "w.i32be(at, value.id());",
             "MoveCodec.writeMove(w, moves.get(i));",

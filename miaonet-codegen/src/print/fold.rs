@@ -1,24 +1,35 @@
 //! Leaves out the locals that nobody would write by hand: second names, and steps that are used once.
 
-use super::source::{Source, array_item, is_option, primitive};
 use crate::plan::*;
-use crate::print::curly::Printed;
 use std::collections::BTreeMap;
 
 /// In expressions. A larger value reads better under its name.
 const MAX_INLINED_SIZE: usize = 8;
 
-/// How many statements a [stable](Tidy::is_stable) value may move down.
+/// How many statements a [stable](Folder::is_stable) value may move down.
 const MAX_DISTANCE: usize = 3;
 
-pub struct Tidied {
+/// What folding must know of a language, which must evaluate operands from left to right.
+pub trait Language {
+    /// Whether its types see to it that `condition` never holds.
+    fn rules_out(&self, condition: &Expr) -> bool;
+
+    /// Whether it spells `value`, which has one operand, as just that operand.
+    fn is_free(&self, value: &Expr) -> bool;
+
+    /// Whether `value` means the same with no declaration to give its type.
+    fn can_inline(&self, value: &Expr) -> bool;
+}
+
+pub struct Folded {
     pub body: Block,
     /// What each local would like to be called, if it is still there.
     pub names: Vec<Option<String>>,
 }
 
-struct Tidy<'f> {
-    source: &'f Source<'f>,
+struct Folder<'f> {
+    language: &'f dyn Language,
+    plan: &'f Plan,
     function: &'f Function,
     names: Vec<Option<String>>,
     /// The local that each second name stands for.
@@ -26,22 +37,23 @@ struct Tidy<'f> {
     reads: Vec<usize>,
 }
 
-pub fn tidied<'f>(source: &'f Source<'f>, function: &'f Function) -> Tidied {
-    let mut tidy = Tidy {
-        source,
+pub fn folded(language: &dyn Language, plan: &Plan, function: &Function) -> Folded {
+    let mut folder = Folder {
+        language,
+        plan,
         function,
         names: function.locals.iter().map(|local| Some(local.name.clone())).collect(),
         originals: BTreeMap::new(),
         reads: vec![0; function.locals.len()],
     };
     let mut body = function.body.clone();
-    tidy.drop_needless(&mut body);
-    tidy.inline(&mut body);
-    Tidied { body, names: tidy.names }
+    folder.drop_needless(&mut body);
+    folder.inline(&mut body);
+    Folded { body, names: folder.names }
 }
 
-impl Tidy<'_> {
-    /// Drops second names, and the checks that Java's types have made. It counts the reads that are left.
+impl Folder<'_> {
+    /// Drops second names, and the checks that the language's types have made. It counts the reads that are left.
     fn drop_needless(&mut self, block: &mut Block) {
         block.retain_mut(|stmt| {
             if self.is_needless_check(stmt) || self.take_second_name(stmt) {
@@ -55,24 +67,16 @@ impl Tidy<'_> {
     }
 
     fn is_needless_check(&self, stmt: &Stmt) -> bool {
-        let Stmt::If(Expr { kind: ExprKind::Pure(Pure::IsInvalid, args), .. }, _, otherwise) = stmt
-        else {
-            return false;
-        };
-        otherwise.is_empty() && self.source.is_invalid(&Printed::atom(""), &args[0].ty).is_none()
+        matches!(stmt, Stmt::If(condition, _, otherwise)
+            if otherwise.is_empty() && self.language.rules_out(condition))
     }
 
     /// Says whether `stmt` only gives a local another name, and notes which.
     fn take_second_name(&mut self, stmt: &Stmt) -> bool {
         let Stmt::Let(id, value) = stmt else { return false };
-        let (of, is_built) = match &value.kind {
-            ExprKind::Pure(Pure::Build, args) if !is_growing_array(&args[0].ty) => (&args[0], true),
-            ExprKind::Pure(Pure::Unwrap, args)
-                if primitive(&value.ty).is_none() && !is_option(&value.ty) =>
-            {
-                (&args[0], false)
-            }
-            _ => (value, false),
+        let of = match value.operands()[..] {
+            [only] if self.language.is_free(value) => only,
+            _ => value,
         };
         let ExprKind::Local(original) = of.kind else { return false };
         if !self.is_fixed(original) || !self.holds_just(*id, value) {
@@ -81,7 +85,7 @@ impl Tidy<'_> {
         let original = self.original(original);
         self.originals.insert(*id, original);
         let name = self.names[id.0].take();
-        if is_built {
+        if matches!(of.ty, Ty::Builder { .. }) {
             self.names[original.0] = name;
         }
         true
@@ -129,18 +133,20 @@ impl Tidy<'_> {
     fn move_value(&mut self, from: &Stmt, is_adjacent: bool, to: &mut Stmt) -> bool {
         let Stmt::Let(id, value) = from else { return false };
         let is_stable = self.is_stable(value);
-        // The others evaluate their expressions often, or print them twice.
-        let is_simple = matches!(
-            to,
-            Stmt::Let(..)
-                | Stmt::Set(..)
-                | Stmt::Do(_)
-                | Stmt::If(..)
-                | Stmt::Push { .. }
-                | Stmt::Return(_)
-        );
-        let is_wanted = self.reads[id.0] == 1 && self.holds_just(*id, value) && is_inlinable(value);
-        if !(is_simple && is_wanted && (is_adjacent || is_stable)) {
+        let can_take = match to {
+            // A sized list has no room for an item that will fail to decode, so that must come first.
+            Stmt::Push { builder, .. } => {
+                is_stable || matches!(builder.ty, Ty::Builder { is_sized: false, .. })
+            }
+            Stmt::Let(..) | Stmt::Set(..) | Stmt::Do(_) | Stmt::If(..) | Stmt::Return(_) => true,
+            // These evaluate their expressions often, or print them twice.
+            _ => false,
+        };
+        let is_wanted = self.reads[id.0] == 1
+            && self.holds_just(*id, value)
+            && size(value) <= MAX_INLINED_SIZE
+            && self.language.can_inline(value);
+        if !(can_take && is_wanted && (is_adjacent || is_stable)) {
             return false;
         }
         let Some(place) = self.place(to.exprs_mut(), *id, is_stable) else { return false };
@@ -174,7 +180,7 @@ impl Tidy<'_> {
             ExprKind::Local(id) => self.is_fixed(*id),
             // A hook may change a context.
             ExprKind::Member(of, _) if let Ty::Named(id) = of.ty => {
-                !matches!(self.source.package.plan[id].kind, Kind::Foreign { .. })
+                !matches!(self.plan[id].kind, Kind::Foreign { .. })
             }
             ExprKind::Pure(pure, _) => matches!(pure, Pure::IdOf | Pure::Item),
             ExprKind::Io(..) | ExprKind::Call(..) | ExprKind::Hook(..) => false,
@@ -193,28 +199,14 @@ impl Tidy<'_> {
     }
 }
 
-/// Whether it is a builder whose array is copied as it fills, and at the end.
-pub fn is_growing_array(ty: &Ty) -> bool {
-    matches!(ty, Ty::Builder { item, is_sized: false } if array_item(item).is_some())
-}
-
 fn reads(expr: &Expr, id: LocalId) -> bool {
     let mut found = false;
     expr.walk(&mut |expr| found |= matches!(expr.kind, ExprKind::Local(local) if local == id));
     found
 }
 
-/// Whether it is short, and Java can tell its type with no declaration.
-fn is_inlinable(value: &Expr) -> bool {
-    let mut size = 0;
-    value.walk(&mut |_| size += 1);
-    size <= MAX_INLINED_SIZE
-        && match value.kind {
-            ExprKind::New(_) => matches!(value.ty, Ty::Named(_)),
-            ExprKind::Pure(Pure::Item, _) => true,
-            ExprKind::Pure(..) | ExprKind::Select(_) => primitive(&value.ty).is_some(),
-            _ => true,
-        }
+fn size(expr: &Expr) -> usize {
+    1 + expr.operands().into_iter().map(size).sum::<usize>()
 }
 
 /// The operands that are evaluated just once, in order, and that gain nothing from a name.
