@@ -82,6 +82,12 @@ namespace Tests
             Equal(6, stream.BytesSkipped);
         }
 
+        public static void ATypeWithAContextIsNotResynchronized()
+        {
+            var stream = new MiaonetV05.Deframer(resynchronizing: true);
+            Throws<InvalidOperationException>(() => MiaonetV05.MiaoPacket.TryDecodeNext(stream, new MiaonetV05.StringPool(), out _));
+        }
+
         public static void WaitingForAFrameAndSkippingABadHeaderThrowNothingInside()
         {
             byte[] packet = ((Miaonet.MiaoPacket)new Miaonet.PlayerLeft()).ToBytes();

@@ -68,6 +68,7 @@ fn names_that_hide_others_are_qualified() {
     struct IPAddress(u8);
 
     #[derive(Packet)]
+    #[expect(clippy::enum_variant_names, reason = "C# refuses a member with the name of its class")]
     enum Place {
         Place { class: u8, equals: u8 },
         IPAddress(IPAddress, std::net::Ipv4Addr),

@@ -48,9 +48,21 @@ namespace Protocol
                 return;
             }
 #endif
-            if (!Wire.IsPaired(text)) throw Fail(name, position, LoneSurrogate);
+            Utf8ByEncoding(text, name);
+        }
+
+        /// <summary>It works on any runtime, and makes room first.</summary>
+        private void Utf8ByEncoding(string text, string name)
+        {
             if (3L * text.Length > buffer.Length - position) Reserve(Wire.Utf8Length(text));
-            position += Wire.Utf8.GetBytes(text, buffer.Slice(position));
+            try
+            {
+                position += Wire.Utf8.GetBytes(text, buffer.Slice(position));
+            }
+            catch (EncoderFallbackException)
+            {
+                throw Fail(name, position, LoneSurrogate);
+            }
         }
 
         internal void Ascii(string text, string name) => Narrow(text, 0x7f, "ASCII cannot hold the character {}", name);
