@@ -1,11 +1,13 @@
 //! Functions and their statements.
 
+use super::fold::Folding;
 use super::locals::Locals;
 use super::naming::Naming;
 use super::shared::Shared;
 use super::{INDENT, expr, runtime};
 use crate::plan::*;
 use crate::print::curly::{Curly, Printed, operator};
+use crate::print::fold::{Folded, folded};
 use crate::print::{Code, quoted};
 use std::collections::HashSet;
 
@@ -23,13 +25,15 @@ pub struct Printer<'a> {
 pub fn define(code: &mut Code, naming: &Naming, shared: &mut Shared, index: usize) {
     let function = &naming.plan.functions[index];
     let (io, io_type) = if function.side == Side::Read { ("r", "Reader") } else { ("w", "Writer") };
-    let locals = Locals::new(naming, function);
+    let Folded { body, names } =
+        folded(&Folding { naming, side: function.side }, naming.plan, function);
+    let locals = Locals::new(naming, function, names);
     let mut printer = Printer { naming, shared, function, locals, present: Vec::new(), io };
     let mut params = vec![(io.to_owned(), io_type.to_owned())];
     for id in &function.params {
         params.push((printer.locals.declare(*id), naming.ty(&function.locals[id.0].ty)));
     }
-    let body = printer.body();
+    let body = printer.body(&body);
 
     // The compiler lets a parameter go unused if its name starts with an underscore.
     let used: HashSet<_> = runtime::words(&body).collect();
@@ -45,21 +49,21 @@ pub fn define(code: &mut Code, naming: &Naming, shared: &mut Shared, index: usiz
 }
 
 impl Printer<'_> {
-    fn body(&mut self) -> String {
+    fn body(&mut self, body: &[Stmt]) -> String {
         let (function, mut code) = (self.function, Code::new(INDENT));
         let indexes: Vec<_> = function.indexes.iter().map(|id| self.locals.declare(*id)).collect();
         indexes.iter().for_each(|index| code.line(format!("let {index} = 0;")));
         if function.has_labels {
             code.line("let field = \"\";");
             code.open("try {");
-            self.block(&mut code, &function.body);
+            self.block(&mut code, body);
             code.close("");
             code.open("} catch (error) {");
             let indexes: String = indexes.iter().map(|index| format!(", {index}")).collect();
             code.line(format!("throw {}.within(error, field{indexes});", self.io));
             code.close("}");
         } else {
-            self.block(&mut code, &function.body);
+            self.block(&mut code, body);
         }
         code.finish()
     }
@@ -72,13 +76,10 @@ impl Printer<'_> {
         }
     }
 
-    /// Prints a [`Stmt::Let`], unless its value can stand where it is read.
-    fn bind(&mut self, code: &mut Code, id: LocalId, value: &Expr, next: Option<&Stmt>) {
-        let local = &self.function.locals[id.0];
-        let printed = self.expr(value);
-        let is_handed_on =
-            self.locals.is_handed_to(id, next) && expr::literal(self, value).is_none();
-        if !local.is_mutable && (is_handed_on || self.locals.is_constant(&printed)) {
+    /// Prints a [`Stmt::Let`], unless it unwraps a constant that the compiler has narrowed.
+    fn bind(&mut self, code: &mut Code, id: LocalId, value: &Expr) {
+        let (local, printed) = (&self.function.locals[id.0], self.expr(value));
+        if !local.is_mutable && self.locals.is_constant(&printed) {
             return self.locals.substitute(id, printed);
         }
         // Without its type, an object's `kind` would be any string, and a pair any array.
@@ -116,18 +117,14 @@ impl Curly for Printer<'_> {
 
     fn block(&mut self, code: &mut Code, block: &[Stmt]) {
         let (outer, present) = (self.locals.enter(), self.present.len());
-        for (index, stmt) in block.iter().enumerate() {
-            match stmt {
-                Stmt::Let(id, value) => self.bind(code, *id, value, block.get(index + 1)),
-                _ => self.stmt(code, stmt),
-            }
-        }
+        block.iter().for_each(|stmt| self.stmt(code, stmt));
         self.locals.leave(outer);
         self.present.truncate(present);
     }
 
     fn stmt(&mut self, code: &mut Code, stmt: &Stmt) {
         match stmt {
+            Stmt::Let(id, value) => self.bind(code, *id, value),
             Stmt::If(condition, then, otherwise) if otherwise.is_empty() => {
                 let outer = self.present.len();
                 self.assume(condition);

@@ -1,6 +1,7 @@
 //! Prints a plan as one ES module, with the hooks in a second.
 
 mod expr;
+mod fold;
 mod function;
 mod hooks;
 mod io;

@@ -94,6 +94,11 @@ impl<'p> Naming<'p> {
         }
     }
 
+    /// Whether it is a set or a map that would take two equal keys for different ones.
+    pub fn has_object_keys(&self, ty: &Ty) -> bool {
+        matches!(ty, Ty::Set(key) | Ty::Map(key, _) if !self.is_primitive(key))
+    }
+
     /// `ty` as the module spells it.
     pub fn ty(&self, ty: &Ty) -> String {
         self.ty_with(ty, &|id| match self.plan[id].kind {

@@ -17,7 +17,7 @@ pub fn print(printer: &mut Printer, op: Pure, args: &[Expr], ty: &Ty) -> Printed
     let values: Vec<_> = args.iter().map(|arg| printer.expr(arg)).collect();
     let (first, of) =
         (values.first().unwrap_or(&undefined), args.first().map_or(ty, |arg| &arg.ty));
-    let has_object_keys = matches!(of, Ty::Set(key) | Ty::Map(key, _) if !naming.is_primitive(key));
+    let has_object_keys = naming.has_object_keys(of);
     match op {
         Pure::None => undefined,
         Pure::Some if is_nested(ty) => Printed::atom(format!("{{ some: {} }}", first.text)),
