@@ -75,7 +75,7 @@ fn awkward_names_are_kept_apart() {
     struct TagCodec(u8);
 
     #[derive(Packet)]
-    #[allow(non_snake_case, reason = "odd on purpose")]
+    #[allow(non_snake_case, clippy::enum_variant_names, reason = "odd on purpose")]
     enum Tag {
         Tag { class: u8, hash_code: u8, hashCode: u8 },
         String(String, std::string::String),
