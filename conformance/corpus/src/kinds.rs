@@ -126,6 +126,13 @@ specimens! { ALL in Be, ():
         #[packet(checksum(repr = u24, with = CRC_24_OPENPGP, over = _1..=_1))] Vec<u8>,
         #[packet(checksum(repr = u32, with = CRC_32_BZIP2, over = _2..=_2))] Vec<u8>,
     );
+    #[packet(bits, tag = varint)]
+    enum LongTag { Short, #[packet(other)] Other(u16, bool) }
+    #[packet(bits)]
+    struct MidByteTag(#[packet(repr = u5)] u8, LongTag, bool);
+    #[packet(frame(len = varint), checksum(repr = u16, with = SUM), tag = u8)]
+    enum Trailed { Empty, Number(u8) }
+    struct NoZeros(Vec<std::num::NonZero<u8>>, (std::ffi::CString, [std::ffi::CString; 1]));
     struct LongSums(
         #[packet(checksum(repr = u64, with = CRC_64_XZ, over = _0..=_0))] Vec<u8>,
         #[packet(checksum(repr = u64, with = CRC_64_WE, over = _1..=_1))] Vec<u8>,

@@ -36,13 +36,21 @@ fn fields(steps: &[Step]) -> impl Iterator<Item = &Field> {
 
 pub const BYTE: ValueType = ValueType::Int(IntType { bits: 8, signed: false });
 
-/// Like [`Shape::value_type`], but a `CString` is bytes.
+/// Like [`Shape::value_type`], but a `CString` is bytes and a `NonZero` its integer.
 fn type_of(shape: &Shape) -> ValueType {
     match shape.core() {
         Shape::Text { encoding: Encoding::Opaque, .. } => ValueType::List(BYTE.into()),
         Shape::List { kind: Collection::Sequence, item, .. } => {
             ValueType::List(type_of(item).into())
         }
+        Shape::List { kind: Collection::Set, item, .. } => ValueType::Set(type_of(item).into()),
+        Shape::List { kind: Collection::Map, item, .. } => {
+            let [key, value] = [0, 1].map(|half| type_of(&item.children()[half]).into());
+            ValueType::Map(key, value)
+        }
+        Shape::Array(len, item) => ValueType::Array(*len, type_of(item).into()),
+        Shape::Tuple(members) => ValueType::Tuple(members.iter().map(type_of).collect()),
+        Shape::NonZero(number) => ValueType::Int(number.ty),
         Shape::Option(_, inner) => ValueType::Option(type_of(inner).into()),
         other => other.value_type(),
     }

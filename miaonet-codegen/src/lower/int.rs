@@ -125,6 +125,12 @@ impl Body<'_, '_> {
         self.group.as_mut().filter(|group| int.place != Place::Aligned && group.used < group.bits)
     }
 
+    /// Whether the position is past a byte of a group that has been read only in part.
+    pub fn has_begun_a_byte(&self) -> bool {
+        let is_within_a_byte = self.group.as_ref().is_some_and(|group| group.used % 8 != 0);
+        is_within_a_byte && !self.shared.target.dissects
+    }
+
     /// How many bits of its first byte came before `int`, which has just been read, if that is known.
     pub fn skipped_before(&self, int: Int) -> Option<u32> {
         match (int.place, &self.group) {
@@ -328,6 +334,10 @@ impl Body<'_, '_> {
             (IntForm::Fixed, ..) => {
                 let bit = self.bit().expr;
                 (self.mark("at"), self.bind("skip", bit))
+            }
+            (_, Place::Streamed, _) => {
+                let what = "a varint in a `bits` type that is known only after what follows it";
+                (self.refuse(what, Ty::I32), small(0))
             }
             _ => return Hole { int, at: self.take(1), skip: None },
         };

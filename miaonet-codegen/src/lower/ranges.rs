@@ -16,6 +16,8 @@ use miaonet_schema::layout::{Bounds, Field, Over, Source, Step};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+const OVERRUN: &str = "the value runs past the length declared for it";
+
 /// What stands for a mark at the end of a frame's header.
 const FRAME_BODY: usize = usize::MAX;
 
@@ -224,11 +226,21 @@ impl<'t> Body<'_, 't> {
                         self.try_act(Op::Seal, vec![small(int.bits / 8)]);
                     }
                 }
+                if is_trailer && self.is_reading() {
+                    self.blame_variant_if_short(&Ranged::constant(int.bits / 8));
+                }
                 self.checksum_place(walk, place, int);
             }
             ref unknown => _ = self.refuse(format!("the step {unknown:?}"), crate::plan::Ty::Bool),
         }
         None
+    }
+
+    fn blame_variant_if_short(&mut self, len: &Ranged) {
+        if self.scope.tag.is_some() {
+            let is_short = len.compare(Binary::Gt, &self.left());
+            self.blame_variant(&is_short, Op::Need, &clamped(len));
+        }
     }
 
     /// Whether writing the type's fields may seal a region.
@@ -288,7 +300,9 @@ impl<'t> Body<'_, 't> {
         let (around, inside): (Vec<_>, Vec<_>) = lengths.iter().partition(is_around);
         let is_due = |walk: &Walk, length: &Length| walk.entry(length) == gap && length.end > gap;
         let body_gap = walk.parts.iter().position(|part| {
-            matches!(part, Part::Variants | Part::Step(Step::Field(_) | Step::Let { .. }))
+            use Step::{FrameLen, Magic, Tag};
+
+            !matches!(part, Part::Step(Magic { is_own: true, .. } | Tag(_) | FrameLen { .. }))
         });
         let hold_gap = around.iter().map(|length| walk.entry(length)).chain(body_gap).max();
         for length in around.into_iter().filter(|length| is_due(walk, length)).collect::<Vec<_>>() {
@@ -325,6 +339,7 @@ impl<'t> Body<'_, 't> {
             self.act(Op::OpenRegion, Vec::new());
             return Some(small(0));
         }
+        self.blame_variant_if_short(&Ranged::constant(len));
         self.try_act(Op::Need, vec![small(len)]);
         let rest = self.left().expr.binary(Binary::Sub, &small(len));
         Some(self.confine(rest, &truth(false)))
@@ -347,15 +362,16 @@ impl<'t> Body<'_, 't> {
             Some(start) => self.since(start),
             None => Ranged::constant(0),
         };
-        let left = self.require(
-            &size.apply(Binary::Sub, &done),
-            (Some(0.into()), None),
-            None,
-            "the value runs past the length declared for it",
-        );
+        let left = size.apply(Binary::Sub, &done);
+        if self.has_begun_a_byte() && walk.next < walk.parts.len() {
+            // If only that byte is too much, it is the next part that overruns.
+            self.for_hidden(walk.owner(walk.next), |body| {
+                body.fail_if(&left.is(Binary::Eq, -1), None, OVERRUN, None);
+            });
+        }
+        let left = self.require(&left, (Some(0.into()), None), None, OVERRUN);
         if !is_rest(&length.len) {
-            let is_short = left.compare(Binary::Gt, &self.left());
-            self.blame_variant(&is_short, Op::Need, &clamped(&left));
+            self.blame_variant_if_short(&left);
         }
         let outer = self.confine(clamped(&left), &truth(!is_rest(&length.len)));
         walk.regions.insert(length.place, outer);

@@ -246,11 +246,14 @@ impl<'t> Body<'_, 't> {
     pub fn enumeration(&mut self, value: Option<&Expr>) -> Expr {
         let (of, id) = (self.scope.of, self.scope.id);
         let is_bare = matches!(self.shared.plan[id].kind, Kind::Enum { .. });
-        // A tag that is filled in later may grow, and that would move what a codec has pointed to.
-        let may_move =
-            |step: &Step| matches!(step, Step::Tag(int) if !matches!(int.form, IntForm::Fixed));
-        let is_early = of.steps.iter().any(may_move)
-            && self.shared.facts.type_has_codec(TypeRef(id.0))
+        // A tag that is filled in later may grow, which would move a codec's pointers or a stream's bits.
+        let may_grow = |step: &Step| {
+            let Step::Tag(own) = step else { return false };
+            let origin = self.own_tag(*own).map(|tag| tag.origin);
+            matches!(origin, Some(Origin::Prefix(int)) if !matches!(int.form, IntForm::Fixed))
+        };
+        let is_early = of.steps.iter().any(may_grow)
+            && (of.bits.is_some() || self.shared.facts.type_has_codec(TypeRef(id.0)))
             && !of.variants.iter().any(keeps_id_in_slot);
         if let Some(value) = value.filter(|_| is_bare || is_early) {
             let tag = self.id_of(id, value);

@@ -2,7 +2,7 @@
 
 use super::{Case, Connection, Input, values};
 use crate::answer::Answer;
-use crate::notation::Term;
+use crate::notation::{Leeway, Term};
 use crate::{corrupt, types, unfit};
 use corpus::Root;
 use fastrand::Rng;
@@ -70,6 +70,12 @@ impl<'a> Chooser<'a> {
         Connection::new(self.root, self.table)
     }
 
+    fn is_lossy(&self) -> bool {
+        types::has_shape(self.table, |shape| {
+            matches!(shape, Shape::Scaled { .. } | Shape::Defaulted { ignorable: true, .. })
+        })
+    }
+
     fn can_stream(&self) -> bool {
         !self.table.root().open_ended
     }
@@ -130,7 +136,17 @@ impl<'a> Chooser<'a> {
         let Some((value, bytes)) = self.draw(&[]) else { return };
         self.cases.push(self.connect().encode(&value));
         if self.seen.insert(bytes.clone()) {
-            self.cases.push(self.connect().whole(&bytes));
+            let case = self.connect().whole(&bytes);
+            // The oracle must itself be right.
+            let is_read_back = match &case.expected {
+                Answer::Value { value: read, .. } => {
+                    Term::of_root(self.table, &value).admits(read, Leeway::default())
+                        || self.is_lossy()
+                }
+                other => *other == Answer::Either,
+            };
+            assert!(is_read_back, "Rust's {} gives {}", self.table.root().name, case.expected);
+            self.cases.push(case);
             self.stream(&bytes);
             self.change(&bytes);
             self.spoil(&value);
