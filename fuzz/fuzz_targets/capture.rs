@@ -7,9 +7,9 @@
 #[path = "../../miaonet-tools/tests/commands/pcap.rs"]
 mod pcap;
 
-use std::io::{self, Read};
 use std::sync::LazyLock;
 
+use miaonet_fuzz::Pieces;
 use miaonet_schema::prelude::*;
 use miaonet_tools::{Options, Output, Plain, Protocol, Tools};
 
@@ -22,15 +22,6 @@ static BUNDLED: LazyLock<[Tools; 2]> =
     LazyLock::new(|| [miaonet::inspect::miaonet(), miaonet::inspect::miaonet_v05()]);
 static BYTES: LazyLock<Tools> =
     LazyLock::new(|| Protocol::of::<Byte>("bytes").port(21473).tools().unwrap());
-
-struct Pieces<'a>(&'a [u8], usize);
-
-impl Read for Pieces<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.1.min(buffer.len());
-        self.0.read(&mut buffer[..len])
-    }
-}
 
 /// What is printed, and the notices with any error.
 fn read(tools: &Tools, output: Output, file: &[u8], piece_len: usize) -> (String, Vec<String>) {
