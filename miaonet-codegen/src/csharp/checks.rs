@@ -10,14 +10,14 @@ use num_bigint::BigInt;
 
 impl Naming<'_> {
     /// Whether `condition` is such a check, and can never hold.
-    pub fn rules_out(&self, condition: &Expr) -> bool {
+    pub fn never_holds(&self, condition: &Expr) -> bool {
         match &condition.kind {
             ExprKind::Pure(Pure::IsInvalid, args) => !self.can_be_invalid(&args[0].ty),
             ExprKind::Pure(Pure::HasRepeats, args) => {
                 matches!(&args[0].ty, Ty::Set(key) | Ty::Map(key, _) if !self.can_change(key))
             }
-            ExprKind::Binary(Binary::Or, a, b) => self.rules_out(a) && self.rules_out(b),
-            ExprKind::Binary(Binary::And, a, b) => self.rules_out(a) || self.rules_out(b),
+            ExprKind::Binary(Binary::Or, a, b) => self.never_holds(a) && self.never_holds(b),
+            ExprKind::Binary(Binary::And, a, b) => self.never_holds(a) || self.never_holds(b),
             _ => false,
         }
     }

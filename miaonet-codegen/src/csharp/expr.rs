@@ -10,10 +10,10 @@ use crate::print::quoted;
 impl Printer<'_> {
     /// With its own C# type, except that a `byte` or a `short` may stand for an `int`.
     pub fn typed(&mut self, expr: &Expr) -> Printed {
-        let expr = self.unfolded(expr);
         let ty = &expr.ty;
         match &expr.kind {
-            _ if self.naming.rules_out(expr) => Printed::atom("false"),
+            _ if self.naming.never_holds(expr) => Printed::atom("false"),
+            ExprKind::Local(id) if self.is_unwrapped(*id, ty) => self.not_null(expr),
             ExprKind::Local(id) => Printed::atom(self.local(*id)),
             ExprKind::Bool(value) => Printed::atom(value.to_string()),
             ExprKind::Int(value) => self.integer(value, ty),
@@ -57,7 +57,6 @@ impl Printer<'_> {
 
     /// For a place that has its type already, and so needs no cast that C# makes by itself.
     pub fn assigned(&mut self, expr: &Expr) -> Printed {
-        let expr = self.unfolded(expr);
         match &expr.kind {
             ExprKind::Pure(Pure::None, _) => Printed::atom("null"),
             ExprKind::Pure(Pure::Some, args) if !matches!(args[0].ty, Ty::Option(_)) => {
@@ -77,7 +76,6 @@ impl Printer<'_> {
 
     /// The class and the arguments, if `expr` makes a record or a variant.
     pub fn constructor(&mut self, expr: &Expr) -> Option<(String, Vec<String>)> {
-        let expr = self.unfolded(expr);
         let ExprKind::New(parts) = &expr.kind else { return None };
         match expr.ty {
             Ty::Named(id) if self.naming.companion(id).is_none() => {}
@@ -157,10 +155,10 @@ impl Printer<'_> {
     }
 
     fn binary(&mut self, op: Binary, left: &Expr, right: &Expr, ty: &Ty) -> Printed {
-        if op == Binary::Or && self.naming.rules_out(left) {
+        if op == Binary::Or && self.naming.never_holds(left) {
             return self.typed(right);
         }
-        if op == Binary::Or && self.naming.rules_out(right) {
+        if op == Binary::Or && self.naming.never_holds(right) {
             return self.typed(left);
         }
         let result = self.typed(left).infix(operator(op), &self.right_operand(op, right));

@@ -1,12 +1,12 @@
 //! One function of the plan, and its statements.
 
 use super::codec::Shared;
-use super::fold;
 use super::naming::{KEYWORDS, Naming, Scope};
 use crate::plan::*;
 use crate::print::curly::{Curly, Printed, operator};
+use crate::print::fold::{Folded, folded};
 use crate::print::{Code, Names, camel, quoted};
-use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 /// A function of up to this many statements that calls no other is worth inlining.
 const SHORT_FUNCTION: usize = 12;
@@ -16,10 +16,11 @@ pub struct Printer<'f> {
     pub scope: Scope<'f>,
     pub shared: &'f mut Shared,
     pub function: &'f Function,
+    /// Its statements, less the locals that need no name.
+    pub body: Rc<Block>,
     /// `r` or `w`.
     pub io: &'static str,
     locals: Vec<String>,
-    folded: BTreeMap<LocalId, &'f Expr>,
     /// The options that an enclosing `if` has tested.
     tested: Vec<LocalId>,
     names: Names,
@@ -36,6 +37,7 @@ struct Run {
 pub fn declare(code: &mut Code, naming: &Naming<'_>, shared: &mut Shared, id: FunctionId) {
     let mut printer = Printer::new(naming, shared, id);
     let Printer { function, scope, io, .. } = printer;
+    let body = printer.body.clone();
     let (mut calls, mut calls_hook, mut statements) = (false, false, 0);
     function.walk(&mut |expr| {
         calls |= matches!(expr.kind, ExprKind::Call(..));
@@ -58,7 +60,7 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>, shared: &mut Shared, id: Fu
     indexes.iter().for_each(|index| code.line(format!("int {index} = 0;")));
     if catches {
         code.line("string field = \"\";");
-        printer.braced(code, "try", &function.body);
+        printer.braced(code, "try", &body);
         let indexes: String = indexes.iter().flat_map(|index| [", ", index]).collect();
         code.open(format!(
             "catch (WireException error) when ({io}.Label(error, field{indexes}))\n{{"
@@ -66,7 +68,7 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>, shared: &mut Shared, id: Fu
         code.line("throw;");
         code.close("}");
     } else {
-        printer.block(code, &function.body);
+        printer.block(code, &body);
     }
     code.close("}");
 }
@@ -74,28 +76,39 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>, shared: &mut Shared, id: Fu
 impl<'f> Printer<'f> {
     pub fn new(naming: &'f Naming<'f>, shared: &'f mut Shared, id: FunctionId) -> Self {
         let (function, scope) = (&naming.plan[id], naming.outside());
-        let folded = fold::folded(naming, function);
+        let Folded { body, names: wanted } = folded(naming, naming.plan, function);
         let mut names = Names::new(KEYWORDS).reserving("r w field error");
-        let locals = local_names(function, &folded, &mut names);
+        let mut claim = |wanted: &str| names.claim_numbered(&camel(wanted));
+        let locals =
+            wanted.iter().map(|it| it.as_deref().map(&mut claim).unwrap_or_default()).collect();
         let io = if function.side == Side::Read { "r" } else { "w" };
         let (tested, runs) = (Vec::new(), Vec::new());
-        Self { naming, scope, shared, function, io, locals, folded, tested, names, runs }
-    }
-
-    /// `expr`, or its value if it is a local that is not declared.
-    pub fn unfolded<'e>(&self, expr: &'e Expr) -> &'e Expr
-    where
-        'f: 'e,
-    {
-        match expr.kind {
-            ExprKind::Local(id) if let Some(value) = self.folded.get(&id) => self.unfolded(value),
-            _ => expr,
+        Self {
+            naming,
+            scope,
+            shared,
+            function,
+            body: Rc::new(body),
+            io,
+            locals,
+            tested,
+            names,
+            runs,
         }
     }
 
-    /// Whether the compiler can see that an option is not null.
-    pub fn is_surely_there(&self, option: &Expr) -> bool {
-        matches!(self.unfolded(option).kind, ExprKind::Local(id) if self.tested.contains(&id))
+    /// The value of an option that is a nullable reference, with a `!` unless the compiler can see it.
+    pub fn not_null(&mut self, option: &Expr) -> Printed {
+        match option.kind {
+            ExprKind::Local(id) if self.tested.contains(&id) => Printed::atom(self.local(id)),
+            ExprKind::Local(id) => Printed::atom(self.local(id)).then("!"),
+            _ => self.typed(option).then("!"),
+        }
+    }
+
+    /// Whether an option's local stands for its value, as one of type `ty`.
+    pub fn is_unwrapped(&self, id: LocalId, ty: &Ty) -> bool {
+        matches!(&self.function.locals[id.0].ty, Ty::Option(inner) if **inner == *ty)
     }
 
     pub fn ty(&self, ty: &Ty) -> String {
@@ -157,26 +170,6 @@ impl<'f> Printer<'f> {
         });
         moves
     }
-}
-
-/// A folded local has none. A number leaves its name to the value that is made from it.
-fn local_names(
-    function: &Function,
-    folded: &BTreeMap<LocalId, &Expr>,
-    names: &mut Names,
-) -> Vec<String> {
-    let is_declared = |index: usize| !folded.contains_key(&LocalId(index));
-    let is_number = |local: &Local| matches!(local.ty, Ty::Num(_));
-    let all = function.locals.iter().enumerate();
-    let values = all.clone().filter(|(index, local)| is_declared(*index) && !is_number(local));
-    let values: BTreeSet<_> = values.map(|(_, local)| &local.name).collect();
-    let name = |(index, local): (usize, &Local)| {
-        let is_raw =
-            function.side == Side::Read && is_number(local) && values.contains(&local.name);
-        let hint = format!("{}{}", if is_raw { "raw_" } else { "" }, local.name);
-        if is_declared(index) { names.claim_numbered(&camel(&hint)) } else { String::new() }
-    };
-    all.map(name).collect()
 }
 
 fn walk<'s>(stmt: &'s Stmt, visit: &mut dyn FnMut(&'s Expr)) {
@@ -275,14 +268,13 @@ impl Curly for Printer<'_> {
 
     fn stmt(&mut self, code: &mut Code, stmt: &Stmt) {
         match stmt {
-            Stmt::Let(id, _) if self.folded.contains_key(id) => {}
             Stmt::Set(id, Expr { kind: ExprKind::Binary(op, left, right), ty: Ty::Num(_) }) if matches!(left.kind, ExprKind::Local(left) if left == *id) =>
             {
                 let right = self.right_operand(*op, right).text;
                 code.line(format!("{} {}= {right};", self.local(*id), operator(*op)));
             }
             Stmt::If(Expr { kind: ExprKind::Pure(Pure::IsSome, args), .. }, _, otherwise)
-                if let ExprKind::Local(id) = self.unfolded(&args[0]).kind
+                if let ExprKind::Local(id) = args[0].kind
                     && otherwise.is_empty()
                     && !self.function.locals[id.0].is_mutable =>
             {

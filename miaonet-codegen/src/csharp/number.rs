@@ -74,7 +74,6 @@ impl Printer<'_> {
 
     /// The same number with no conversion among integers, and the C# type that it then has.
     pub fn narrowest(&mut self, expr: &Expr) -> (Printed, &'static str) {
-        let expr = self.unfolded(expr);
         match &expr.kind {
             ExprKind::Convert(of) if of.ty.num().is_some() && expr.ty.num().is_some() => {
                 self.narrowest(of)

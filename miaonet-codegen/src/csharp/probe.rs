@@ -70,9 +70,9 @@ fn runs_out<'f>(condition: &'f Expr, then: &Block) -> Option<&'f Expr> {
 }
 
 /// The statements up to the first that wants a varying number of bytes, or else the last that wants any.
-fn header(function: &Function) -> Vec<(&Stmt, Step<'_>)> {
+fn header<'f>(function: &Function, body: &'f [Stmt]) -> Vec<(&'f Stmt, Step<'f>)> {
     let (mut steps, mut len) = (Vec::new(), 0);
-    for stmt in &function.body {
+    for stmt in body {
         let Some(step) = step(function, stmt) else { break };
         steps.push((stmt, step));
         match step {
@@ -104,12 +104,14 @@ fn prune(header: &mut Vec<(&Stmt, Step<'_>)>) {
 }
 
 pub fn is_worthwhile(plan: &Plan, message: &Message) -> bool {
-    !header(&plan[message.read]).is_empty()
+    let function = &plan[message.read];
+    !header(function, &function.body).is_empty()
 }
 
 impl Printer<'_> {
     pub fn probe(&mut self, code: &mut Code, name: &str) {
-        let mut header = header(self.function);
+        let body = self.body.clone();
+        let mut header = header(self.function, &body);
         prune(&mut header);
         code.gap();
         code.open(format!("internal static int {name}(ref WireReader r)\n{{"));
