@@ -29,7 +29,7 @@ local function written(value)
     if type(value) == "number" then
         return value ~= value and "NaN" or ("%.17g"):format(value)
     end
-    return type(value) == "table" and value.written or tostring(value)
+    return type(value) == "table" and value.written or type(value) == "function" and "function" or tostring(value)
 end
 
 local function log(...)

@@ -230,7 +230,9 @@ impl<'t> Body<'_, 't> {
         if let Some(number) = self.in_bulk(list) {
             return self.read_bulk(number, count, list.bounds, ty);
         }
-        let capacity = count.as_ref().filter(|_| list.kind == Collection::Sequence);
+        // Lua cannot reserve room.
+        let reserves = list.kind == Collection::Sequence && !self.shared.target.dissects;
+        let capacity = count.as_ref().filter(|_| reserves);
         let capacity = capacity.and_then(|count| self.capacity(list, count));
         capacity.iter().for_each(|capacity| self.spend_on(list, capacity));
         let items = self.new_container(ty, capacity.as_ref());

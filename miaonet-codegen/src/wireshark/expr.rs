@@ -80,9 +80,14 @@ impl Body<'_> {
                 );
                 if is_foreign { from_user(member, ty) } else { member }
             }
-            ExprKind::Not(of) => {
-                Printed::new(format!("not {}", self.expr(of).at(Binds::Prefix)), Binds::Prefix)
-            }
+            ExprKind::Not(of) => match &of.kind {
+                ExprKind::Pure(Pure::IsSome, args) => {
+                    infix(&self.expr(&args[0]), "==", &literal("nil"))
+                }
+                _ => {
+                    Printed::new(format!("not {}", self.expr(of).at(Binds::Prefix)), Binds::Prefix)
+                }
+            },
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right),
             ExprKind::Select(parts) => {
                 let [condition, then, otherwise] = parts.each_ref().map(|part| self.expr(part));

@@ -43,7 +43,8 @@ pub fn files(plan: &Plan, generator: &Generator, hooks: Option<&str>) -> Result<
     code.gap();
     runtime::print(&mut code);
     code.gap();
-    code.line("-- The protocol.\n-- luacheck: no max line length");
+    code.line("-- The protocol. A function may not need its reader, and a negated comparison may be of floats.");
+    code.line("-- luacheck: no max line length, ignore 212/r 581");
     code.gap();
     code.line(PRELUDE);
     print_names(&mut code, plan);

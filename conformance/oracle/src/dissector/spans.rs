@@ -137,8 +137,13 @@ impl Comparison {
         // A part's own rows, such as a list's count, are under it and have its name.
         let is_the_parts = span.path == place.path
             && (span.path.is_empty() || place.path.ends_with(&joined("", label.name)));
+        // What ends an enum may be shown in the variant that it follows.
+        let is_a_trailer = matches!(span.role, Role::Padding | Role::Checksum)
+            && label.name.starts_with(char::is_uppercase)
+            && path.starts_with(&span.path);
         // A path that has lost its middle may also be too deep for the tree to nest.
-        ensure!(span.path == path || is_the_parts || span.path.contains('…'), "its path is {path}");
+        let is_named = span.path == path || is_the_parts || is_a_trailer || span.path.contains('…');
+        ensure!(is_named, "its path is {path}");
         let has_role = match span.role {
             Role::Value => label.role.is_empty(),
             // The tag of a field is that field's value.

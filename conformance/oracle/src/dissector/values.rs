@@ -25,8 +25,10 @@ pub fn has_value(item: &Item, datum: &Datum, bytes: &[u8]) -> bool {
         Datum::Bool(true) | Datum::Present(true) => matches!(value, "1" | "True"),
         Datum::Bool(false) | Datum::Present(false) => matches!(value, "0" | "False"),
         Datum::Char(c) => is_integer(value, u32::from(*c).into()),
-        // A `CString` is bytes, which `explain` shows as text if it can.
-        Datum::Text(text) => value == escaped(text) || is_hex_of(value, text.as_bytes()),
+        // A `CString` is bytes, which `explain` shows as text.
+        Datum::Text(text) => {
+            value == escaped(text) || is_hex_of(value, bytes) || is_hex_of(value, text.as_bytes())
+        }
         Datum::Ip(address) => value.parse() == Ok(*address),
         Datum::Socket(socket) => {
             let port = item.children.first().map(|port| port.value.parse());

@@ -66,7 +66,10 @@ fn agrees(error: &Error, name: &str, text: &str) -> bool {
     let is_exempt = matches!(error.kind(), ErrorKind::BadChecksum { .. })
         || Answer::from(error) == Answer::Either
         || text.contains("max_memory");
-    let has_its_path =
-        error.to_string().split(" at byte ").next() == text.split(" at byte ").next();
+    let path = text.split(" at byte ").next().unwrap_or_default();
+    let has_its_path = match path.split_once('…') {
+        Some((head, tail)) => error.path().starts_with(head) && error.path().ends_with(tail),
+        None => error.path() == path,
+    };
     name.ends_with(".bad_checksum") || name.ends_with(".malformed") && (is_exempt || has_its_path)
 }

@@ -24,9 +24,17 @@ pub fn encrypted(plugin: &Plugin, port: u16, segments: &[(Way, Vec<&[u8]>)]) -> 
     let (certificate, mut roots) = (identity.cert.der().clone(), RootCertStore::empty());
     roots.add(certificate.clone()).unwrap();
     let key = PrivateKeyDer::Pkcs8(identity.signing_key.serialize_der().into());
-    let server =
-        ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certificate], key);
-    let mut client = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let server = ServerConfig::builder_with_provider(provider.clone())
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(vec![certificate], key);
+    let mut client = ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_root_certificates(roots)
+        .with_no_client_auth();
     let keys = Arc::new(Keys::default());
     client.key_log = keys.clone();
     let mut senders: [rustls::Connection; 2] = [

@@ -75,7 +75,7 @@ function Reader:codec(name, ...)
     local node = self.node
     local input = setmetatable({ reader = self, types = self.hooks.types }, Input)
     local value = call(self, self.at, name, input, ...)
-    self:close()
+    self:close(true)
     self.hook_node = node
     return value
 end

@@ -20,7 +20,9 @@
 ---@field parent Node?
 
 local MAX_NODES = 200000
-local PATH_END = 80
+
+---Wireshark cuts an expert item's text at 240 bytes, and the cause comes after the path.
+local MAX_PATH, PATH_END = 140, 60
 
 local Trace = {}
 
@@ -39,12 +41,12 @@ function Trace:open(field, segment)
     self.node = self:attach({ field = field, segment = segment })
 end
 
----A part that holds nothing is dropped, unless it is a variant, which a filter may ask for.
-function Trace:close()
+---A node that holds nothing is dropped, unless it is a variant, which a filter may ask for, or `is_kept`.
+function Trace:close(is_kept)
     local node, parent = self.node, self.node.parent
     node.to, self.node = node.source.shown, parent
-    local is_variant = node.field and node.field.form == "variant"
-    if node.segment and not node[1] and not is_variant and parent[#parent] == node then
+    is_kept = is_kept or node[1] or node.field and node.field.form == "variant"
+    if not is_kept and parent and parent[#parent] == node then
         parent[#parent], self.node_count = nil, self.node_count - 1
     end
 end
@@ -69,7 +71,7 @@ function Trace:path(variant)
     end
     local path = table.concat(segments)
     path = self.type.is_registry and path:match("^%.(.*)") or self.type.label .. path
-    if #path <= 3 * PATH_END then
+    if #path <= MAX_PATH then
         return path
     end
     -- Neither end may have half of a character.
