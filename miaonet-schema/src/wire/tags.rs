@@ -71,12 +71,19 @@ impl Tags {
         tag.wrap(raw)
     }
 
-    /// The name of the variant that has this ID, or else nothing.
+    /// The name of the variant that takes this ID, which may be the catch-all, or else nothing.
     pub const fn name_of(&self, id: i128) -> &'static str {
-        match name_in(self.rows, id) {
-            Some(name) => name,
-            None => "",
+        if let Some(name) = name_in(self.rows, id) {
+            return name;
         }
+        let mut rows = self.rows;
+        while let [row, rest @ ..] = rows {
+            if row.ids.is_none() && name_in(self.wrong_way, id).is_none() {
+                return row.name;
+            }
+            rows = rest;
+        }
+        ""
     }
 
     pub(super) const fn fit(&self, int: Int) -> bool {

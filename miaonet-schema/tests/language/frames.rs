@@ -100,3 +100,17 @@ fn a_frame_of_rest_bounds_a_datagram() {
         "Datagram at byte 0: a byte length of 3 is above the maximum of 2",
     );
 }
+
+#[test]
+fn a_fault_in_the_frame_of_a_catch_all_has_its_name() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be, frame(tag = u8, len = u8))]
+    enum Message {
+        Known(u8),
+        #[packet(other)]
+        Other(u8, u8),
+    }
+
+    malformed::<Message>("00 02 0506", "Message.Known at byte 3: 1 byte is left over");
+    malformed::<Message>("07 02 0506", "Message.Other at byte 3: 1 byte is left over");
+}
