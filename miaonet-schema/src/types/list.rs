@@ -133,6 +133,7 @@ impl<I: Items> List<I> {
         if Self::IS_RUN {
             w.start_run();
         }
+        w.rejoin_stream::<I::Node>()?;
         Ok(Writing { region, item: None, suspects: 0, items: PhantomData })
     }
 
@@ -211,6 +212,7 @@ impl<I: Items> Writing<I> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn end<M: Mode>(&mut self, w: &mut Writer<'_, M>, index: usize, start: usize) -> Done<M> {
         let is_empty = w.bit_position() == start;
+        w.rejoin_stream::<I::Node>()?;
         let outcome = List::<I>::check_item(w, index, is_empty);
         w.check(outcome)?;
         if let (Ending::Until(until), Some(mark)) = (List::<I>::ENDING, self.item) {

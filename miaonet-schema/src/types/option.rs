@@ -103,10 +103,12 @@ impl<T: Put<N::Inside>, N: Node> Optional<T, N> {
             let zeros = pod.read(&[0; SMALL][..size_of::<T>()], false);
             return w.put_pod_if(present, pod, value.as_ref().unwrap_or(&zeros), swap);
         }
-        let Some(value) = value else { return Ok(()) };
-        let start = w.position();
-        value.put_nested(w, scope, args)?;
-        const { &Self::PRESENCE }.check_written(w, start)
+        if let Some(value) = value {
+            let start = w.position();
+            value.put_nested(w, scope, args)?;
+            const { &Self::PRESENCE }.check_written(w, start)?;
+        }
+        w.rejoin_stream::<N>()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -2,7 +2,10 @@
 
 use super::Writer;
 use crate::layout::Endian;
-use crate::wire::{Done, Mode};
+use crate::wire::{Done, Mode, Node};
+
+/// The most bits that fit a word beside those of an unfinished byte.
+const MAX_GATHERED: u32 = 56;
 
 impl<M: Mode> Writer<'_, M> {
     /// How many bits there are after the [`mark`](Self::mark).
@@ -30,8 +33,8 @@ impl<M: Mode> Writer<'_, M> {
 
     /// Writes 1 to 56 bits. `value` must have no others.
     ///
-    /// A run's bits are gathered and stored together. A stream's are stored each time, since a branch
-    /// on how many there are would be mispredicted.
+    /// Bits are gathered and stored together. In a stream a branch on how many are held would be
+    /// mispredicted, so it goes by the widths since the last store, which are constants.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put_bits(
         &mut self,
@@ -40,19 +43,41 @@ impl<M: Mode> Writer<'_, M> {
         endian: Endian,
         is_streamed: bool,
     ) -> Done<M> {
-        if is_streamed {
-            self.partial.1 %= 8;
-        } else if self.partial.1 + width > 64 {
+        let is_full = if is_streamed {
+            self.gathered + width > MAX_GATHERED
+        } else {
+            self.partial.1 + width > 64
+        };
+        if is_full {
             self.store_whole_bytes(endian)?;
         }
         let (bits, held) = self.partial;
         let bits = if endian.is_big() { bits << width | value } else { bits | value << held };
         self.partial = (bits, held + width);
-        if is_streamed || self.partial.1.is_multiple_of(8) {
-            self.store_whole_bytes(endian)
+        // A traced run finds a full buffer at the field that fills it.
+        if is_streamed && !M::TRACED {
+            self.gathered += width;
+        } else if is_streamed || self.partial.1.is_multiple_of(8) {
+            self.store_whole_bytes(endian)?;
+        }
+        Ok(())
+    }
+
+    /// Comes where the paths through a field of a stream meet, so that what has been gathered is a
+    /// constant again. The bytes are the same without it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn rejoin_stream<N: Node>(&mut self) -> Done<M> {
+        if const { N::ATTRS.in_bits } {
+            self.store_gathered(const { N::ATTRS.order() })
         } else {
             Ok(())
         }
+    }
+
+    /// Leaves a stream with less than a byte held.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn store_gathered(&mut self, endian: Endian) -> Done<M> {
+        if !M::TRACED && self.gathered > 0 { self.store_whole_bytes(endian) } else { Ok(()) }
     }
 
     /// At least one bit must be held.
@@ -64,7 +89,7 @@ impl<M: Mode> Writer<'_, M> {
             Endian::Big => ((bits << (64 - held)).to_be_bytes(), bits),
             Endian::Little => (bits.to_le_bytes(), bits.unbounded_shr(held / 8 * 8)),
         };
-        self.partial = (left, held % 8);
+        (self.partial, self.gathered) = ((left, held % 8), 0);
         self.put_part(bytes, held as usize / 8)
     }
 
@@ -77,9 +102,10 @@ impl<M: Mode> Writer<'_, M> {
     /// Writes zeros up to the next byte.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn pad_bits(&mut self, endian: Endian) -> Done<M> {
-        if self.partial.1 > 0 {
+        if !self.partial.1.is_multiple_of(8) {
             self.put_bits(0, 8 - self.partial.1 % 8, endian, true)?;
         }
+        self.store_gathered(endian)?;
         self.start_run();
         Ok(())
     }
@@ -91,6 +117,7 @@ impl<M: Mode> Writer<'_, M> {
         endian: Endian,
         patch: impl FnOnce(&mut Self),
     ) -> Done<M> {
+        self.store_gathered(endian)?;
         let (bits, held) = self.partial;
         // A buffer that cannot grow may have no room for a byte that is never begun.
         if M::TRACED && held == 0 {

@@ -24,6 +24,8 @@ pub struct Writer<'w, M> {
     unwritten: usize,
     /// The bits that have not been stored yet, and their number.
     partial: (u64, u32),
+    /// How many of those a stream has added since it last stored any.
+    gathered: u32,
     tail: Tail,
     /// How many bytes have been moved to widen prefixes.
     moved: usize,
@@ -55,6 +57,7 @@ impl<M> Default for Writer<'_, M> {
             cursor: Cursor::default(),
             unwritten: 0,
             partial: (0, 0),
+            gathered: 0,
             tail: Tail::default(),
             moved: 0,
             is_full: false,
@@ -200,6 +203,8 @@ impl<'w, M: Mode> Writer<'w, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn full(&mut self) -> M::Error {
         if !M::TRACED {
+            // Otherwise the optimizer works the flag out beforehand, on the path that succeeds.
+            core::hint::black_box(());
             self.is_full = true;
         }
         self.fail(ErrorKind::BufferFull)
