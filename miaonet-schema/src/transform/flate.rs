@@ -3,14 +3,9 @@
 use super::Transform;
 use crate::error::{Error, ErrorKind};
 use crate::layout::TransformKind;
-use crate::stack;
 use alloc::vec::Vec;
 use flate2::{Compression, bufread, write};
 use std::io::{self, Read, Write};
-
-/// The library builds its tables on the stack before it boxes them. Unoptimized, it does so
-/// several times over.
-const ENCODER_STACK: usize = if cfg!(debug_assertions) { 512 << 10 } else { 0 };
 
 macro_rules! formats {
     ($($(#[$doc:meta])* $name:ident, $words:literal, $encoder:ident, $decoder:ident;)*) => {$(
@@ -22,10 +17,8 @@ macro_rules! formats {
             const KIND: TransformKind = TransformKind::$name;
 
             fn encode(&self, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
-                stack::with_room_for(ENCODER_STACK, || {
-                    let mut encoder = write::$encoder::new(out, Compression::default());
-                    encoder.write_all(plain).and_then(|()| encoder.try_finish()).map_err(Error::custom)
-                })
+                let mut encoder = write::$encoder::new(out, Compression::default());
+                encoder.write_all(plain).and_then(|()| encoder.try_finish()).map_err(Error::custom)
             }
 
             fn decode(&self, mut stored: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<(), Error> {
