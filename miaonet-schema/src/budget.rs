@@ -56,6 +56,7 @@ impl Level {
     }
 
     /// Whether its items are so large that their code must not start before the stack is checked.
+    #[inline]
     pub const fn is_heavy(&self) -> bool {
         self.stack > stack::UNCHECKED
     }

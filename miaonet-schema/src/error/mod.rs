@@ -80,8 +80,13 @@ impl Error {
 
     #[inline(always)]
     fn placed(kind: ErrorKind, offset: Option<usize>) -> Self {
-        let words = Words::default();
-        Self(Held::new(Details { kind, offset, words, is_in_a_part: false, message: None }))
+        Self(heap::hold(|| Details {
+            kind,
+            offset,
+            words: Words::default(),
+            is_in_a_part: false,
+            message: None,
+        }))
     }
 
     /// The error `kind` of an integer, or of the `u128` with these bits if it `is_beyond_i128`.

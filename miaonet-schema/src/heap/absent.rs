@@ -14,6 +14,11 @@ impl<T> Held<T> {
     }
 }
 
+#[inline(always)]
+pub fn hold<T>(make: impl FnOnce() -> T) -> Held<T> {
+    Held(make())
+}
+
 impl<T> Deref for Held<T> {
     type Target = T;
 

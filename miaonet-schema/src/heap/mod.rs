@@ -11,12 +11,18 @@ core::cfg_select! {
         /// `alloc`, room on the stack with the same methods for appending.
         pub type Scratch<'a> = alloc::vec::Vec<u8>;
 
+        /// Makes a value in its place on the heap, where `Held::new` would copy it there.
+        #[inline(always)]
+        pub(crate) fn hold<T>(make: impl FnOnce() -> T) -> Held<T> {
+            Held::write(Held::new_uninit(), make())
+        }
+
         pub(crate) fn message(words: impl core::fmt::Display) -> Message {
             alloc::string::ToString::to_string(&words)
         }
     }
     _ => {
-        pub(crate) use absent::{Held, message};
+        pub(crate) use absent::{Held, hold, message};
         pub use absent::{Message, Scratch};
     }
 }

@@ -71,12 +71,18 @@ pub fn has_zero(bytes: &[u8]) -> bool {
         _ if IS_BARE_METAL => bytes.contains(&0),
         0 => false,
         1..4 => any(pieces::<1>(bytes).as_flattened()),
-        4..16 => any(pieces::<4>(bytes).as_flattened()),
-        16..=BLOCK => any(&least(&pieces(bytes))),
-        len if len <= 2 * BLOCK => {
-            any(&least(&[least(&pieces(&bytes[..BLOCK])), least(&pieces(&bytes[len - BLOCK..]))]))
+        4..16 => {
+            // Only a zero borrows into a top bit that was clear.
+            let borrows = |word: u32| word.wrapping_sub(0x0101_0101) & !word;
+            let words = pieces::<4>(bytes).map(u32::from_ne_bytes);
+            words.into_iter().fold(0, |all, word| all | borrows(word)) & 0x8080_8080 != 0
         }
-        _ => memchr::memchr(0, bytes).is_some(),
+        16..=BLOCK => any(&least(&pieces(bytes))),
+        len => {
+            let (blocks, last) = (bytes[..len - 1].as_chunks::<BLOCK>().0, &bytes[len - BLOCK..]);
+            let with = |so_far, block: &[u8; BLOCK]| least(&[so_far, least(block.as_chunks().0)]);
+            any(&blocks.iter().fold(least(last.as_chunks().0), with))
+        }
     }
 }
 
@@ -115,6 +121,6 @@ fn is_short_ascii(bytes: &[u8]) -> bool {
 #[inline]
 fn is_short_utf8(bytes: &[u8]) -> bool {
     let mut block = [0; BLOCK];
-    block[..bytes.len()].copy_from_slice(bytes);
+    super::copy_over(bytes, &mut block);
     simdutf8::basic::from_utf8(&block).is_ok()
 }

@@ -1,6 +1,6 @@
 //! Writing many varints of 32 bits at once.
 
-use super::{BATCH, FEW, put};
+use super::{BATCH, FEW, len_of, put};
 use crate::raw::IS_BARE_METAL;
 use crate::wire::{Done, Mode, Writer};
 use multiversion::multiversion;
@@ -15,7 +15,8 @@ fn to_wire(word: &[u8; 4], zigzag: bool) -> u32 {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn put_all<M: Mode>(w: &mut Writer<'_, M>, words: &[[u8; 4]], zigzag: bool) -> Done<M> {
     let is_few = words.len() < FEW || IS_BARE_METAL;
-    if w.only_count(|| if is_few { batch_len(words, zigzag) } else { total_len(words, zigzag) }) {
+    let few_len = || words.iter().map(|word| len_of(to_wire(word, zigzag).into())).sum();
+    if w.only_count(|| if is_few { few_len() } else { total_len(words, zigzag) }) {
         return Ok(());
     }
     if is_few {
@@ -32,22 +33,18 @@ pub fn put_all<M: Mode>(w: &mut Writer<'_, M>, words: &[[u8; 4]], zigzag: bool) 
     Ok(())
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
 fn total_len(words: &[[u8; 4]], zigzag: bool) -> usize {
     let mut total = 0;
-    for batch in words.chunks(BATCH) {
-        total += batch_len(batch, zigzag);
+    // Narrow sums vectorize better, and that of a chunk fits one.
+    for chunk in words.chunks(1 << 16) {
+        let mut len = 0;
+        for word in chunk {
+            len += len_of_u32(to_wire(word, zigzag));
+        }
+        total += len as usize;
     }
     total
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn batch_len(words: &[[u8; 4]], zigzag: bool) -> usize {
-    let mut len = 0;
-    for word in words {
-        len += len_of_u32(to_wire(word, zigzag));
-    }
-    len as usize
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
