@@ -13,7 +13,7 @@ use crate::{Message, Table};
 /// About what one read holds.
 const BATCH_BYTES: usize = 16 * 1024;
 
-pub async fn rows(table: &Table, size: &str, message: &Message, count: usize) {
+pub async fn row(table: &Table, size: &str, message: &Message, count: usize) {
     let ours = async || {
         round_trips(
             &mut Codec::<Message, Message>::new(),

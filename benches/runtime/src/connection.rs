@@ -12,13 +12,16 @@ use tokio_util::codec::{Framed, LengthDelimitedCodec};
 
 use crate::{Message, Table};
 
-pub async fn rows(table: &Table, size: &str, message: &Message, count: usize) {
-    // tokio-util's default, and then what `Connection` uses, to leave only the codecs' difference.
-    for kibibytes in [8, 32] {
-        let name = format!("Connection, {size}; usual buffers of {kibibytes} KiB");
-        let usual = async || usual(message, count, kibibytes * 1024).await;
-        table.row(&name, count, async || ours(message, count).await, usual).await;
-    }
+/// What `Connection` gathers for a write. With tokio-util's default of 8 KiB, the usual stack is slower.
+const USUAL_BUFFER: usize = 32 * 1024;
+
+pub async fn row(table: &Table, size: &str, message: &Message, count: usize) {
+    let (ours, usual) = (async || ours(message, count).await, async || usual(message, count).await);
+    table.row(&format!("Connection, {size}"), count, ours, usual).await;
+}
+
+pub fn usual_framing(stream: TcpStream) -> Framed<TcpStream, LengthDelimitedCodec> {
+    Framed::with_capacity(stream, LengthDelimitedCodec::new(), USUAL_BUFFER)
 }
 
 pub async fn loopback() -> [TcpStream; 2] {
@@ -45,16 +48,15 @@ async fn ours(message: &Message, count: usize) -> Duration {
     start.elapsed()
 }
 
-async fn usual(message: &Message, count: usize, buffer: usize) -> Duration {
-    let frame = |end| Framed::with_capacity(end, LengthDelimitedCodec::new(), buffer);
-    let [mut near, mut far] = loopback().await.map(frame);
+async fn usual(message: &Message, count: usize) -> Duration {
+    let [mut near, mut far] = loopback().await.map(usual_framing);
     let start = ThreadTime::now();
     let receiving = tokio::spawn(async move {
         for _ in 0..count {
             black_box(Message::from_body(&far.next().await.unwrap().unwrap()));
         }
     });
-    let mut scratch = BytesMut::with_capacity(buffer);
+    let mut scratch = BytesMut::with_capacity(USUAL_BUFFER);
     for _ in 0..count {
         near.feed(black_box(message).to_body(&mut scratch)).await.unwrap();
     }

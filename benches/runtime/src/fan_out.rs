@@ -17,7 +17,7 @@ use crate::{Message, Table};
 
 const PEERS: usize = 40;
 
-pub async fn rows(table: &Table, size: &str, message: &Message, count: usize) {
+pub async fn row(table: &Table, size: &str, message: &Message, count: usize) {
     let name = format!("Fan-out to {PEERS}, {size}");
     let packets = count / PEERS;
     let (ours, usual) =

@@ -11,12 +11,13 @@ mod connection;
 mod fan_out;
 mod message;
 mod requests;
+mod roster;
 
 use std::time::Duration;
 
 use message::Message;
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 25;
 
 struct Table {
     filter: String,
@@ -40,16 +41,16 @@ impl Table {
             best = [best[0].min(ours().await), best[1].min(usual().await)];
         }
         let [ours, usual] = best.map(|time| time.as_nanos() as f64 / count as f64);
-        println!("| {name:<56} | {ours:>10.1} | {usual:>10.1} | {:>6.2}× |", usual / ours);
+        println!("| {name:<32} | {ours:>10.1} | {usual:>10.1} | {:>6.2}× |", usual / ours);
     }
 }
 
 async fn time_all(table: Table) {
     println!(
-        "| {:<56} | {:>10} | {:>10} | {:>7} |",
+        "| {:<32} | {:>10} | {:>10} | {:>7} |",
         "Per packet", "Ours, ns", "Usual, ns", "Ratio"
     );
-    println!("|{:-<58}|{:->12}|{:->12}|{:->9}|", "", ":", ":", ":");
+    println!("|{:-<34}|{:->12}|{:->12}|{:->9}|", "", ":", ":", ":");
     let sizes = [
         ("small", Message::small(), 400_000),
         ("1 KB", Message::chunk(1000), 40_000),
@@ -58,17 +59,17 @@ async fn time_all(table: Table) {
     ];
     for (size, message, count) in &sizes {
         message.check_both_stacks_agree();
-        connection::rows(&table, size, message, *count).await;
-        codec::rows(&table, size, message, *count).await;
-        fan_out::rows(&table, size, message, *count).await;
+        connection::row(&table, size, message, *count).await;
+        codec::row(&table, size, message, *count).await;
+        fan_out::row(&table, size, message, *count).await;
         requests::rows(&table, size, message, *count).await;
     }
     for (size, bytes, count) in [("40 KB", 40_000, 2000), ("500 KB", 500_000, 160)] {
         let message = Message::shared(bytes);
         message.check_both_stacks_agree();
-        connection::rows(&table, &format!("{size} in `Bytes`"), &message, count).await;
+        connection::row(&table, &format!("{size} in `Bytes`"), &message, count).await;
     }
-    borrowed::row(&table).await;
+    borrowed::rows(&table).await;
 }
 
 #[tokio::main(flavor = "current_thread")]
