@@ -1,7 +1,7 @@
 //! The table of calls that wait for a response.
 
 use std::any::TypeId;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use tokio::sync::oneshot;
@@ -14,7 +14,8 @@ pub(super) struct Calls<In>(Mutex<Table<In>>);
 struct Table<In> {
     /// One for each type of request made so far.
     kinds: Vec<Kind<In>>,
-    pending: HashMap<u32, Pending<In>>,
+    /// Few calls wait at once, and then this is faster than hashing.
+    pending: BTreeMap<u32, Pending<In>>,
     /// Shared by all kinds, so that an ID is reused as late as possible.
     ids_issued: u64,
     closed: bool,
@@ -41,7 +42,7 @@ pub(super) struct Call<'a, In> {
 impl<In> Calls<In> {
     pub(super) fn new() -> Self {
         let table =
-            Table { kinds: Vec::new(), pending: HashMap::new(), ids_issued: 0, closed: false };
+            Table { kinds: Vec::new(), pending: BTreeMap::new(), ids_issued: 0, closed: false };
         Self(Mutex::new(table))
     }
 
@@ -70,7 +71,7 @@ impl<In> Calls<In> {
     pub(super) fn close(&self) {
         let mut table = lock(&self.0);
         table.closed = true;
-        table.pending = HashMap::new();
+        table.pending.clear();
     }
 
     pub(super) fn len(&self) -> usize {

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use miaonet_schema::{Carries, DecodeWith};
 use tokio::io::AsyncRead;
-use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::{Error, Framing, Inbox, Outbox};
 use calls::Calls;
+use unsolicited::InUse;
 pub use unsolicited::Unsolicited;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -75,7 +75,7 @@ pub struct Caller<In, Out, Context = ()> {
     outbox: Outbox<Out, Context>,
     calls: Arc<Calls<In>>,
     timeout: Duration,
-    in_use: Arc<DropGuard>,
+    in_use: Arc<InUse>,
 }
 
 impl<In, Out, Context> Caller<In, Out, Context> {
@@ -93,7 +93,7 @@ impl<In, Out, Context> Caller<In, Out, Context> {
         InContext: Send + 'static,
     {
         let calls = Arc::new(Calls::new());
-        let in_use = Arc::new(CancellationToken::new().drop_guard());
+        let in_use = Arc::new(InUse(Arc::clone(inbox.queue())));
         let unsolicited = Unsolicited::spawn(inbox, Arc::clone(&calls), Arc::clone(&in_use));
         (Self { outbox, calls, timeout: DEFAULT_TIMEOUT, in_use }, unsolicited)
     }

@@ -6,7 +6,6 @@ use miaonet_schema::DecodeWith;
 use tokio::io::AsyncRead;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::JoinHandle;
-use tokio_util::sync::DropGuard;
 
 use super::calls::Calls;
 use crate::outbox::Queue;
@@ -27,16 +26,25 @@ type Delivery<In> = Result<(Result<In, Error>, OwnedSemaphorePermit), Error>;
 pub struct Unsolicited<In> {
     deliveries: mpsc::UnboundedReceiver<Delivery<In>>,
     failed: bool,
-    queue: Arc<Queue>,
     reading: JoinHandle<Result<(), Error>>,
-    _in_use: Arc<DropGuard>,
+    in_use: Arc<InUse>,
+}
+
+/// Closes the connection when its last user is gone, which also ends the task that reads.
+#[derive(Debug)]
+pub(super) struct InUse(pub(super) Arc<Queue>);
+
+impl Drop for InUse {
+    fn drop(&mut self) {
+        self.0.close();
+    }
 }
 
 impl<In> Unsolicited<In> {
     pub(super) fn spawn<Io, Context, F: Framing>(
         mut inbox: Inbox<In, Io, Context, F>,
         calls: Arc<Calls<In>>,
-        in_use: Arc<DropGuard>,
+        in_use: Arc<InUse>,
     ) -> Self
     where
         In: for<'de> DecodeWith<'de, Context> + Send + 'static,
@@ -44,14 +52,12 @@ impl<In> Unsolicited<In> {
         Context: Send + 'static,
     {
         let (sender, deliveries) = mpsc::unbounded_channel();
-        let queue = Arc::clone(inbox.queue());
-        let unused = in_use.token().clone();
         let router = Router { calls, unsolicited: sender };
         let reading = tokio::spawn(async move {
-            unused.run_until_cancelled(router.run(&mut inbox)).await;
+            router.run(&mut inbox).await;
             inbox.close().await
         });
-        Self { deliveries, failed: false, queue, reading, _in_use: in_use }
+        Self { deliveries, failed: false, reading, in_use }
     }
 
     /// The next packet, or how the connection ended, as [`Inbox::recv`] gives it. Cancel-safe.
@@ -68,7 +74,7 @@ impl<In> Unsolicited<In> {
 
     /// Closes the connection as [`Inbox::close`] does. Pending calls fail.
     pub async fn close(self) -> Result<(), Error> {
-        self.queue.close();
+        self.in_use.0.close();
         self.reading.await.unwrap_or(Err(Error::Closed))
     }
 }
