@@ -2,6 +2,8 @@
 
 #[path = "../../miaonet-schema/tests/laws/oracle.rs"]
 pub mod oracle;
+#[path = "../../miaonet-schema/tests/stream/stuffed.rs"]
+pub mod stuffed;
 
 use std::io::{self, Read};
 
