@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::time::Duration;
 
+use binrw::BinRead;
 use cpu_time::ThreadTime;
 use fastrand::Rng;
 use futures_util::StreamExt;
@@ -12,7 +13,7 @@ use tokio::net::TcpStream;
 
 use crate::Table;
 use crate::connection::{loopback, usual_framing};
-use crate::roster::{ArrayRoster, Roster, UsualRoster, random_frame};
+use crate::roster::{ArrayRoster, Roster, UsualArrayRoster, UsualRoster, random_frame, read_usual};
 
 const ROSTERS_PER_WRITE: usize = 16;
 const WRITES: usize = 50;
@@ -21,11 +22,12 @@ const COUNT: usize = ROSTERS_PER_WRITE * WRITES;
 pub async fn rows(table: &Table) {
     let rng = &mut Rng::with_seed(0);
     let batch = [(); ROSTERS_PER_WRITE].map(|()| random_frame(rng)).concat();
-    let usual = async || time(&batch, usual).await;
     let in_vec = async || time(&batch, into_vec).await;
-    table.row("Borrowed roster, in a `Vec`", COUNT, in_vec, usual).await;
+    let owned = async || time(&batch, usual::<UsualRoster>).await;
+    table.row("Borrowed roster, in a `Vec`", COUNT, in_vec, owned).await;
     let in_array = async || time(&batch, into_array).await;
-    table.row("Borrowed roster, in an array", COUNT, in_array, usual).await;
+    let owned = async || time(&batch, usual::<UsualArrayRoster>).await;
+    table.row("Borrowed roster, in an array", COUNT, in_array, owned).await;
 }
 
 async fn into_vec(far: TcpStream) {
@@ -44,10 +46,10 @@ async fn into_array(far: TcpStream) {
     }
 }
 
-async fn usual(far: TcpStream) {
+async fn usual<T: for<'a> BinRead<Args<'a> = ()>>(far: TcpStream) {
     let mut far = usual_framing(far);
     for _ in 0..COUNT {
-        black_box(&UsualRoster::from_body(&far.next().await.unwrap().unwrap()));
+        black_box(&read_usual::<T>(&far.next().await.unwrap().unwrap()));
     }
 }
 

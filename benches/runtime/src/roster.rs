@@ -60,10 +60,12 @@ pub struct UsualRoster {
     players: Vec<UsualPlayer>,
 }
 
-impl UsualRoster {
-    pub fn from_body(body: &[u8]) -> Self {
-        Self::read(&mut Cursor::new(body)).unwrap()
-    }
+#[binread]
+#[br(big)]
+pub struct UsualArrayRoster(#[br(temp)] u16, [UsualPlayer; PLAYERS]);
+
+pub fn read_usual<T: for<'a> BinRead<Args<'a> = ()>>(body: &[u8]) -> T {
+    T::read_be(&mut Cursor::new(body)).unwrap()
 }
 
 #[binread]
@@ -138,7 +140,11 @@ pub fn random_frame(rng: &mut Rng) -> Vec<u8> {
     let frame = expected.to_bytes().unwrap();
     assert_eq!(Roster::decode(&frame).unwrap().0, expected.0);
     assert_eq!(ArrayRoster::decode(&frame).unwrap().1[..], expected.0);
-    let usual = UsualRoster::from_body(&frame[size_of::<u32>()..]).players;
-    assert_eq!(Vec::from_iter(usual.iter().map(UsualPlayer::borrowed)), expected.0);
+    let body = &frame[size_of::<u32>()..];
+    for usual in
+        [read_usual::<UsualRoster>(body).players, read_usual::<UsualArrayRoster>(body).0.into()]
+    {
+        assert_eq!(Vec::from_iter(usual.iter().map(UsualPlayer::borrowed)), expected.0);
+    }
     frame
 }

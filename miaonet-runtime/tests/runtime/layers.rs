@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use futures_util::FutureExt;
-use miaonet_runtime::{Encoded, Error, Layer, Outbox, OutboxConfig, Sent};
+use miaonet_runtime::{Encoded, Error, Inbox, Layer, Outbox, OutboxConfig, Reader, Sent};
 use miaonet_schema::prelude::*;
 use miaonet_schema::stream::FrameTransform;
-use tokio::io::AsyncReadExt;
+use tokio::io::{AsyncReadExt, DuplexStream};
 
 use crate::support::*;
 
@@ -105,6 +105,53 @@ impl Sender {
         let (inbox, outbox) = near.split_with_outbox(config);
         Self::Outbox(Box::new(inbox), outbox)
     }
+
+    fn flush(&mut self, is_done: bool) {
+        match self {
+            Self::Connection(near) if is_done => {
+                near.shutdown().now_or_never().transpose().unwrap();
+            }
+            Self::Connection(near) => _ = near.flush().now_or_never().transpose().unwrap(),
+            Self::Outbox(_, outbox) if is_done => outbox.shutdown(),
+            Self::Outbox(..) => {}
+        }
+    }
+}
+
+enum Receiver {
+    Connection(Pipe<Step>),
+    Reader(Reader<Step, DuplexStream>),
+    Inbox(Inbox<Step, DuplexStream>),
+}
+
+impl Receiver {
+    /// Polls one call once. It is ready with `None` at the end of the stream.
+    fn poll(&mut self, rng: &mut Rng) -> Option<Option<Step>> {
+        macro_rules! poll {
+            ($far:ident, $set_layer:ident) => {{
+                let step = match rng.bool() {
+                    true => $far.recv().now_or_never()?.unwrap(),
+                    false => ($far.recv_borrowed::<LentStep<'_>>().now_or_never()?.unwrap())
+                        .map(Step::from),
+                };
+                step.iter().filter_map(Step::layer).for_each(|layer| $far.$set_layer(layer));
+                Some(step)
+            }};
+        }
+        match self {
+            Self::Connection(far) => poll!(far, set_incoming_layer),
+            Self::Reader(far) => poll!(far, set_incoming_layer),
+            Self::Inbox(far) => poll!(far, set_layer),
+        }
+    }
+
+    fn split(self, rng: &mut Rng) -> Self {
+        match self {
+            Self::Connection(far) if rng.bool() => Self::Reader(far.split().0),
+            Self::Connection(far) => Self::Inbox(far.split_with_outbox(OutboxConfig::default()).0),
+            half => half,
+        }
+    }
 }
 
 #[tokio::test]
@@ -116,35 +163,37 @@ async fn any_split_cancellation_and_switch_loses_and_repeats_nothing() {
         let ((outgoing, sent), (incoming, arrived)) = (tap(), tap());
         near.set_outgoing_layer(outgoing);
         far.set_incoming_layer(incoming);
+        let far = match rng.u8(..3) {
+            0 => far.resynchronizing(),
+            1 => far.skipping_malformed(),
+            _ => far,
+        };
 
-        let (mut near, mut unsent, mut received) = (Sender::Connection(near), steps.iter(), vec![]);
+        let (mut near, mut far) = (Sender::Connection(near), Receiver::Connection(far));
+        let (mut unsent, mut received) = (steps.iter(), vec![]);
         // A receiver that is seldom polled has read far ahead when it switches.
-        let (outbox_at, eagerness) = (rng.usize(..40), rng.u8(1..8));
-        while received.len() < steps.len() {
+        let (outbox_at, split_at, eagerness) = (rng.usize(..40), rng.usize(..40), rng.u8(1..8));
+        loop {
             if unsent.len() == outbox_at {
                 near = near.with_outbox();
             }
-            match (rng.u8(..10), &mut near) {
-                (0, Sender::Connection(near)) => {
-                    _ = near.flush().now_or_never().map(Result::unwrap)
-                }
-                (0 | 1, _) => tokio::task::yield_now().await,
-                (turn, near) if turn > eagerness + 1 && unsent.len() > 0 => {
+            // Not at once, so that it may come in the middle of a frame.
+            if received.len() >= split_at && rng.u8(..8) == 0 {
+                far = far.split(rng);
+            }
+            match rng.u8(..10) {
+                0 => near.flush(unsent.len() == 0),
+                1 => tokio::task::yield_now().await,
+                turn if turn > eagerness + 1 && unsent.len() > 0 => {
                     near.send(unsent.next().unwrap(), rng);
                 }
-                _ => {
-                    let step = match rng.bool() {
-                        true => far.recv().now_or_never().map(|step| step.unwrap().unwrap()),
-                        false => (far.recv_borrowed::<LentStep<'_>>().now_or_never())
-                            .map(|step| step.unwrap().unwrap().into()),
-                    };
-                    step.iter().filter_map(Step::layer).for_each(|it| far.set_incoming_layer(it));
-                    received.extend(step);
-                }
+                _ => match far.poll(rng) {
+                    Some(None) => break,
+                    step => received.extend(step.flatten()),
+                },
             }
         }
         assert!(received == steps, "seed {seed}");
-        assert!(far.recv().now_or_never().is_none(), "seed {seed}");
         let frames: Vec<_> = steps.iter().map(|step| step.to_bytes().unwrap()).collect();
         assert!(*sent.lock().unwrap() == frames && *arrived.lock().unwrap() == frames, "{seed}");
     }
