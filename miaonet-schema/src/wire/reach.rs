@@ -322,8 +322,9 @@ impl Reach {
             Base::RegionEnd => (region_end, 0),
         };
         let [a, b, c, d] = &self.terms;
-        let distance =
-            ((bit + self.bits) / 8).checked_add(a.len(r, cells)?)?.checked_add(b.len(r, cells)?)?;
+        // The step is at the start of a byte, so any odd bits are followed by padding.
+        let distance = (bit + self.bits).div_ceil(8);
+        let distance = distance.checked_add(a.len(r, cells)?)?.checked_add(b.len(r, cells)?)?;
         let distance = distance.checked_add(c.len(r, cells)?)?.checked_add(d.len(r, cells)?)?;
         let distance = distance.checked_add(self.prefixed_len(r)?)?;
         if self.is_backwards { base.checked_sub(distance) } else { base.checked_add(distance) }

@@ -157,3 +157,16 @@ fn both_orders_match_a_writer_of_single_bits() {
     check!(Be, true);
     check!(Le, false);
 }
+
+#[test]
+fn a_run_leaves_nothing_for_a_stream_of_the_other_order() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Le, bits)]
+    struct Stream(u16);
+
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be)]
+    struct Both(#[packet(repr = u7)] u8, #[packet(repr = u1)] u8, Stream);
+
+    wire(Both(0x7f, 0, Stream(0)), "fe 0000");
+}

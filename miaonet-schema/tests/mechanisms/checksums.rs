@@ -349,3 +349,35 @@ fn a_bad_sum_deep_in_a_message_has_its_path_and_offset() {
         "Log[1] at byte 4: the checksum is 0x7, but the bytes give 0x6",
     );
 }
+
+#[test]
+fn a_variant_s_sum_may_cover_the_tag_and_itself() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be, tag = u8)]
+    enum Message {
+        Empty,
+        Summed(#[packet(checksum(repr = u8, with = SUM, over = ..=_0))] u8, u8),
+    }
+
+    wire(Message::Empty, "00");
+    wire(Message::Summed(5, 9), "01 06 05 09");
+    malformed::<Message>(
+        "01 07 05 09",
+        "Message.Summed at byte 1: the checksum is 0x7, but the bytes give 0x6",
+    );
+}
+
+#[test]
+fn a_trailer_is_found_behind_the_padding_of_bits() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be, bits, tag = u5, checksum(repr = u8, with = SUM))]
+    enum Signal {
+        Off,
+        On,
+        Dimmed(#[packet(repr = u6)] u8),
+    }
+
+    wire(Signal::Off, "00 00");
+    wire(Signal::On, "08 08");
+    wire(Signal::Dimmed(1), "1020 30");
+}

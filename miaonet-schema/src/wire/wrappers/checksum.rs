@@ -72,7 +72,12 @@ const fn is_inside<N: Node, C: Contents>() -> bool {
     let (route, id) = (C::ROUTE.0, checksum::<N>().id);
     let points =
         (route.find(id, Point::Start), route.find(id, Point::Place), route.find(id, Point::End));
-    matches!(points, (Some(start), Some(place), Some(end)) if start < place && place < end)
+    match points {
+        (Some(start), Some(place), Some(end)) => start < place && place < end,
+        // A variant's range that starts before the tag has no start among the variant's steps.
+        (None, Some(place), Some(end)) => place < end,
+        _ => false,
+    }
 }
 
 /// Whether the fields run to the end, so that the checksum is kept out of their reach.

@@ -57,8 +57,12 @@ impl<M: Mode> Writer<'_, M> {
         // A traced run finds a full buffer at the field that fills it.
         if is_streamed && !M::TRACED {
             self.gathered += width;
-        } else if is_streamed || self.partial.1.is_multiple_of(8) {
+        } else if is_streamed {
             self.store_whole_bytes(endian)?;
+        } else if self.partial.1.is_multiple_of(8) {
+            self.store_whole_bytes(endian)?;
+            // What follows may have the other order, which would not shift the stored bits out.
+            self.start_run();
         }
         Ok(())
     }
