@@ -97,12 +97,13 @@ fn every_blockoffensive_vector_holds_both_ways() {
 #[test]
 fn the_reference_pages_are_current() {
     let pages = [
-        ("miaonet", include_str!("../../docs/miaonet-reference.md")),
-        ("miaonet-0.5", include_str!("../../docs/miaonet-0.5-reference.md")),
-        ("blockoffensive", include_str!("../../docs/blockoffensive-reference.md")),
+        ("miaonet", include_str!("../../docs/protocols/miaonet-reference.md")),
+        ("miaonet-0.5", include_str!("../../docs/protocols/miaonet-0.5-reference.md")),
+        ("blockoffensive", include_str!("../../docs/protocols/blockoffensive-reference.md")),
     ];
     for (name, page) in pages {
         let is_current = output(&format!("docs --protocol {name}"), "").lines().eq(page.lines());
-        assert!(is_current, "run `cargo run -- docs --protocol {name} > docs/{name}-reference.md`");
+        let path = format!("docs/protocols/{name}-reference.md");
+        assert!(is_current, "run `cargo run -- docs --protocol {name} > {path}`");
     }
 }
