@@ -30,8 +30,8 @@
 //! ```
 //!
 //! Whatever encodes will decode to the same value. Any bytes give a value or an [`Error`] that says
-//! where, and never a panic. A mistake in a declaration is a compile error. This crate does no I/O:
-//! `miaonet-runtime` moves its types over tokio.
+//! where, and never a panic. A mistake in a declaration is a compile error. `miaonet-runtime` moves
+//! these types over tokio, and `miaonet-tools` inspects them and generates their other end.
 //!
 //! | To | See |
 //! |---|---|
@@ -43,6 +43,7 @@
 //! | list a protocol's packets | [`Registry`] |
 //! | write a codec or an integer of your own | [`EncodeAs`], [`DecodeAs`] and [`CustomInt`] |
 //! | sum, stuff or compress some fields | [`checksum`] and [`transform`] |
+//! | find packets in a stream, or talk without tokio | [`stream`] |
 //! | see what some bytes mean, field by field | [`explain()`] |
 //! | print a protocol's reference | [`reference()`] |
 //! | read a declaration, or a decoding, as data | [`layout`] and [`Trace`] |
