@@ -127,9 +127,9 @@ specimens! { ALL in Be, ():
         #[packet(checksum(repr = u32, with = CRC_32_BZIP2, over = _2..=_2))] Vec<u8>,
     );
     #[packet(bits, tag = varint)]
-    enum LongTag { Short, #[packet(other)] Other(u16, bool) }
+    enum TwoByteTag { Short, #[packet(other)] Other(u16, bool) }
     #[packet(bits)]
-    struct MidByteTag(#[packet(repr = u5)] u8, LongTag, bool);
+    struct MidByteTag(#[packet(repr = u5)] u8, TwoByteTag, bool);
     #[packet(frame(len = varint), checksum(repr = u16, with = SUM), tag = u8)]
     enum Trailed { Empty, Number(u8) }
     struct NoZeros(Vec<std::num::NonZero<u8>>, (std::ffi::CString, [std::ffi::CString; 1]));

@@ -89,6 +89,7 @@ mod tests {
                 hooks.extend(own.map(|formula| (root.layout.name, formula.text)));
             }
         }
-        assert_eq!(hooks, []);
+        // The layout has no empty container, which the generator knows by its text.
+        assert_eq!(hooks, [("Dropped", "Vec::new()")]);
     }
 }
