@@ -135,7 +135,8 @@ impl Generator {
         self
     }
 
-    /// What generated code calls each root.
+    /// What generated code calls each root, for the conformance tests.
+    #[doc(hidden)]
     pub fn root_names(&self) -> Vec<String> {
         lower::root_names(self.table())
     }
@@ -165,12 +166,7 @@ impl Generator {
     }
 }
 
-/// Whether `text` is that of a generated file, and not of a stub or of anything else.
-pub fn is_generated(text: &str) -> bool {
-    generated_for(text).is_some()
-}
-
-/// The name of the protocol for which `text` was generated.
+/// The name of the protocol for which `text` was generated. `None` for a stub, or any other file.
 pub fn generated_for(text: &str) -> Option<&str> {
     print::protocol_in_header(text)
 }

@@ -2,9 +2,9 @@
 
 use super::function::Printer;
 use super::naming::Naming;
-use super::number;
+
 use crate::plan::*;
-use crate::print::curly::Printed;
+use crate::print::Printed;
 use miaonet_schema::layout::{Address, IntType};
 use num_bigint::BigInt;
 
@@ -46,7 +46,7 @@ impl Naming<'_> {
 }
 
 impl Printer<'_> {
-    /// For a type that can be.
+    /// [`Pure::IsInvalid`], for a type that [can be invalid](Naming::can_be_invalid).
     pub fn is_invalid(&mut self, value: &Printed, ty: &Ty) -> Printed {
         let is_not = |test: &str, value: &Printed| {
             Printed::atom(format!("Wire.{test}({})", value.text)).prefixed("!")
@@ -66,7 +66,7 @@ impl Printer<'_> {
                 self.cast(value, &Ty::I32).infix("is", &test)
             }
             _ => {
-                let number = self.cast(value, &Ty::Num(number::id_type(self.naming, id)));
+                let number = self.cast(value, &Ty::Num(self.naming.plan[id].id_num()));
                 let found = format!("{}({})", self.shared.lookup(self.naming, id), number.text);
                 Printed::atom(found).infix("is", &Printed::atom("null"))
             }

@@ -3,7 +3,7 @@
 use super::function::{self, Printer};
 use super::naming::Naming;
 use super::number;
-use crate::plan::{FunctionId, Num, Ty, TypeId, Variant};
+use crate::plan::{Num, Ty, TypeId};
 use crate::print::{Code, Names};
 use std::collections::BTreeMap;
 
@@ -11,19 +11,20 @@ use std::collections::BTreeMap;
 const RANGES_IN_A_PATTERN: usize = 6;
 
 /// The constants and helpers that functions have asked for.
+#[derive(Default)]
 pub struct Shared {
     names: Names,
     /// The name of each, by its type and value.
     constants: BTreeMap<(String, String), String>,
     lookups: BTreeMap<TypeId, String>,
+    wide_ids: BTreeMap<TypeId, String>,
 }
 
-pub fn declare(code: &mut Code, naming: &Naming<'_>) {
-    let names = naming.taken.clone();
-    let mut shared = Shared { names, constants: BTreeMap::new(), lookups: BTreeMap::new() };
+pub fn declare(code: &mut Code, naming: &Naming<'_>, names: Names) {
+    let mut shared = Shared { names, ..Shared::default() };
     code.gap();
     code.open("internal static class Codec\n{");
-    for id in (0..naming.plan.functions.len()).map(FunctionId) {
+    for id in naming.plan.function_ids() {
         function::declare(code, naming, &mut shared, id);
     }
     for (id, name) in &naming.probes {
@@ -54,19 +55,22 @@ impl Shared {
         self.lookups.entry(id).or_insert_with(name).clone()
     }
 
-    /// The IDs of an enum that has some beyond 64 bits, and whose C# values are therefore positions.
+    /// The name of the array of an enum's IDs, if some exceed 64 bits. Its C# values index that array.
     pub fn wide_ids(&mut self, naming: &Naming<'_>, id: TypeId) -> String {
-        let ids = naming.plan[id].variants().iter().filter_map(Variant::id);
-        let ids: Vec<_> = ids.map(|id| number::assigned(&id.into())).collect();
+        if let Some(name) = self.wide_ids.get(&id) {
+            return name.clone();
+        }
+        let ids: Vec<_> = naming.plan[id].ids().map(|id| number::assigned(&id.into())).collect();
         let ty = naming.outside().ty(&Ty::Num(Num::Big)) + "[]";
-        self.constant("Ids", &ty, format!("{{ {} }}", ids.join(", ")))
+        let name = self.constant("Ids", &ty, format!("{{ {} }}", ids.join(", ")));
+        self.wide_ids.entry(id).or_insert(name).clone()
     }
 
     fn lookup_function(&mut self, code: &mut Code, naming: &Naming<'_>, id: TypeId, name: &str) {
-        let (ty, num) = (&naming.plan[id].name, number::id_type(naming, id));
+        let (ty, num) = (&naming.plan[id].name, naming.plan[id].id_num());
         let head =
             format!("private static {ty}? {name}({} id)", naming.outside().ty(&Ty::Num(num)));
-        let mut ids: Vec<_> = naming.plan[id].variants().iter().filter_map(Variant::id).collect();
+        let mut ids: Vec<_> = naming.plan[id].ids().collect();
         ids.sort_unstable();
         let ranges: Vec<_> = ids.chunk_by(|id, next| id + 1 == *next).collect();
         code.gap();

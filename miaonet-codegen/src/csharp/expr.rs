@@ -1,11 +1,11 @@
 //! Expressions.
 
-use super::function::{Printer, constant};
+use super::function::Printer;
 use super::naming::scalar;
 use super::number;
 use crate::plan::*;
-use crate::print::curly::{Binds, Curly, Printed, operator};
-use crate::print::quoted;
+use crate::print::curly::{Curly, byte_literals, new_crc, operator, quoted};
+use crate::print::{Binds, Printed, pascal};
 
 impl Printer<'_> {
     /// With its own C# type, except that a `byte` or a `short` may stand for an `int`.
@@ -20,26 +20,25 @@ impl Printer<'_> {
             ExprKind::Float(value) => number::float(*value, ty),
             ExprKind::Text(text) => Printed::atom(quoted(text)),
             ExprKind::Bytes(bytes) => {
-                let bytes: Vec<_> = bytes.iter().map(|byte| format!("{byte:#04x}")).collect();
-                let value = format!("{{ {} }}", bytes.join(", "));
+                let value = format!("{{ {} }}", byte_literals(bytes).join(", "));
                 Printed::atom(self.shared.constant("Bytes", "byte[]", value))
             }
             ExprKind::Crc(index) => {
                 let crc = &self.naming.plan.crcs[*index];
-                let value = format!(
-                    "new Crc({}, {:#x}, {:#x}, {}, {}, {:#x})",
-                    crc.width, crc.poly, crc.init, crc.reflect_in, crc.reflect_out, crc.xor_out
-                );
-                let hint = crate::print::pascal(&crc.name.to_lowercase());
-                Printed::atom(self.shared.constant(&hint, "Crc", value))
+                let hint = pascal(&crc.name.to_lowercase());
+                Printed::atom(self.shared.constant(&hint, "Crc", new_crc(crc, "")))
             }
             ExprKind::New(parts) => self.new_value(expr, parts),
-            ExprKind::Constant(index) => {
-                let Ty::Named(id) = ty else { unreachable!("only an enum has constants") };
-                Printed::atom(format!("{}.{}", self.ty(ty), self.naming.variants(*id)[*index]))
-            }
+            ExprKind::Constant(index) => Printed::atom(format!(
+                "{}.{}",
+                self.ty(ty),
+                self.naming.variants(ty.declared())[*index]
+            )),
             ExprKind::Member(of, index) => self.member(of, *index, ty),
-            ExprKind::Not(of) => self.not(of),
+            ExprKind::Not(of) => match of.tested_option() {
+                Some(option) => self.typed(option).infix("is", &Printed::atom("null")),
+                None => self.typed(of).prefixed("!"),
+            },
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right, ty),
             ExprKind::Select(parts) => self.select(parts, ty),
             ExprKind::Convert(_) => self.converted(expr, false),
@@ -47,21 +46,22 @@ impl Printer<'_> {
             ExprKind::Wrap(of) => self.wrapped(of, scalar(ty)),
             ExprKind::Pure(pure, args) => self.pure(*pure, args, ty),
             ExprKind::Io(op, args) => self.io(*op, args, ty),
-            ExprKind::Call(id, args) => self.call(&self.naming.functions[id.0], true, args),
+            ExprKind::Call(id, args) => {
+                self.call(&self.naming.functions[id.0], Some(&format!("ref {}", self.io)), args)
+            }
             ExprKind::Hook(id, args) => {
                 let name = format!("Hooks.{}", self.naming.hooks[id.0]);
-                self.call(&name, self.naming.plan[*id].io.is_some(), args)
+                let cursor = self.naming.plan[*id].io.map(|_| format!("ref {}", self.io));
+                self.call(&name, cursor.as_deref(), args)
             }
         }
     }
 
-    /// For a place that has its type already, and so needs no cast that C# makes by itself.
+    /// For where C# knows which type is wanted, and so converts without a cast.
     pub fn assigned(&mut self, expr: &Expr) -> Printed {
         match &expr.kind {
             ExprKind::Pure(Pure::None, _) => Printed::atom("null"),
-            ExprKind::Pure(Pure::Some, args) if !matches!(args[0].ty, Ty::Option(_)) => {
-                self.typed(&args[0])
-            }
+            ExprKind::Pure(Pure::Some, args) if !args[0].ty.is_option() => self.typed(&args[0]),
             ExprKind::Int(value) if u64::try_from(value).is_ok() => {
                 Printed::atom(value.to_string())
             }
@@ -124,10 +124,8 @@ impl Printer<'_> {
         match of.ty {
             Ty::Tuple(_) => holder.then(format!(".Item{}", index + 1)),
             Ty::Named(id) if self.naming.companion(id).is_some() => self.cast(&holder, ty),
-            Ty::Named(id) if matches!(self.naming.plan[id].kind, Kind::Flags { .. }) => {
-                holder.then(".Value")
-            }
-            _ => holder.then(format!(".{}", self.naming.members(&of.ty)[index])),
+            _ if self.naming.plan.is_flags(&of.ty) => holder.then(".Value"),
+            _ => holder.then(format!(".{}", self.naming.members.of(&of.ty)[index])),
         }
     }
 
@@ -135,7 +133,7 @@ impl Printer<'_> {
         if let ExprKind::Binary(Binary::Gt, long, bound) = &parts[0].kind
             && *ty == Ty::I32
             && matches!(long.ty, Ty::Num(Num::I53 | Num::I64))
-            && [bound, &parts[1]].into_iter().all(|it| constant(it) == Some(i32::MAX))
+            && [bound, &parts[1]].into_iter().all(|it| it.as_i32() == Some(i32::MAX))
             && self.narrowest(long).0.text == self.narrowest(&parts[2]).0.text
         {
             return Printed::atom(format!("Wire.Capped({})", self.typed(long).text));
@@ -145,13 +143,6 @@ impl Printer<'_> {
             then = self.cast(&then, ty);
         }
         condition.select(&then, &otherwise)
-    }
-
-    fn not(&mut self, of: &Expr) -> Printed {
-        if let ExprKind::Pure(Pure::IsSome, args) = &of.kind {
-            return self.typed(&args[0]).infix("is", &Printed::atom("null"));
-        }
-        self.typed(of).prefixed("!")
     }
 
     fn binary(&mut self, op: Binary, left: &Expr, right: &Expr, ty: &Ty) -> Printed {
@@ -168,7 +159,7 @@ impl Printer<'_> {
 
     /// The left operand has settled the type, so a `long` needs no second cast. A mask is in hex.
     pub fn right_operand(&mut self, op: Binary, right: &Expr) -> Printed {
-        let is_bitwise = matches!(op, Binary::BitAnd | Binary::BitOr | Binary::BitXor);
+        let is_bitwise = op.is_bitwise();
         match (&right.kind, &right.ty) {
             (ExprKind::Int(mask), Ty::Num(num))
                 if is_bitwise && *num != Num::Big && *mask > 9.into() =>
@@ -178,12 +169,5 @@ impl Printer<'_> {
             (_, Ty::Num(Num::I53 | Num::I64)) if !is_bitwise => self.assigned(right),
             _ => self.typed(right),
         }
-    }
-
-    fn call(&mut self, name: &str, takes_io: bool, args: &[Expr]) -> Printed {
-        let io = takes_io.then(|| format!("ref {}", self.io));
-        let all: Vec<_> =
-            io.into_iter().chain(args.iter().map(|it| self.assigned(it).text)).collect();
-        Printed::atom(format!("{name}({})", all.join(", ")))
     }
 }

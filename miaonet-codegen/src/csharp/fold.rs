@@ -15,28 +15,26 @@ impl Language for Naming<'_> {
                 matches!(args[0].ty, Ty::Builder { is_sized: true, .. })
             }
             ExprKind::Pure(Pure::Unwrap, _) => {
-                !self.is_value_type(&value.ty) && !matches!(value.ty, Ty::Option(_))
+                !self.is_value_type(&value.ty) && !value.ty.is_option()
             }
             _ => false,
         }
     }
 
-    /// A store takes the writer's buffer before its other arguments, so those must not move that.
+    /// In `Wire.U8(w.Buffer, at, value)` the buffer is evaluated first, so `value` must not replace it.
     /// And a constant could make code unreachable, which is a warning.
     fn can_inline(&self, value: &Expr) -> bool {
-        let (mut is_harmless, mut is_constant) = (true, true);
-        value.walk(&mut |part| {
-            is_harmless &= match part.kind {
-                ExprKind::Io(op, _) => {
-                    matches!(op, Op::Number(_) | Op::Text(_) | Op::Bytes | Op::Bits)
-                }
-                ExprKind::Call(id, _) => self.plan[id].side == Side::Read,
-                ExprKind::Hook(..) => false,
-                _ => true,
-            };
-            is_constant &=
-                !matches!(part.kind, ExprKind::Local(_) | ExprKind::Io(..) | ExprKind::Call(..));
+        let may_move_buffer = value.any(|part| match part.kind {
+            ExprKind::Io(op, _) => {
+                !matches!(op, Op::Number(_) | Op::Text(_) | Op::Bytes | Op::Bits)
+            }
+            ExprKind::Call(id, _) => self.plan[id].side == Side::Write,
+            ExprKind::Hook(..) => true,
+            _ => false,
         });
-        is_harmless && !is_constant
+        let varies = value.any(|part| {
+            matches!(part.kind, ExprKind::Local(_) | ExprKind::Io(..) | ExprKind::Call(..))
+        });
+        varies && !may_move_buffer
     }
 }

@@ -2,10 +2,12 @@
 
 use super::codec::Shared;
 use super::naming::{KEYWORDS, Naming, Scope};
+use super::runs::{self, offset_from_local};
 use crate::plan::*;
-use crate::print::curly::{Curly, Printed, operator};
-use crate::print::fold::{Folded, folded};
-use crate::print::{Code, Names, camel, quoted};
+use crate::print::curly::{Curly, cursor, operator, quoted};
+use crate::print::fold::folded;
+use crate::print::{Code, Names, Printed};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A function of up to this many statements that calls no other is worth inlining.
@@ -24,25 +26,17 @@ pub struct Printer<'f> {
     /// The options that an enclosing `if` has tested.
     tested: Vec<LocalId>,
     names: Names,
-    runs: Vec<Run>,
-}
-
-/// A span of constant length, in which the JIT needs no check for a constant offset.
-struct Run {
-    start: LocalId,
-    len: i32,
-    name: String,
+    /// The variable and the length of each [span](runs) that is in use, by the local at which it starts.
+    runs: BTreeMap<LocalId, (String, i32)>,
 }
 
 pub fn declare(code: &mut Code, naming: &Naming<'_>, shared: &mut Shared, id: FunctionId) {
     let mut printer = Printer::new(naming, shared, id);
     let Printer { function, scope, io, .. } = printer;
     let body = printer.body.clone();
-    let (mut calls, mut calls_hook, mut statements) = (false, false, 0);
-    function.walk(&mut |expr| {
-        calls |= matches!(expr.kind, ExprKind::Call(..));
-        calls_hook |= matches!(expr.kind, ExprKind::Hook(..));
-    });
+    let calls = function.any(|expr| matches!(expr.kind, ExprKind::Call(..)));
+    let calls_hook = function.any(|expr| matches!(expr.kind, ExprKind::Hook(..)));
+    let mut statements = 0;
     function.body.iter().for_each(|stmt| stmt.walk(&mut |_| statements += 1));
     let catches = function.has_labels || calls_hook;
 
@@ -56,12 +50,11 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>, shared: &mut Shared, id: Fu
     let parameters: Vec<_> = [first].into_iter().chain(rest).collect();
     code.list(&format!("internal static {returns} {}(", naming.functions[id.0]), &parameters, ")");
     code.open("{");
-    let indexes: Vec<_> = function.indexes.iter().map(|id| printer.local(*id).to_owned()).collect();
-    indexes.iter().for_each(|index| code.line(format!("int {index} = 0;")));
+    function.indexes.iter().for_each(|id| code.line(format!("int {} = 0;", printer.local(*id))));
     if catches {
         code.line("string field = \"\";");
         printer.braced(code, "try", &body);
-        let indexes: String = indexes.iter().flat_map(|index| [", ", index]).collect();
+        let indexes = printer.index_arguments(&function.indexes, "");
         code.open(format!(
             "catch (WireException error) when ({io}.Label(error, field{indexes}))\n{{"
         ));
@@ -76,24 +69,20 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>, shared: &mut Shared, id: Fu
 impl<'f> Printer<'f> {
     pub fn new(naming: &'f Naming<'f>, shared: &'f mut Shared, id: FunctionId) -> Self {
         let (function, scope) = (&naming.plan[id], naming.outside());
-        let Folded { body, names: wanted } = folded(naming, naming.plan, function);
+        let folded = folded(naming, naming.plan, function);
         let mut names = Names::new(KEYWORDS).reserving("r w field error");
-        let mut claim = |wanted: &str| names.claim_numbered(&camel(wanted));
-        let locals =
-            wanted.iter().map(|it| it.as_deref().map(&mut claim).unwrap_or_default()).collect();
-        let io = if function.side == Side::Read { "r" } else { "w" };
-        let (tested, runs) = (Vec::new(), Vec::new());
+        let locals = folded.variables(&mut names);
         Self {
             naming,
             scope,
             shared,
             function,
-            body: Rc::new(body),
-            io,
+            body: Rc::new(folded.body),
+            io: cursor(function.side),
             locals,
-            tested,
+            tested: Vec::new(),
             names,
-            runs,
+            runs: BTreeMap::new(),
         }
     }
 
@@ -119,76 +108,14 @@ impl<'f> Printer<'f> {
         }
     }
 
-    /// The span and the offset in it of `len` bytes `at` a position.
+    /// The arguments that locate the `len` bytes at the position `at`: a span, and an offset in it.
     pub fn place(&mut self, at: &Expr, len: i32) -> String {
         let within = offset_from_local(at).and_then(|(start, offset)| {
-            let run = self.runs.iter().find(|run| run.start == start)?;
-            (0..=run.len - len).contains(&offset).then(|| format!("{}, {offset}", run.name))
+            let (run, run_len) = self.runs.get(&start)?;
+            (0..=run_len - len).contains(&offset).then(|| format!("{run}, {offset}"))
         });
         let io = self.io;
         within.unwrap_or_else(|| format!("{io}.Buffer, {}", self.expr(at).text))
-    }
-
-    /// Names the bytes that `stmt` takes, if the statements `after` it have several numbers there.
-    fn start_run(&mut self, code: &mut Code, stmt: &Stmt, after: &[Stmt]) {
-        let Stmt::Let(start, Expr { kind: ExprKind::Io(Op::Take | Op::TakeRun, args), .. }) = stmt
-        else {
-            return;
-        };
-        let Some(len) = constant(&args[0]).filter(|_| !self.function.locals[start.0].is_mutable)
-        else {
-            return;
-        };
-        let mut numbers = 0;
-        for stmt in after.iter().take_while(|stmt| !self.may_move_buffer(stmt)) {
-            walk(stmt, &mut |expr| {
-                if let ExprKind::Io(Op::Number(_), args) = &expr.kind {
-                    numbers +=
-                        usize::from(offset_from_local(&args[0]).is_some_and(|it| it.0 == *start));
-                }
-            });
-        }
-        if numbers > 1 {
-            let name = self.names.claim_numbered("run");
-            code.line(format!("var {name} = {}.Run({}, {len});", self.io, self.local(*start)));
-            self.runs.push(Run { start: *start, len, name });
-        }
-    }
-
-    /// A writer moves to a larger buffer as it fills, and a reader only to transformed bytes.
-    fn may_move_buffer(&self, stmt: &Stmt) -> bool {
-        let mut moves = false;
-        walk(stmt, &mut |expr| {
-            moves |= match expr.kind {
-                ExprKind::Io(Op::Enter | Op::Leave, _) => true,
-                ExprKind::Io(Op::Number(_) | Op::Position, _) => false,
-                ExprKind::Io(..) | ExprKind::Call(..) | ExprKind::Hook(..) => {
-                    self.function.side == Side::Write
-                }
-                _ => false,
-            };
-        });
-        moves
-    }
-}
-
-fn walk<'s>(stmt: &'s Stmt, visit: &mut dyn FnMut(&'s Expr)) {
-    stmt.walk(&mut |stmt| stmt.exprs().into_iter().for_each(|expr| expr.walk(visit)));
-}
-
-pub fn constant(expr: &Expr) -> Option<i32> {
-    let ExprKind::Int(value) = &expr.kind else { return None };
-    value.try_into().ok()
-}
-
-fn offset_from_local(at: &Expr) -> Option<(LocalId, i32)> {
-    match &at.kind {
-        ExprKind::Local(start) => Some((*start, 0)),
-        ExprKind::Binary(Binary::Add, left, right) => {
-            let (start, offset) = offset_from_local(left)?;
-            Some((start, offset.checked_add(constant(right)?)?))
-        }
-        _ => None,
     }
 }
 
@@ -241,9 +168,7 @@ impl Curly for Printer<'_> {
     }
 
     fn matching(&mut self, code: &mut Code, value: &Expr, arms: &[Arm], otherwise: &Block) {
-        let (Ty::Named(union) | Ty::Variant(union, _)) = value.ty else {
-            unreachable!("only a union is matched")
-        };
+        let union = value.ty.declared();
         let (name, mut printed) = (self.ty(&Ty::Named(union)), self.expr(value));
         if value.ty != Ty::Named(union) {
             printed = printed.prefixed(&format!("({name})"));
@@ -268,15 +193,15 @@ impl Curly for Printer<'_> {
 
     fn stmt(&mut self, code: &mut Code, stmt: &Stmt) {
         match stmt {
-            Stmt::Set(id, Expr { kind: ExprKind::Binary(op, left, right), ty: Ty::Num(_) }) if matches!(left.kind, ExprKind::Local(left) if left == *id) =>
-            {
-                let right = self.right_operand(*op, right).text;
-                code.line(format!("{} {}= {right};", self.local(*id), operator(*op)));
+            _ if let Some((id, op, operand)) = stmt.as_update() => {
+                let operand = self.right_operand(op, operand).text;
+                code.line(format!("{} {}= {operand};", self.local(id), operator(op)));
             }
-            Stmt::If(Expr { kind: ExprKind::Pure(Pure::IsSome, args), .. }, _, otherwise)
-                if let ExprKind::Local(id) = args[0].kind
+            Stmt::If(condition, _, otherwise)
+                if let Some(&Expr { kind: ExprKind::Local(id), .. }) =
+                    condition.tested_option()
                     && otherwise.is_empty()
-                    && !self.function.locals[id.0].is_mutable =>
+                    && self.function.is_fixed(id) =>
             {
                 self.tested.push(id);
                 self.usual_stmt(code, stmt);
@@ -293,17 +218,21 @@ impl Curly for Printer<'_> {
         }
     }
 
-    fn arguments(&mut self, args: &[Expr]) -> String {
-        args.iter().map(|arg| self.assigned(arg).text).collect::<Vec<_>>().join(", ")
+    fn argument(&mut self, value: &Expr) -> String {
+        self.assigned(value).text
     }
 
     fn block(&mut self, code: &mut Code, block: &[Stmt]) {
-        for (index, stmt) in block.iter().enumerate() {
-            if !self.runs.is_empty() && self.may_move_buffer(stmt) {
+        for (stmt, effect) in block.iter().zip(runs::effects(self.function, block)) {
+            if effect.moves_buffer {
                 self.runs.clear();
             }
             self.stmt(code, stmt);
-            self.start_run(code, stmt, &block[index + 1..]);
+            if let Some((start, len)) = effect.starts_run {
+                let name = self.names.claim_numbered("run");
+                code.line(format!("var {name} = {}.Run({}, {len});", self.io, self.local(start)));
+                self.runs.insert(start, (name, len));
+            }
         }
     }
 }

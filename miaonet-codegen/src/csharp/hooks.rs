@@ -3,8 +3,8 @@
 use super::naming::{Naming, parameters};
 use super::{doc, in_namespace};
 use crate::plan::{Hook, Kind, Purpose, Side, Ty, TypeId};
-use crate::print::{Code, Names, quoted};
-use encoding_rs::Encoding;
+use crate::print::curly::quoted;
+use crate::print::{Code, Names, upper_half};
 
 const STUB_START: &str = "\
 // The parts of the protocol that are Rust code, to be written again in C#. This file is yours: it is never replaced.
@@ -30,7 +30,7 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>) {
 
 pub fn stub(naming: &Naming<'_>) -> String {
     let body = in_namespace(naming, |code| {
-        (0..naming.plan.types.len()).for_each(|id| foreign(code, naming, TypeId(id)));
+        naming.plan.type_ids().for_each(|id| foreign(code, naming, id));
         each_hook(code, naming, |code, hook, signature, names| {
             code.open(format!("{signature}\n{{"));
             code.line(ready_body(hook, names).unwrap_or_else(|| "#error Write this hook.".into()));
@@ -87,11 +87,7 @@ fn ready_body(hook: &Hook, names: &[String]) -> Option<String> {
     let Purpose::Encoding(name, side) = hook.purpose else { return None };
     let table = match CODE_PAGES.into_iter().find(|page| page.0 == name) {
         Some((_, page)) => page.to_string(),
-        None => {
-            let encoding = Encoding::for_label(name.as_bytes()).filter(|it| it.is_single_byte())?;
-            let upper_half: Vec<u8> = (0x80..=0xff).collect();
-            quoted(&encoding.decode_without_bom_handling(&upper_half).0)
-        }
+        None => quoted(&String::from_iter(upper_half(name)?)),
     };
     let method = if side == Side::Read { "Decode" } else { "Encode" };
     Some(format!("return Wire.{method}({}, {table});", names.first()?))
@@ -108,7 +104,7 @@ fn foreign(code: &mut Code, naming: &Naming<'_>, id: TypeId) {
     doc::summary(code, &[format!("What Rust calls `{rust_name}`. {advice}")]);
     code.open(format!("public sealed class {}\n{{", ty.name));
     code.line("#error Give this class its state, and the values that it starts with.");
-    for (member, name) in members.iter().zip(naming.members(&Ty::Named(id))) {
+    for (member, name) in members.iter().zip(naming.members.of(&Ty::Named(id))) {
         code.gap();
         doc::summary(code, &member.doc);
         code.line(format!("public {} {name} {{ get; set; }}", naming.outside().ty(&member.ty)));

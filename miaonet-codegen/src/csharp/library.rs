@@ -1,5 +1,7 @@
 //! The names that the output takes from the standard library, any of which a user's type may have too.
 
+use crate::print::is_listed;
+
 /// The namespaces that the file of types, and the stub, bring into scope.
 pub const USED_BY_TYPES: [&str; 7] = [
     "System",
@@ -52,10 +54,7 @@ pub const EXTENSIONS: [&str; 3] = [
 ];
 
 fn namespace_of(entry: &str) -> Option<&'static str> {
-    TYPES
-        .iter()
-        .find(|(_, names)| names.split_whitespace().any(|name| name == entry))
-        .map(|it| it.0)
+    TYPES.iter().find(|(_, names)| is_listed(entry, names)).map(|it| it.0)
 }
 
 /// Whether a type with no type parameters that is called `name` hides one of these.

@@ -2,9 +2,10 @@
 
 use super::naming::Naming;
 use crate::plan::{Message, Ty, TypeId};
-use crate::print::{Code, quoted};
+use crate::print::Code;
+use crate::print::curly::quoted;
 
-/// What `ToBytes` takes of the stack, so that most messages need only their own array.
+/// The bytes of stack that `ToBytes` writes into first, so that most messages allocate only their result.
 const STACK_ROOM: usize = 256;
 
 struct Methods<'m> {
@@ -66,7 +67,7 @@ impl Methods<'_> {
     }
 
     fn write(&self) -> String {
-        let function = self.message.write.expect("only a dissector does not write");
+        let function = self.message.writer();
         let value = if self.is_companion { "value" } else { "this" };
         format!(
             "Codec.{}(ref w, {value}{});",

@@ -13,10 +13,11 @@ mod naming;
 mod number;
 mod ops;
 mod probe;
+mod runs;
 mod runtime;
 mod types;
 
-use crate::plan::{Plan, TypeId};
+use crate::plan::Plan;
 use crate::print::{self, Code};
 use crate::{Error, File, Generator};
 use naming::Naming;
@@ -49,11 +50,10 @@ const PREAMBLE: &str = "\
 
 fn protocol(naming: &Naming<'_>) -> String {
     in_namespace(naming, |code| {
-        for id in (0..naming.plan.types.len()).map(TypeId) {
-            types::declare(code, naming, id);
-        }
+        let mut taken = naming.taken.clone();
+        naming.plan.type_ids().for_each(|id| types::declare(code, naming, &mut taken, id));
         hooks::declare(code, naming);
-        codec::declare(code, naming);
+        codec::declare(code, naming, taken);
     })
 }
 

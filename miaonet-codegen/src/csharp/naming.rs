@@ -2,8 +2,8 @@
 
 use super::{library, probe};
 use crate::Error;
-use crate::plan::{FunctionId, Kind, Member, Num, Plan, Ty, TypeDef, TypeId};
-use crate::print::{Names, camel, pascal};
+use crate::plan::{FunctionId, Kind, Num, Plan, Ty, TypeDef, TypeId};
+use crate::print::{Members, Names, camel, is_listed, pascal};
 use miaonet_schema::layout::{Address, IntType};
 use std::collections::{BTreeMap, HashSet};
 
@@ -38,13 +38,14 @@ pub struct Naming<'p> {
     /// Whether the protocol has a name that hides one of the standard library.
     pub hides_library: bool,
     types: Vec<TypeNames>,
+    pub members: Members,
     declared: HashSet<String>,
 }
 
 struct TypeNames {
     variants: Vec<String>,
-    /// Those of the record, or of each variant.
-    members: Vec<Vec<String>>,
+    /// The variants of a union, which hide whatever has their names inside it.
+    nested: Names,
     /// The class that has the methods of a C# enum.
     companion: Option<String>,
 }
@@ -53,7 +54,7 @@ struct TypeNames {
 #[derive(Clone, Copy)]
 pub struct Scope<'n> {
     pub naming: &'n Naming<'n>,
-    hidden: &'n [String],
+    nested: Option<&'n Names>,
 }
 
 impl<'p> Naming<'p> {
@@ -62,7 +63,17 @@ impl<'p> Naming<'p> {
         let mut declared: HashSet<_> = plan.types.iter().map(|ty| ty.name.clone()).collect();
         let mut taken = Names::new(TAKEN_IN_CLASSES).reserving("Hooks");
         plan.types.iter().for_each(|ty| _ = taken.claim(&ty.name));
-        let types = plan.types.iter().map(|ty| TypeNames::new(ty, &mut taken)).collect();
+        let types: Vec<_> = plan.types.iter().map(|ty| TypeNames::new(ty, &mut taken)).collect();
+        let members = Members::new(plan, |of, members| {
+            let names = Names::new(TAKEN_IN_CLASSES);
+            let mut names = match *of {
+                Ty::Variant(id, index) => {
+                    names.reserving(TAKEN_IN_UNIONS).reserving(&types[id.0].variants[index])
+                }
+                _ => names.reserving(&plan[of.declared()].name),
+            };
+            members.iter().map(|member| names.claim(&pascal(&member.name))).collect()
+        });
         let mut in_hooks = taken.clone();
         _ = taken.claim("Crc");
         declared.extend(namespace.split('.').filter(|part| *part == "System").map(String::from));
@@ -80,35 +91,26 @@ impl<'p> Naming<'p> {
             has_codecs: plan.hooks.iter().any(|hook| hook.io.is_some()),
             hides_library: declared.iter().any(|name| library::is_hidden_by(name)),
             types,
+            members,
             declared,
         })
     }
 
     pub fn outside(&self) -> Scope<'_> {
-        Scope { naming: self, hidden: &[] }
+        Scope { naming: self, nested: None }
     }
 
     pub fn inside(&self, id: TypeId) -> Scope<'_> {
-        let is_union = matches!(self.plan[id].kind, Kind::Union(_));
-        Scope { naming: self, hidden: if is_union { self.variants(id) } else { &[] } }
+        Scope { naming: self, nested: Some(&self.types[id.0].nested) }
     }
 
-    /// What goes before `System`.
+    /// `global::` if the protocol hides the namespace `System`, and otherwise nothing.
     pub fn root(&self) -> &'static str {
         if self.declared.contains("System") { "global::" } else { "" }
     }
 
     pub fn variants(&self, id: TypeId) -> &[String] {
         &self.types[id.0].variants
-    }
-
-    /// The properties of a record, a foreign type or a variant.
-    pub fn members(&self, of: &Ty) -> &[String] {
-        match *of {
-            Ty::Variant(id, index) => &self.types[id.0].members[index],
-            Ty::Named(id) => self.types[id.0].members.first().map_or(&[], Vec::as_slice),
-            _ => &[],
-        }
     }
 
     pub fn companion(&self, id: TypeId) -> Option<&str> {
@@ -132,10 +134,8 @@ impl<'p> Naming<'p> {
     pub fn has_plain_equality(&self, ty: &Ty) -> bool {
         match ty {
             Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Num(_) | Ty::Text => true,
-            Ty::Named(id) => !matches!(self.plan[*id].kind, Kind::Foreign { .. }),
-            Ty::Option(inner) => {
-                !matches!(**inner, Ty::Option(_)) && self.has_plain_equality(inner)
-            }
+            Ty::Named(_) => !self.plan.is_foreign(ty),
+            Ty::Option(inner) => !inner.is_option() && self.has_plain_equality(inner),
             _ => false,
         }
     }
@@ -154,10 +154,10 @@ impl<'p> Naming<'p> {
                 Kind::Flags { int, .. } => of_int(*int)?,
                 Kind::Enum { id: Num::I32, .. } => 4,
                 Kind::Enum { .. } => 8,
-                Kind::Record(members) => members
-                    .iter()
-                    .map(|it| self.plain_size(&it.ty, depth + 1))
-                    .sum::<Option<_>>()?,
+                Kind::Record(members) => members.iter().try_fold(0, |size, member| {
+                    Some(size + self.plain_size(&member.ty, depth + 1)?)
+                        .filter(|it| *it <= LARGEST_STRUCT)
+                })?,
                 Kind::Union(_) | Kind::Foreign { .. } => return None,
             },
             _ => return None,
@@ -168,45 +168,34 @@ impl<'p> Naming<'p> {
 
 impl TypeNames {
     fn new(ty: &TypeDef, types: &mut Names) -> Self {
-        let in_class = Names::new(TAKEN_IN_CLASSES);
-        let properties = |members: &[Member], names: &Names, class: &str| {
-            let mut names = names.clone().reserving(class);
-            members.iter().map(|member| names.claim(&pascal(&member.name))).collect::<Vec<_>>()
+        let is_union = matches!(ty.kind, Kind::Union(_));
+        let mut names = match is_union {
+            true => Names::new(TAKEN_IN_CLASSES).reserving(TAKEN_IN_UNIONS).reserving(&ty.name),
+            false => Names::default(),
         };
-        let variants = |mut names: Names| {
-            ty.variants()
-                .iter()
-                .map(|variant| names.claim(&pascal(variant.name)))
-                .collect::<Vec<_>>()
-        };
-        let (variants, members) = match &ty.kind {
-            Kind::Record(members) | Kind::Foreign { members, .. } => {
-                (Vec::new(), vec![properties(members, &in_class, &ty.name)])
-            }
-            Kind::Flags { .. } | Kind::Enum { .. } => (variants(Names::default()), Vec::new()),
-            Kind::Union(all) => {
-                let in_union = in_class.reserving(TAKEN_IN_UNIONS);
-                let classes = variants(in_union.clone().reserving(&ty.name));
-                let members = all.iter().zip(&classes);
-                let members = members.map(|(it, class)| properties(&it.members, &in_union, class));
-                (classes.clone(), members.collect())
-            }
-        };
+        let variants: Vec<_> =
+            ty.variants().iter().map(|it| names.claim(&pascal(it.name))).collect();
+        let nested = if is_union { Names::new(&variants.join(" ")) } else { Names::default() };
         let is_enum = match ty.kind {
             Kind::Flags { int, .. } => int.bits <= 64,
             _ => matches!(ty.kind, Kind::Enum { .. }),
         };
         let companion = is_enum.then(|| types.claim(&format!("{}Codec", ty.name)));
-        Self { variants, members, companion }
+        Self { variants, nested, companion }
     }
 }
 
 impl Scope<'_> {
+    /// Whether it is inside a union with a variant of that name.
+    pub fn has_variant(self, name: &str) -> bool {
+        self.nested.is_some_and(|nested| nested.has(name))
+    }
+
     /// A type or attribute of the standard library that has no type parameters.
     pub fn library(self, name: &str) -> String {
         let is_hidden = [name.into(), format!("{name}Attribute")]
             .iter()
-            .any(|name| self.naming.declared.contains(name) || self.hidden.contains(name));
+            .any(|name| self.naming.declared.contains(name) || self.has_variant(name));
         library::full_name(name, false).filter(|_| is_hidden).unwrap_or_else(|| name.into())
     }
 
@@ -231,12 +220,12 @@ impl Scope<'_> {
                     format!("({})", members.join(", "))
                 }
             },
-            Ty::Option(inner) if matches!(**inner, Ty::Option(_)) => {
+            Ty::Option(inner) if inner.is_option() => {
                 format!("Some<{}>?", self.ty(inner))
             }
             Ty::Option(inner) => self.ty(inner) + "?",
             Ty::Named(id) => match &self.naming.plan[*id].name {
-                name if self.hidden.contains(name) => {
+                name if self.has_variant(name) => {
                     format!("global::{}.{name}", self.naming.namespace)
                 }
                 name => name.clone(),
@@ -273,21 +262,17 @@ pub fn scalar(ty: &Ty) -> &'static str {
     }
 }
 
-/// A parameter for each of `names`. Callers may name them, so a keyword stays as it is.
+/// A parameter for each of `names`. Callers may use named arguments, so a keyword gets `@`, not a suffix.
 pub fn parameters<'n>(names: impl Iterator<Item = &'n str>, mut taken: Names) -> Vec<String> {
-    let escaped = |name: String| if is_keyword(&name) { format!("@{name}") } else { name };
+    let escaped = |name: String| if is_listed(&name, KEYWORDS) { format!("@{name}") } else { name };
     names.map(|name| escaped(taken.claim(&camel(name)))).collect()
-}
-
-fn is_keyword(name: &str) -> bool {
-    KEYWORDS.split_whitespace().any(|keyword| keyword == name)
 }
 
 fn check_namespace(namespace: &str) -> Result<(), Error> {
     let is_identifier = |part: &str| {
         part.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
             && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && !is_keyword(part)
+            && !is_listed(part, KEYWORDS)
     };
     if namespace != "System" && namespace.split('.').all(is_identifier) {
         return Ok(());

@@ -1,13 +1,13 @@
 //! Literals, and conversions between numbers.
 
 use super::function::Printer;
-use super::naming::{BIG, Naming, scalar};
+use super::naming::{BIG, scalar};
 use crate::plan::*;
-use crate::print::curly::Printed;
+use crate::print::Printed;
 use miaonet_schema::layout::IntType;
 use num_bigint::BigInt;
 
-/// An integer for a place that has its type already.
+/// An integer with no suffix or cast, for where C# knows which type is wanted.
 pub fn assigned(value: &BigInt) -> String {
     if is_literal(value) { value.to_string() } else { format!("Wire.Big(\"{value}\")") }
 }
@@ -31,12 +31,6 @@ pub fn float(value: f64, ty: &Ty) -> Printed {
     })
 }
 
-/// What holds the IDs of a bare enum.
-pub fn id_type(naming: &Naming<'_>, id: TypeId) -> Num {
-    let Kind::Enum { id, .. } = naming.plan[id].kind else { unreachable!("it is a bare enum") };
-    id
-}
-
 /// Whether C# converts the integer type `from` to `to` by itself.
 fn widens(from: &str, to: &str) -> bool {
     const BY_WIDTH: [&str; 9] =
@@ -46,7 +40,8 @@ fn widens(from: &str, to: &str) -> bool {
     from.zip(to).is_some_and(|(from, to)| from / 2 < to / 2 && (from % 2 == 1 || to % 2 == 0))
 }
 
-/// Whether C# may first have it as another type: it is a conversion, a number that is read, or a `uint`.
+/// Whether its C# type may differ from its [`Ty`] until it is cast: that of a conversion's operand,
+/// of a number as it is read, or `uint`.
 pub fn is_converted(expr: &Expr) -> bool {
     match expr.kind {
         ExprKind::Convert(_) => true,
@@ -72,7 +67,7 @@ impl Printer<'_> {
         }
     }
 
-    /// The same number with no conversion among integers, and the C# type that it then has.
+    /// `expr` without its conversions among integers, and the C# type that it then has.
     pub fn narrowest(&mut self, expr: &Expr) -> (Printed, &'static str) {
         match &expr.kind {
             ExprKind::Convert(of) if of.ty.num().is_some() && expr.ty.num().is_some() => {
@@ -89,7 +84,7 @@ impl Printer<'_> {
         }
     }
 
-    /// For what [`is_converted`]. If it `is_assigned`, C# widens it by itself.
+    /// An expression that [`is_converted`], cast to its type. If it `is_assigned`, widening needs no cast.
     pub fn converted(&mut self, expr: &Expr, is_assigned: bool) -> Printed {
         let (value, from) = match &expr.kind {
             ExprKind::Convert(of) => self.narrowest(of),

@@ -2,8 +2,8 @@
 
 use super::function::Printer;
 use crate::plan::*;
-use crate::print::curly::{Curly, Printed};
-use crate::print::pascal;
+use crate::print::curly::Curly;
+use crate::print::{Printed, pascal};
 use miaonet_schema::layout::{Address, Endian};
 
 impl Printer<'_> {
@@ -57,12 +57,12 @@ impl Printer<'_> {
         let wire = |name: &str| Printed::atom(format!("Wire.{name}({})", value.text));
         match pure {
             Pure::None => unreachable!("it takes nothing"),
-            Pure::Some if matches!(of, Ty::Option(_)) => {
+            Pure::Some if of.is_option() => {
                 self.cast(&Printed::atom(format!("new Some<{}>({})", self.ty(of), value.text)), ty)
             }
             Pure::Some => self.cast(&value, ty),
             Pure::IsSome => value.infix("is", &Printed::atom("not null")),
-            Pure::Unwrap if matches!(ty, Ty::Option(_)) => value.then(".GetValueOrDefault().Value"),
+            Pure::Unwrap if ty.is_option() => value.then(".GetValueOrDefault().Value"),
             Pure::Unwrap if self.naming.is_value_type(ty) => value.then(".GetValueOrDefault()"),
             Pure::Unwrap => self.not_null(first),
             Pure::Len if matches!(of, Ty::List(_)) => value.then(".Length"),
@@ -95,9 +95,7 @@ impl Printer<'_> {
             }
             Pure::IsInvalid => self.is_invalid(&value, of),
             Pure::FromId => {
-                let Ty::Option(inner) = ty else { unreachable!("it gives an option") };
-                let Ty::Named(id) = **inner else { unreachable!("it gives an enum") };
-                Printed::atom(format!("{}({})", self.shared.lookup(self.naming, id), value.text))
+                Printed::call(&self.shared.lookup(self.naming, ty.declared()), &[&value])
             }
             Pure::IdOf => match (of, ty) {
                 (Ty::Named(id), Ty::Num(Num::Big)) => {
@@ -132,7 +130,7 @@ impl Printer<'_> {
         let Ty::Option(inner) = ty else { unreachable!("it gives an option") };
         let key = self.assigned(key).text;
         let mut found = map.then(format!("[{key}]"));
-        if matches!(**inner, Ty::Option(_)) {
+        if inner.is_option() {
             found = Printed::atom(format!("new Some<{}>({})", self.ty(inner), found.text));
         }
         let none = self.cast(&Printed::atom("null"), ty);

@@ -4,7 +4,7 @@
 //! of small messages do. So the statements that start a reading function are printed again, to say how
 //! many bytes they lack, or that those are malformed, in place of throwing.
 
-use super::function::{Printer, constant};
+use super::function::Printer;
 use crate::plan::*;
 use crate::print::Code;
 use crate::print::curly::Curly;
@@ -26,19 +26,15 @@ enum Step<'f> {
 /// `None` for a statement that does anything else.
 fn step<'f>(function: &Function, stmt: &'f Stmt) -> Option<Step<'f>> {
     let only_looks = |expr: &Expr| {
-        let mut only_looks = true;
-        expr.walk(&mut |expr| {
-            only_looks &= match expr.kind {
-                ExprKind::Io(op, _) => matches!(
-                    op,
-                    Op::Position | Op::Left | Op::Matching | Op::Number(_) | Op::LimitDepth
-                ),
-                ExprKind::Local(id) => !function.params.contains(&id),
-                ExprKind::Call(..) | ExprKind::Hook(..) => false,
-                _ => true,
-            };
-        });
-        only_looks
+        !expr.any(|part| match part.kind {
+            ExprKind::Io(op, _) => !matches!(
+                op,
+                Op::Position | Op::Left | Op::Matching | Op::Number(_) | Op::LimitDepth
+            ),
+            ExprKind::Local(id) => function.params.contains(&id),
+            ExprKind::Call(..) | ExprKind::Hook(..) => true,
+            _ => false,
+        })
     };
     match stmt {
         Stmt::Let(id, value) if only_looks(value) => Some(Step::Looks(*id)),
@@ -76,7 +72,7 @@ fn header<'f>(function: &Function, body: &'f [Stmt]) -> Vec<(&'f Stmt, Step<'f>)
         let Some(step) = step(function, stmt) else { break };
         steps.push((stmt, step));
         match step {
-            Step::Wants(count) if constant(count).is_none() => return steps,
+            Step::Wants(count) if count.as_i32().is_none() => return steps,
             Step::Wants(_) | Step::WantsVarint(_) => len = steps.len(),
             Step::Looks(_) | Step::Checks(_) => {}
         }
@@ -133,7 +129,7 @@ impl Printer<'_> {
                 code.line(format!("return {lacking};"));
             } else {
                 code.line(format!("if ({lacking} > 0) return {lacking};"));
-                // Having the bytes, a statement that only names the error has nothing to do.
+                // Such an `if` only names the error, and the bytes are known to be there.
                 if !matches!(stmt, Stmt::If(..)) {
                     self.stmt(code, stmt);
                 }

@@ -2,7 +2,7 @@
 
 use super::library;
 use super::naming::Naming;
-use crate::plan::{ExprKind, Op, Plan, Purpose, Transform};
+use crate::plan::{Op, Purpose, Transform};
 
 /// What each source file starts with.
 const PLACEHOLDER: &str = "namespace Protocol";
@@ -16,13 +16,13 @@ macro_rules! sources {
 /// The parts that the protocol needs, in its namespace.
 pub fn source(naming: &Naming<'_>) -> String {
     let plan = naming.plan;
-    let compresses = uses(plan, |op| {
+    let compresses = plan.uses(|op| {
         matches!(op, Op::Transform(Transform::Deflate | Transform::Zlib | Transform::Gzip))
     });
     let parts: [(bool, &[&str]); 6] = [
         (true, sources!("WireException" "Deframer" "Collections" "Values" "SipHash" "Limits")),
         (true, sources!("Reader" "Writer" "Regions" "Numbers" "Text" "Bytes" "Crc")),
-        (uses(plan, |op| matches!(op, Op::Transform(_))), sources!("Transforms")),
+        (plan.uses(|op| matches!(op, Op::Transform(_))), sources!("Transforms")),
         (compresses, sources!("Flate" "Inflater")),
         (naming.has_codecs, sources!("Hooking")),
         (
@@ -39,16 +39,8 @@ pub fn source(naming: &Naming<'_>) -> String {
     placed.collect::<Vec<_>>().join("\n")
 }
 
-fn uses(plan: &Plan, is_wanted: impl Fn(Op) -> bool) -> bool {
-    let mut is_used = false;
-    for function in &plan.functions {
-        function
-            .walk(&mut |expr| is_used |= matches!(expr.kind, ExprKind::Io(op, _) if is_wanted(op)));
-    }
-    is_used
-}
-
-/// `source` with full names in place of its `using` lines, so that it compiles only if none is missed.
+/// `source` with the library's names in full. Its `using` lines go, so that a name which `library`
+/// lacks is a compile error, and not silently a user's type.
 fn qualified(source: &str) -> String {
     let mut out = String::new();
     for line in source.lines() {

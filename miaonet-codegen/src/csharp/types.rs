@@ -2,11 +2,14 @@
 
 use super::naming::{Naming, Scope, parameters, scalar};
 use super::{doc, methods, number};
-use crate::plan::{Kind, Member, Num, Ty, TypeId, Variant};
-use crate::print::{Code, Names, pascal, quoted};
+use crate::plan::{Kind, Member, Num, Ty, TypeId, Variant, flag_value};
+use crate::print::curly::quoted;
+use crate::print::{Code, Names, pascal};
 use miaonet_schema::layout::{Address, Direction, IntType};
+use std::collections::HashMap;
 
-pub fn declare(code: &mut Code, naming: &Naming<'_>, id: TypeId) {
+/// `taken` has the names of all types, and is left as it was.
+pub fn declare(code: &mut Code, naming: &Naming<'_>, taken: &mut Names, id: TypeId) {
     let ty = &naming.plan[id];
     if matches!(ty.kind, Kind::Foreign { .. }) {
         return;
@@ -15,7 +18,7 @@ pub fn declare(code: &mut Code, naming: &Naming<'_>, id: TypeId) {
     doc::summary(code, &ty.doc);
     match &ty.kind {
         Kind::Record(members) => record(code, naming, id, members, &[]),
-        Kind::Flags { int, flags } => self::flags(code, naming, id, *int, flags),
+        Kind::Flags { int, flags } => self::flags(code, naming, taken, id, *int, flags),
         Kind::Enum { id: num, variants } => bare_enum(code, naming, id, *num, variants),
         Kind::Union(variants) => union(code, naming, id, variants),
         Kind::Foreign { .. } => {}
@@ -44,13 +47,13 @@ fn record(
     let keywords = if is_struct { "partial struct" } else { "sealed partial class" };
     code.open(format!("public {keywords} {name} : IEquatable<{name}>\n{{"));
     constants.iter().for_each(|constant| code.line(constant));
-    let names = match naming.members(&ty) {
+    let names = match naming.members.of(&ty) {
         [] if !members.is_empty() => &["Value".into()],
         names => names,
     };
     let body = Body { scope: naming.inside(id), class: name, members, names, is_struct };
     body.constructors(code, "");
-    body.properties(code, &[]);
+    body.properties(code);
     methods::declare(code, naming, id);
 
     code.gap();
@@ -89,11 +92,7 @@ fn union(code: &mut Code, naming: &Naming<'_>, id: TypeId, variants: &[Variant])
         conversions(code, naming, id, variants);
     }
 
-    let ids = variants.iter().filter_map(Variant::id);
-    let id_type = Ty::Num(Num::holding(
-        &ids.clone().min().unwrap_or(0).into(),
-        &ids.max().unwrap_or(0).into(),
-    ));
+    let id_type = Ty::Num(naming.plan[id].id_num());
     for (index, (variant, class)) in variants.iter().zip(classes).enumerate() {
         code.gap();
         variant_doc(code, variant);
@@ -103,10 +102,10 @@ fn union(code: &mut Code, naming: &Naming<'_>, id: TypeId, variants: &[Variant])
             let (ty, value) = (scope.ty(&id_type), number::assigned(&value.into()));
             code.line(format!("public {keywords} {ty} ID = {value};"));
         }
-        let names = naming.members(&Ty::Variant(id, index));
+        let names = naming.members.of(&Ty::Variant(id, index));
         let body = Body { scope, class, members: &variant.members, names, is_struct: false };
         body.constructors(code, &format!(" : base({index})"));
-        body.properties(code, classes);
+        body.properties(code);
         code.gap();
         let first = format!("obj is {class}{}", if names.is_empty() { "" } else { " other" });
         body.equals(code, "public override bool Equals(object? obj)", Some(&first));
@@ -123,9 +122,11 @@ fn conversions(code: &mut Code, naming: &Naming<'_>, id: TypeId, variants: &[Var
         _ => None,
     };
     let packets: Vec<_> = variants.iter().map(held).collect();
+    let mut holders = HashMap::<_, usize>::new();
+    packets.iter().for_each(|packet| *holders.entry(packet).or_default() += 1);
     code.gap();
     for (packet, class) in packets.iter().zip(naming.variants(id)) {
-        let is_alone = packets.iter().filter(|other| *other == packet).count() == 1;
+        let is_alone = holders[packet] == 1;
         if let Some(packet) = packet.filter(|packet| is_alone && *packet != id) {
             let (name, packet) = (&naming.plan[id].name, naming.inside(id).ty(&Ty::Named(packet)));
             code.line(format!(
@@ -161,10 +162,18 @@ fn bare_enum(code: &mut Code, naming: &Naming<'_>, id: TypeId, num: Num, variant
 }
 
 /// A C# enum holds at most 64 bits, so wider flags are a struct.
-fn flags(code: &mut Code, naming: &Naming<'_>, id: TypeId, int: IntType, flags: &[(&str, u128)]) {
+fn flags(
+    code: &mut Code,
+    naming: &Naming<'_>,
+    taken: &mut Names,
+    id: TypeId,
+    int: IntType,
+    flags: &[(&str, u128)],
+) {
     let (name, is_enum) = (&naming.plan[id].name, naming.companion(id).is_some());
-    let mut names =
-        if is_enum { Names::default() } else { naming.taken.clone().reserving("Value") };
+    let (outer, mut in_enum) = (taken.enter(), Names::default());
+    taken.reserve("Value");
+    let names = if is_enum { &mut in_enum } else { &mut *taken };
     let mut named: Vec<_> = flags
         .iter()
         .map(|(flag, bits)| (names.claim(&pascal(&flag.to_lowercase())), *bits))
@@ -172,10 +181,10 @@ fn flags(code: &mut Code, naming: &Naming<'_>, id: TypeId, int: IntType, flags: 
     if named.iter().all(|(flag, bits)| flag != "None" && *bits != 0) {
         named.insert(0, (names.claim("None"), 0));
     }
-    let value = |bits: u128| match (bits << (128 - int.bits)).cast_signed() >> (128 - int.bits) {
-        negative if int.signed && negative < 0 => number::assigned(&negative.into()),
-        _ if bits >> 64 == 0 => format!("{bits:#x}"),
-        _ => number::assigned(&bits.into()),
+    taken.leave(outer);
+    let value = |bits| {
+        let value = flag_value(int, bits);
+        u64::try_from(&value).map_or_else(|_| number::assigned(&value), |bits| format!("{bits:#x}"))
     };
     if is_enum {
         let attribute = naming.outside().library("Flags");
@@ -263,11 +272,11 @@ impl Body<'_> {
     }
 
     /// A variant inherits the names of all the variants, and hides those that its properties have.
-    fn properties(&self, code: &mut Code, inherited: &[String]) {
+    fn properties(&self, code: &mut Code) {
         for (name, member) in self.named() {
             code.gap();
             doc::summary(code, &member.doc);
-            let new = if inherited.contains(name) { "new " } else { "" };
+            let new = if self.scope.has_variant(name) { "new " } else { "" };
             code.line(format!("public {new}{} {name} {{ get; set; }}", self.scope.ty(&member.ty)));
         }
     }

@@ -4,9 +4,9 @@ use super::package::KEYWORDS;
 use super::source::{Source, array_item, code, is_growing_array, primitive};
 use super::split::{Split, split, with_switches};
 use crate::plan::*;
-use crate::print::curly::{Binds, Curly, Printed, operator};
-use crate::print::fold::{Folded, folded};
-use crate::print::{Code, Names, camel, pascal, quoted};
+use crate::print::curly::{Curly, cursor, operator, quoted};
+use crate::print::fold::folded;
+use crate::print::{Binds, Code, Names, Pool, Printed, camel, pascal};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A longer check takes a block, so that it fits a line once it is indented.
@@ -14,20 +14,15 @@ const MAX_CHECK_LEN: usize = 108;
 
 /// The values that a class makes once: the type and the expression of each.
 #[derive(Default)]
-pub struct Constants(Vec<(String, String)>);
+pub struct Constants(Pool<(String, String)>);
 
 impl Constants {
     pub fn hoist(&mut self, ty: String, value: String) -> Printed {
-        let constant = (ty, value);
-        let index = self.0.iter().position(|it| *it == constant).unwrap_or_else(|| {
-            self.0.push(constant);
-            self.0.len() - 1
-        });
-        Printed::atom(format!("CONSTANT_{index}"))
+        Printed::atom(format!("CONSTANT_{}", self.0.number((ty, value))))
     }
 
     pub fn print(&self, code: &mut Code) {
-        for (index, (ty, value)) in self.0.iter().enumerate() {
+        for (index, (ty, value)) in self.0.numbered() {
             code.line(format!("private static final {ty} CONSTANT_{index} = {value};"));
         }
     }
@@ -53,12 +48,11 @@ pub fn print_function(
 ) {
     let (plan, name) = (source.package.plan, source.package.function_name(id));
     let function = &plan[id];
-    let Folded { body: statements, names: wanted } = folded(source, plan, function);
-    let statements = with_switches(statements, function);
+    let folded = folded(source, plan, function);
     let mut names = Names::new(KEYWORDS).reserving("r w field error result java yield");
+    let locals = folded.variables(&mut names);
+    let statements = with_switches(folded.body, function);
     let mut claim = |wanted: &str| names.claim_numbered(&camel(wanted));
-    let locals: Vec<_> =
-        wanted.iter().map(|it| it.as_deref().map(&mut claim).unwrap_or_default()).collect();
     let lens = (0..locals.len())
         .filter(|index| is_growing_array(&function.locals[*index].ty))
         .map(|index| (LocalId(index), claim(&format!("{}_len", locals[index]))))
@@ -71,7 +65,7 @@ pub fn print_function(
     let returns = function.returns.as_ref().map_or("void".into(), |ty| source.ty(ty));
     code.gap();
     code.open(format!("static {returns} {name}({}) {{", params.join(", ")));
-    match split(plan, id, &statements) {
+    match split(source.package, id, &statements) {
         None => {
             body.label_variables(code);
             body.labelled(code, "", |body, code| body.block(code, &statements));
@@ -84,10 +78,7 @@ pub fn print_function(
 impl Body<'_> {
     /// The reader or the writer.
     pub fn cursor(&self) -> &'static str {
-        match self.function.side {
-            Side::Read => "r",
-            Side::Write => "w",
-        }
+        cursor(self.function.side)
     }
 
     fn cursor_declaration(&self) -> String {
@@ -107,7 +98,8 @@ impl Body<'_> {
             .for_each(|index| code.line(format!("int {} = 0;", self.local(*index))));
     }
 
-    /// Prints `inside`, and puts the label in front of its errors. `holder` leads to the variables.
+    /// Prints `inside`, and puts the label in front of its errors. `holder` is the object that has the
+    /// label and the indexes, with its dot, or is empty if they are locals.
     fn labelled(
         &mut self,
         code: &mut Code,
@@ -121,9 +113,7 @@ impl Body<'_> {
         inside(self, code);
         code.close("");
         code.open("} catch (WireException error) {");
-        let indexes =
-            self.function.indexes.iter().flat_map(|index| [", ", holder, self.local(*index)]);
-        let indexes: String = indexes.collect();
+        let indexes = self.index_arguments(&self.function.indexes, holder);
         code.line(format!("throw error.within({holder}field, {}.pos{indexes});", self.cursor()));
         code.close("}");
     }
@@ -193,15 +183,13 @@ impl Body<'_> {
         format!("{ty} {}", self.local(id))
     }
 
-    /// `value` as a compound assignment to `id`, such as `has |= 1`, if it can be one.
-    fn compound(&mut self, id: LocalId, value: &Expr) -> Option<String> {
-        let ExprKind::Binary(op, left, right) = &value.kind else { return None };
-        let is_own = matches!(left.kind, ExprKind::Local(local) if local == id);
-        if !(is_own && primitive(&value.ty).is_some() && matches!(op, Binary::Add | Binary::BitOr))
-        {
+    /// `stmt` as a compound assignment, such as `has |= 1`, if it can be one.
+    fn compound(&mut self, stmt: &Stmt) -> Option<String> {
+        let (id, op, right) = stmt.as_update()?;
+        if primitive(&right.ty).is_none() || !matches!(op, Binary::Add | Binary::BitOr) {
             return None;
         }
-        Some(match (operator(*op), self.print(right).text) {
+        Some(match (operator(op), self.print(right).text) {
             ("+", one) if one == "1" => format!("{}++", self.local(id)),
             (operator, right) => format!("{} {operator}= {right}", self.local(id)),
         })
@@ -308,9 +296,7 @@ impl Curly for Body<'_> {
     }
 
     fn matching(&mut self, code: &mut Code, value: &Expr, arms: &[Arm], otherwise: &Block) {
-        let (Ty::Named(union) | Ty::Variant(union, _)) = value.ty else {
-            unreachable!("it is on a union")
-        };
+        let union = value.ty.declared();
         let mut subject = self.print(value).at(Binds::Prefix);
         if !matches!(value.kind, ExprKind::Local(_) | ExprKind::Member(..))
             || value.ty != Ty::Named(union)
@@ -374,9 +360,7 @@ impl Curly for Body<'_> {
                 self.usual_stmt(code, stmt);
             }
             Stmt::Declare(id) if self.is_field(*id) => {}
-            Stmt::Set(id, value) if let Some(assignment) = self.compound(*id, value) => {
-                code.line(assignment + ";")
-            }
+            _ if let Some(assignment) = self.compound(stmt) => code.line(assignment + ";"),
             Stmt::If(condition, then, otherwise)
                 if let ([Stmt::Fail(failure)], []) = (&then[..], &otherwise[..]) =>
             {

@@ -4,8 +4,9 @@ use super::body::{Constants, print_function};
 use super::package::Package;
 use super::source::{Source, code, method};
 use crate::File;
-use crate::plan::{FunctionId, Kind, Message, Side, TypeId};
-use crate::print::{Code, quoted};
+use crate::plan::{FunctionId, Kind, Message, TypeId};
+use crate::print::Code;
+use crate::print::curly::quoted;
 
 /// Adds `decode`, `encode` and the rest to the body of a type.
 pub fn methods(source: &Source<'_>, code: &mut Code, id: TypeId) {
@@ -121,8 +122,7 @@ fn instance_members(source: &Source<'_>, code: &mut Code, id: TypeId, message: &
         let context = if message.context.is_some() { ", context" } else { "" };
         format!("{}({args}{context});", callee(package, function, id))
     };
-    let (overrides, write) =
-        (source.overrides(), message.write.expect("only a dissector cannot write"));
+    let (overrides, write) = (source.overrides(), message.writer());
     method(
         code,
         &overrides,
@@ -146,13 +146,12 @@ pub fn callee(package: &Package<'_>, function: FunctionId, caller: TypeId) -> St
 /// The constants of the runtime's `Codec` that apply.
 fn traits(package: &Package<'_>, message: &Message) -> String {
     let (has_context, is_framed) = (message.context.is_some(), message.is_framed);
-    let has_reading_hooks = package.plan.hooks.iter().any(|hook| hook.io == Some(Side::Read));
     let traits = [
         ("REGISTRY", message.is_registry),
         ("FRAMED", is_framed),
         ("NOT_FOR_STREAMS", !message.is_streamable()),
         ("HAS_CONTEXT", has_context),
-        ("PEEKS", has_reading_hooks && !is_framed),
+        ("PEEKS", package.has_reading_hooks && !is_framed),
         ("RETRACTS", package.retracts),
     ];
     let names: Vec<_> = traits.iter().filter(|it| it.1).map(|it| it.0).collect();

@@ -1,6 +1,7 @@
 //! Javadoc, in ASCII so that no compiler's encoding matters, and with all of its text kept as text.
 
 use crate::print::Code;
+use crate::print::curly::doc_comment;
 use std::fmt::Write;
 
 /// Adds a comment with `lines`, and a `@param` for each of `params` that has any.
@@ -14,15 +15,7 @@ pub fn comment(code: &mut Code, lines: &[String], params: &[(&str, &[String])]) 
         let heads = [format!("@param {name} ")].into_iter().chain(std::iter::repeat("    ".into()));
         text.extend(heads.zip(doc).map(|(head, line)| head + &line));
     }
-    match &text[..] {
-        [] => {}
-        [line] => code.line(format!("/** {line} */")),
-        _ => {
-            code.line("/**");
-            text.iter().for_each(|line| code.line(format!(" * {line}").trim_end()));
-            code.line(" */");
-        }
-    }
+    doc_comment(code, &text);
 }
 
 fn paragraphs(lines: &[String]) -> Vec<String> {
@@ -51,7 +44,7 @@ fn marked_up(line: &str) -> String {
     if parts.len().is_multiple_of(2) {
         return escaped(line);
     }
-    // The brackets of one of rustdoc's links, whose target has another name here.
+    // A rustdoc link loses its brackets, since its target has another name in Java.
     for span in (1..parts.len()).step_by(2) {
         let after = parts[span + 1].strip_prefix(']').filter(|it| !it.starts_with(['(', '[']));
         if let (Some(before), Some(after)) = (parts[span - 1].strip_suffix('['), after) {

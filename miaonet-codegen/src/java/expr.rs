@@ -4,11 +4,10 @@ use super::body::Body;
 use super::codec::callee;
 use super::number::{Carrier, is_outside};
 use super::records::is_wide;
-use super::source::{Source, array_item, exposes_array, is_option, primitive};
-use super::{hooks, runtime};
+use super::source::{Source, array_item, exposes_array, primitive};
 use crate::plan::*;
-use crate::print::curly::{Curly, Printed};
-use crate::print::quoted;
+use crate::print::Printed;
+use crate::print::curly::{Curly, quoted};
 use miaonet_schema::layout::{Address, Endian};
 
 impl Body<'_> {
@@ -28,23 +27,23 @@ impl Body<'_> {
                 let hex: Vec<_> = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
                 self.constants.hoist("byte[]".into(), format!("Wire.hex(\"{}\")", hex.concat()))
             }
-            ExprKind::Crc(index) => {
-                Printed::atom(format!("Crc.{}", runtime::crc_names(package.plan)[*index]))
-            }
+            ExprKind::Crc(index) => Printed::atom(format!("Crc.{}", package.crcs[*index])),
             ExprKind::New(parts) => {
                 let (open, parts, close) = self.construction(ty, parts);
                 Printed::atom(format!("{open}{}{close}", parts.join(", ")))
             }
             ExprKind::Constant(index) => {
-                let Ty::Named(id) = *ty else { unreachable!("a constant is of an enum") };
+                let id = ty.declared();
                 Printed::atom(format!("{}.{}", source.named(id), package.variants(id)[*index]))
             }
             ExprKind::Member(of, index) => self.member(of, *index, ty),
-            ExprKind::Not(of) => self.negated(of),
+            ExprKind::Not(of) => match of.tested_option() {
+                Some(option) => self.print(option).infix("==", &Printed::atom("null")),
+                None => self.print(of).prefixed("!"),
+            },
             ExprKind::Binary(op, left, right) => {
-                let is_bitwise = matches!(op, Binary::BitAnd | Binary::BitOr | Binary::BitXor);
                 let [first, second] = [left, right].map(|operand| {
-                    mask(operand).filter(|_| is_bitwise).unwrap_or_else(|| self.print(operand))
+                    mask(operand).filter(|_| op.is_bitwise()).unwrap_or_else(|| self.print(operand))
                 });
                 source.binary(*op, &left.ty, &first, &second)
             }
@@ -69,29 +68,15 @@ impl Body<'_> {
             ExprKind::Wrap(of) => source.wrap(&self.print(of), &of.ty, ty),
             ExprKind::Pure(pure, args) => self.pure(*pure, args, ty),
             ExprKind::Io(op, args) => self.io(*op, args),
-            ExprKind::Call(function, args) => {
-                self.call(&callee(package, *function, self.function.owner), true, args)
-            }
+            ExprKind::Call(function, args) => self.call(
+                &callee(package, *function, self.function.owner),
+                Some(self.cursor()),
+                args,
+            ),
             ExprKind::Hook(hook, args) => {
-                let name = format!("WireHooks.INSTANCE.{}", hooks::names(package.plan)[hook.0]);
-                self.call(&name, package.plan[*hook].io.is_some(), args)
+                let name = format!("WireHooks.INSTANCE.{}", package.hooks[hook.0]);
+                self.call(&name, package.plan[*hook].io.map(|_| self.cursor()), args)
             }
-        }
-    }
-
-    fn call(&mut self, name: &str, takes_cursor: bool, args: &[Expr]) -> Printed {
-        let cursor = takes_cursor.then(|| self.cursor().to_owned());
-        let args: Vec<_> =
-            cursor.into_iter().chain(args.iter().map(|arg| self.print(arg).text)).collect();
-        Printed::atom(format!("{name}({})", args.join(", ")))
-    }
-
-    fn negated(&mut self, of: &Expr) -> Printed {
-        match &of.kind {
-            ExprKind::Pure(Pure::IsSome, args) => {
-                self.print(&args[0]).infix("==", &Printed::atom("null"))
-            }
-            _ => self.print(of).prefixed("!"),
         }
     }
 
@@ -103,7 +88,7 @@ impl Body<'_> {
                 let parts = parts.iter().map(|part| self.stored(part)).collect();
                 return (format!("new {primitive}[] {{"), parts, "}");
             }
-            Ty::List(item) if is_option(item) => {
+            Ty::List(item) if item.is_option() => {
                 // A lone `null` would be taken for the array of all arguments.
                 let cast = format!("({}) ", source.ty(item));
                 let part =
@@ -141,7 +126,7 @@ impl Body<'_> {
         }
     }
 
-    /// `value` as an array of it takes it.
+    /// `value` as an item of a primitive array, where a `u8` is a `byte`.
     pub fn stored(&mut self, value: &Expr) -> String {
         let printed = self.print(value);
         if value.ty == Ty::BYTE { printed.prefixed("(byte) ").text } else { printed.text }
@@ -151,10 +136,8 @@ impl Body<'_> {
         let (package, holder) = (self.source.package, self.print(of));
         match of.ty {
             Ty::Tuple(_) => unboxed(holder.then(format!(".item{}()", index + 1)), ty),
-            Ty::Named(id) if matches!(package.plan[id].kind, Kind::Flags { .. }) => {
-                holder.then(".bits()")
-            }
-            _ => holder.then(format!(".{}()", package.members(&of.ty)[index])),
+            _ if package.plan.is_flags(&of.ty) => holder.then(".bits()"),
+            _ => holder.then(format!(".{}()", package.members.of(&of.ty)[index])),
         }
     }
 
@@ -203,7 +186,7 @@ impl Body<'_> {
             }
             (Pure::Some, _) => printed[0].clone(),
             (Pure::IsSome, _) => printed[0].infix("!=", &null),
-            (Pure::Unwrap, _) if is_option(ty) => method("value"),
+            (Pure::Unwrap, _) if ty.is_option() => method("value"),
             (Pure::Unwrap, _) => unboxed(printed[0].clone(), ty),
             (Pure::Len, Ty::List(item)) if array_item(item).is_some() => printed[0].then(".length"),
             (Pure::Len, _) => method("size"),
@@ -212,7 +195,7 @@ impl Body<'_> {
                 if **item == Ty::BYTE { found.infix("&", &Printed::atom("0xff")) } else { found }
             }
             (Pure::Item, _) => method("get"),
-            (Pure::Lookup, Ty::Map(_, value)) if is_option(value) => function("Wire.lookUp"),
+            (Pure::Lookup, Ty::Map(_, value)) if value.is_option() => function("Wire.lookUp"),
             (Pure::Lookup, Ty::Map(key, _)) if exposes_array(key) => {
                 Printed::atom(format!("Wire.orNull({})", function("Wire.lookUp").text))
             }
@@ -279,7 +262,7 @@ impl Body<'_> {
 }
 
 impl Source<'_> {
-    /// Whether `value` is no `ty` in Rust, unless its Java type sees to that.
+    /// [`Pure::IsInvalid`], or `None` if the Java type admits no invalid value.
     pub fn is_invalid(&self, value: &Printed, ty: &Ty) -> Option<Printed> {
         match *ty {
             Ty::Int(int) => is_outside(value, int),
@@ -296,7 +279,7 @@ impl Source<'_> {
     }
 }
 
-/// A constant in hex, if it is one that would look different so.
+/// `operand` in hex, if it is a constant above 9.
 fn mask(operand: &Expr) -> Option<Printed> {
     let ExprKind::Int(value) = &operand.kind else { return None };
     let suffix = match Carrier::of(&operand.ty) {
@@ -307,7 +290,7 @@ fn mask(operand: &Expr) -> Option<Printed> {
     (*value > 9.into()).then(|| Printed::atom(format!("{value:#x}{suffix}")))
 }
 
-/// The two signed integers of which a choice gives the lesser, if it does.
+/// `a` and `b`, if the choice is `a < b ? a : b` on signed integers, or its mirror image.
 fn minimized([condition, then, otherwise]: &[Expr; 3]) -> Option<[&Expr; 2]> {
     fn is_same(a: &Expr, b: &Expr) -> bool {
         match (&a.kind, &b.kind) {

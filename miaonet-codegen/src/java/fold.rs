@@ -1,8 +1,8 @@
 //! Which of the plan's locals and checks Java can do without.
 
-use super::source::{Source, is_growing_array, is_option, primitive};
+use super::source::{Source, is_growing_array, primitive};
 use crate::plan::{Expr, ExprKind, Pure, Ty};
-use crate::print::curly::Printed;
+use crate::print::Printed;
 use crate::print::fold::Language;
 
 impl Language for Source<'_> {
@@ -15,7 +15,7 @@ impl Language for Source<'_> {
         match &value.kind {
             ExprKind::Pure(Pure::Build, args) => !is_growing_array(&args[0].ty),
             ExprKind::Pure(Pure::Unwrap, _) => {
-                primitive(&value.ty).is_none() && !is_option(&value.ty)
+                primitive(&value.ty).is_none() && !value.ty.is_option()
             }
             _ => false,
         }

@@ -1,12 +1,12 @@
 //! The interface of the hooks, and the class that the user writes for it.
 
 use super::doc;
-use super::package::{KEYWORDS, OBJECT_METHODS, Package};
+use super::package::{KEYWORDS, Package};
 use super::source::{Source, code};
 use crate::File;
-use crate::plan::{Hook, Kind, Plan, Purpose, Side, Ty, TypeId};
-use crate::print::{Code, Names, camel, quoted};
-use encoding_rs::Encoding;
+use crate::plan::{Hook, Kind, Purpose, Side, Ty, TypeId};
+use crate::print::curly::quoted;
+use crate::print::{Code, Names, camel, upper_half};
 
 const STUB_DOC: &str = "\
 /**
@@ -15,12 +15,6 @@ const STUB_DOC: &str = "\
  * <p>Give each method a body. To refuse bytes or a value, throw a new {@link WireException}. One instance
  * serves all threads. {@link WireHooks} always has the current signatures.
  */";
-
-/// The method of each hook.
-pub fn names(plan: &Plan) -> Vec<String> {
-    let mut names = Names::new(KEYWORDS).reserving(OBJECT_METHODS).reserving("equals");
-    plan.hooks.iter().map(|hook| names.claim(&camel(&hook.name))).collect()
-}
 
 /// `filled` is the text of a hooks file that takes the stub's place.
 pub fn files(package: &Package<'_>, filled: Option<&str>) -> [File; 2] {
@@ -51,27 +45,27 @@ fn interface(package: &Package<'_>) -> File {
     code.line("/** What {@link Hooks} must do. */");
     code.open("interface WireHooks {");
     code.line("WireHooks INSTANCE = new Hooks();");
-    for (hook, name) in package.plan.hooks.iter().zip(names(package.plan)) {
+    for (hook, name) in package.plan.hooks.iter().zip(&package.hooks) {
         code.gap();
         doc::comment(&mut code, &hook.doc, &[]);
-        code.line(signature(&source, hook, &name) + ";");
+        code.line(signature(&source, hook, name) + ";");
     }
     code.close("}");
     source.finish("WireHooks", code)
 }
 
-/// A method with no body is what keeps it from compiling.
+/// Its methods have no bodies, so it does not compile until the user writes them.
 fn stub(package: &Package<'_>) -> String {
     let (source, mut code, plan) = (Source::new(package), code(), package.plan);
     code.line(STUB_DOC);
     code.open("public final class Hooks implements WireHooks {");
     code.line("Hooks() {}");
-    (0..plan.types.len()).for_each(|index| foreign_class(&source, &mut code, TypeId(index)));
-    for (hook, name) in plan.hooks.iter().zip(names(plan)) {
+    plan.type_ids().for_each(|id| foreign_class(&source, &mut code, id));
+    for (hook, name) in plan.hooks.iter().zip(&package.hooks) {
         code.gap();
         doc::comment(&mut code, &hook.doc, &[]);
         code.line(source.overrides());
-        let head = format!("public {}", signature(&source, hook, &name));
+        let head = format!("public {}", signature(&source, hook, name));
         if let Purpose::Encoding(encoding, side) = hook.purpose {
             code.open(head + " {");
             code.line(conversion(encoding, side, &param_names(hook)[0]));
@@ -95,7 +89,7 @@ fn foreign_class(source: &Source<'_>, code: &mut Code, id: TypeId) {
     code.gap();
     doc::comment(code, &[format!("Stands for Rust's `{rust_name}`. {role}")], &[]);
     code.open(format!("public static final class {} {{", ty.name));
-    for (member, name) in members.iter().zip(source.package.members(&Ty::Named(id))) {
+    for (member, name) in members.iter().zip(source.package.members.of(&Ty::Named(id))) {
         code.gap();
         doc::comment(code, &member.doc, &[]);
         code.line(format!("public {} {name}();", source.ty(&member.ty)));
@@ -122,10 +116,8 @@ fn signature(source: &Source<'_>, hook: &Hook, name: &str) -> String {
 fn conversion(encoding: &str, side: Side, input: &str) -> String {
     let verb = if side == Side::Read { "decode" } else { "encode" };
     // Java lacks some encodings of one byte, and leaves gaps in others.
-    if let Some(single) = Encoding::for_label(encoding.as_bytes()).filter(|it| it.is_single_byte())
-    {
-        let high: Vec<u8> = (0x80..=0xff).collect();
-        let rows = high.chunks(16).map(|row| quoted(&single.decode_without_bom_handling(row).0));
+    if let Some(high) = upper_half(encoding) {
+        let rows = high.chunks(16).map(|row| quoted(&String::from_iter(row)));
         let table = rows.collect::<Vec<_>>().join("\n    + ");
         return format!("return WireText.{verb}ByTable({input},\n    {table});");
     }

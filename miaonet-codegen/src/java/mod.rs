@@ -10,19 +10,20 @@ mod hooks;
 mod number;
 mod package;
 mod records;
+mod recursion;
 mod runtime;
 mod source;
 mod split;
 mod unions;
 
-use crate::plan::{Kind, Plan, TypeId};
+use crate::plan::{Kind, Plan};
 use crate::{Error, File, Generator};
 use package::Package;
 
 pub fn files(plan: &Plan, generator: &Generator, hooks: Option<&str>) -> Result<Vec<File>, Error> {
     let package = Package::new(plan, generator)?;
     let mut files = Vec::new();
-    for id in (0..plan.types.len()).map(TypeId) {
+    for id in plan.type_ids() {
         match &plan[id].kind {
             Kind::Record(_) => files.push(records::record_file(&package, id)),
             Kind::Flags { int, flags } => {

@@ -5,7 +5,8 @@
 
 use super::source::Source;
 use crate::plan::{Binary, Num, Ty};
-use crate::print::curly::{Binds, Printed, operator};
+use crate::print::curly::operator;
+use crate::print::{Binds, Printed};
 use miaonet_schema::layout::IntType;
 use num_bigint::BigInt;
 

@@ -1,18 +1,19 @@
 //! The names of a package, which all of its files agree on.
 
-use crate::plan::{ExprKind, FunctionId, Kind, Member, Op, Plan, Ty, TypeId};
-use crate::print::{Names, camel, header, pascal, shouty, snake};
+use super::recursion::recursive_functions;
+use crate::plan::{FunctionId, Kind, Member, Op, Plan, Side, TypeId};
+use crate::print::{Members, Names, camel, header, is_listed, pascal, shouty, snake};
 use crate::{Error, File, Generator};
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashSet};
 
 pub const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue \
     default do double else enum extends false final finally float for goto if implements import \
     instanceof int interface long native new null package private protected public return short \
     static strictfp super switch synchronized this throw throws transient true try void volatile while";
 
-/// Those of `Object` that take nothing, which no accessor may hide.
-pub const OBJECT_METHODS: &str = "clone finalize getClass hashCode notify notifyAll toString wait";
+/// The methods of `Object` that take nothing, which no accessor may hide.
+const OBJECT_METHODS: &str = "clone finalize getClass hashCode notify notifyAll toString wait";
 
 /// The static fields that a type may have of its own.
 pub const OWN_CONSTANTS: &str = "CODEC BY_ID";
@@ -23,6 +24,16 @@ pub struct Package<'p> {
     pub has_netty: bool,
     /// Whether any writer may take bytes back.
     pub retracts: bool,
+    /// Whether any hook is handed the reader.
+    pub has_reading_hooks: bool,
+    /// For each function, whether it may come to call itself.
+    pub recurses: Vec<bool>,
+    /// The method of each hook.
+    pub hooks: Vec<String>,
+    /// The constant of `Crc` for each of the plan's.
+    pub crcs: Vec<String>,
+    /// The accessors of each record, foreign type and variant.
+    pub members: Members,
     /// The sizes of the tuples that have been printed.
     pub tuples: RefCell<BTreeSet<usize>>,
     protocol: &'p str,
@@ -32,7 +43,7 @@ pub struct Package<'p> {
     functions: Vec<Vec<FunctionId>>,
     function_names: Vec<String>,
     variants: Vec<Vec<String>>,
-    members: HashMap<(TypeId, Option<usize>), Vec<String>>,
+    declared: HashSet<&'p str>,
 }
 
 impl<'p> Package<'p> {
@@ -40,11 +51,18 @@ impl<'p> Package<'p> {
         let mut classes = Names::ignoring_case("");
         plan.types.iter().for_each(|ty| _ = classes.claim(&ty.name));
         let codecs = plan.types.iter().map(|ty| classes.claim(&format!("{}Codec", ty.name)));
+        let mut hooks = Names::new(KEYWORDS).reserving(OBJECT_METHODS).reserving("equals");
+        let mut crcs = Names::new("CRC32 CRC32C");
         let mut package = Self {
             plan,
             name: package_name(generator)?,
             has_netty: generator.netty,
-            retracts: false,
+            retracts: plan.uses(|op| op == Op::UnlessLast),
+            has_reading_hooks: plan.hooks.iter().any(|hook| hook.io == Some(Side::Read)),
+            recurses: recursive_functions(plan),
+            hooks: plan.hooks.iter().map(|hook| hooks.claim(&camel(&hook.name))).collect(),
+            crcs: plan.crcs.iter().map(|crc| crcs.claim(&shouty(crc.name))).collect(),
+            members: Members::new(plan, |_, members| member_names(members)),
             tuples: RefCell::default(),
             protocol: &generator.name,
             codecs: codecs.collect(),
@@ -52,21 +70,18 @@ impl<'p> Package<'p> {
             functions: vec![Vec::new(); plan.types.len()],
             function_names: Vec::new(),
             variants: Vec::new(),
-            members: HashMap::new(),
+            declared: plan.types.iter().map(|ty| ty.name.as_str()).collect(),
         };
-        (0..plan.types.len()).for_each(|index| package.name_parts(TypeId(index)));
+        plan.type_ids().for_each(|id| package.name_variants(id));
         let mut methods = vec![Names::new("read write"); plan.types.len()];
         for (index, function) in plan.functions.iter().enumerate() {
             package.functions[function.owner.0].push(FunctionId(index));
             package.function_names.push(methods[function.owner.0].claim(&camel(&function.name)));
-            function.walk(&mut |expr| {
-                package.retracts |= matches!(expr.kind, ExprKind::Io(Op::UnlessLast, _));
-            });
         }
         Ok(package)
     }
 
-    fn name_parts(&mut self, id: TypeId) {
+    fn name_variants(&mut self, id: TypeId) {
         let ty = &self.plan[id];
         let is_enum = matches!(ty.kind, Kind::Enum { .. });
         let (mut names, styled): (_, fn(&str) -> String) = if is_enum {
@@ -77,10 +92,6 @@ impl<'p> Package<'p> {
             (Names::ignoring_case(&hidden), pascal)
         };
         self.variants.push(ty.variants().iter().map(|it| names.claim(&styled(it.name))).collect());
-        self.members.insert((id, None), member_names(self.plan.members(&Ty::Named(id))));
-        for (index, variant) in ty.variants().iter().enumerate() {
-            self.members.insert((id, Some(index)), member_names(&variant.members));
-        }
     }
 
     /// The class that holds the functions of a type.
@@ -102,22 +113,13 @@ impl<'p> Package<'p> {
         &self.variants[id.0]
     }
 
-    /// The accessors of a record, a foreign type or a variant.
-    pub fn members(&self, of: &Ty) -> &[String] {
-        match *of {
-            Ty::Named(id) => &self.members[&(id, None)],
-            Ty::Variant(id, index) => &self.members[&(id, Some(index))],
-            _ => &[],
-        }
-    }
-
     pub fn claim_class(&self, wanted: &str) -> String {
         self.classes.borrow_mut().claim(wanted)
     }
 
     /// Whether a user's type hides the class `name` of `java.lang`, or would be hidden by importing it.
     pub fn declares(&self, name: &str) -> bool {
-        self.plan.types.iter().any(|ty| ty.name == name)
+        self.declared.contains(name)
     }
 
     /// The generated file of `class`. `text` is all that follows the package's line.
@@ -145,7 +147,7 @@ fn package_name(generator: &Generator) -> Result<String, Error> {
     let is_identifier = |part: &str| {
         part.starts_with(|c: char| c.is_ascii_alphabetic())
             && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && !KEYWORDS.split_whitespace().any(|keyword| keyword == part)
+            && !is_listed(part, KEYWORDS)
     };
     let reason = if !namespace.split('.').all(is_identifier) {
         "a Java package is identifiers between dots, such as `com.example.chat`, and has no keyword"

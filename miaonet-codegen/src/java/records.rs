@@ -5,9 +5,9 @@ use super::package::{OWN_CONSTANTS, Package};
 use super::source::{Source, code, exposes_array, method, primitive};
 use super::{codec, doc};
 use crate::File;
-use crate::plan::{Binary, Member, Num, Ty, TypeId};
-use crate::print::curly::Printed;
-use crate::print::{Code, Names, quoted, shouty};
+use crate::plan::{Binary, Member, Num, Ty, TypeId, flag_value};
+use crate::print::curly::quoted;
+use crate::print::{Code, Names, Printed, shouty};
 use miaonet_schema::layout::IntType;
 
 /// A method takes at most 255 slots, and those that the platform makes for a record add a few.
@@ -40,7 +40,7 @@ impl Record<'_> {
     /// `more` adds members of its own to the body.
     pub fn print(&self, source: &Source<'_>, code: &mut Code, more: impl FnOnce(&mut Code)) {
         let (members, names) =
-            (source.package.plan.members(&self.ty), source.package.members(&self.ty));
+            (source.package.plan.members(&self.ty), source.package.members.of(&self.ty));
         let fields: Vec<_> = names.iter().map(String::as_str).zip(members).collect();
         let implements = self.union.map(|union| format!(" implements {union}")).unwrap_or_default();
         let access = if self.union.is_some() { "" } else { "public " };
@@ -202,12 +202,7 @@ pub fn flags_file(package: &Package<'_>, id: TypeId, int: IntType, flags: &[(&st
     code.open(format!("public record {name}({} bits) {{", source.ty(&ty)));
     let mut names = Names::new(OWN_CONSTANTS);
     for (flag, bits) in flags {
-        let unused = 128 - int.bits;
-        let value = if int.signed {
-            ((bits << unused).cast_signed() >> unused).into()
-        } else {
-            (*bits).into()
-        };
+        let value = flag_value(int, *bits);
         let (flag, value) = (names.claim(&shouty(flag)), source.int(&value, &ty).text);
         code.line(format!("public static final {name} {flag} = new {name}({value});"));
     }

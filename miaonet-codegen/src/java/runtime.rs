@@ -4,8 +4,8 @@ use super::package::Package;
 use super::records::value_methods;
 use super::source::{Source, code};
 use crate::File;
-use crate::plan::{Plan, Ty};
-use crate::print::{Names, shouty};
+use crate::plan::Ty;
+use crate::print::curly::new_crc;
 
 macro_rules! classes {
     ($($class:ident)*) => {
@@ -34,27 +34,17 @@ pub fn files(package: &Package<'_>) -> Vec<File> {
     let fixed = wanted.map(|(class, text)| {
         // A checkout may have changed the line ends.
         let text = text.replace("\r\n", "\n").replacen(PACKAGE_LINE, &imports, 1);
-        package
-            .file(class, &text.replacen(CRC_HEAD, &format!("{CRC_HEAD}{}", crcs(package.plan)), 1))
+        package.file(class, &text.replacen(CRC_HEAD, &format!("{CRC_HEAD}{}", crcs(package)), 1))
     });
     let tuples = package.tuples.borrow().clone();
     fixed.chain(tuples.into_iter().map(|len| tuple(package, len))).collect()
 }
 
-/// The constant of `Crc` for each of the plan's.
-pub fn crc_names(plan: &Plan) -> Vec<String> {
-    let mut names = Names::new("CRC32 CRC32C");
-    plan.crcs.iter().map(|crc| names.claim(&shouty(crc.name))).collect()
-}
-
-fn crcs(plan: &Plan) -> String {
-    let lines = plan.crcs.iter().zip(crc_names(plan)).map(|(crc, name)| {
-        format!(
-            "    static final Crc {name} = new Crc({}, {:#x}L, {:#x}L, {}, {}, {:#x}L);\n",
-            crc.width, crc.poly, crc.init, crc.reflect_in, crc.reflect_out, crc.xor_out
-        )
-    });
-    lines.chain((!plan.crcs.is_empty()).then(|| "\n".into())).collect()
+fn crcs(package: &Package<'_>) -> String {
+    let crcs = package.plan.crcs.iter().zip(&package.crcs);
+    let lines =
+        crcs.map(|(crc, name)| format!("    static final Crc {name} = {};\n", new_crc(crc, "L")));
+    lines.chain((!package.crcs.is_empty()).then(|| "\n".into())).collect()
 }
 
 fn tuple(package: &Package<'_>, len: usize) -> File {

@@ -81,7 +81,7 @@ impl<'p> Source<'p> {
             Ty::Map(key, value) => self.generic(self.class("java.util.Map"), [&**key, &**value]),
             Ty::Tuple(members) if members.is_empty() => self.own("Unit"),
             Ty::Tuple(members) => self.generic(&self.tuple(members.len()), members),
-            Ty::Option(inner) if is_option(inner) => self.generic(&self.own("Some"), [&**inner]),
+            Ty::Option(inner) if inner.is_option() => self.generic(&self.own("Some"), [&**inner]),
             Ty::Option(inner) => self.boxed(inner),
             Ty::Named(id) => self.named(*id),
             Ty::Variant(id, index) => {
@@ -141,16 +141,12 @@ pub fn is_growing_array(ty: &Ty) -> bool {
     matches!(ty, Ty::Builder { item, is_sized: false } if array_item(item).is_some())
 }
 
-pub fn is_option(ty: &Ty) -> bool {
-    matches!(ty, Ty::Option(_))
-}
-
 /// Whether `equals` on it would compare an array by identity.
 pub fn exposes_array(ty: &Ty) -> bool {
     match ty {
         Ty::List(item) => array_item(item).is_some() || exposes_array(item),
         Ty::Set(item) => exposes_array(item),
-        Ty::Option(inner) => !is_option(inner) && exposes_array(inner),
+        Ty::Option(inner) => !inner.is_option() && exposes_array(inner),
         Ty::Map(key, value) => exposes_array(key) || exposes_array(value),
         _ => false,
     }

@@ -6,20 +6,21 @@
 //! The parts become the methods of an object, whose fields are the locals that they share. Each says
 //! whether the function has returned.
 
+use super::package::Package;
 use super::unions;
 use crate::plan::*;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// In about bytes of code.
+/// A weight estimates bytes of bytecode. A heavier function is split.
 const MAX_WEIGHT: usize = 6000;
 const PART_WEIGHT: usize = 2500;
 
-/// For a function that recurses: its locals, and the weight of a part that has about as many.
+/// A recursive function with more locals is split, into parts light enough to have about that many.
 const MAX_LOCALS: usize = 40;
 const SHALLOW_PART_WEIGHT: usize = 400;
 
 pub struct Split {
-    /// The last is the whole. A call of the function after the plan's last is one of the first part.
+    /// The last runs the others. Part `n` is called as if it were function `plan.functions.len() + n`.
     pub parts: Vec<Block>,
     pub shared: BTreeSet<LocalId>,
 }
@@ -61,8 +62,9 @@ pub fn with_switches(mut body: Block, function: &Function) -> Block {
 }
 
 /// The parts of the function `id`, whose statements are `body`, unless it can stay whole.
-pub fn split(plan: &Plan, id: FunctionId, body: &Block) -> Option<Split> {
-    let part_weight = if live_locals(body) > MAX_LOCALS && recurses(plan, id) {
+pub fn split(package: &Package<'_>, id: FunctionId, body: &Block) -> Option<Split> {
+    let plan = package.plan;
+    let part_weight = if package.recurses[id.0] && live_locals(body) > MAX_LOCALS {
         SHALLOW_PART_WEIGHT
     } else if weight(body) > MAX_WEIGHT {
         PART_WEIGHT
@@ -214,17 +216,4 @@ fn locals_in(block: &[Stmt]) -> BTreeSet<LocalId> {
         }
     });
     locals
-}
-
-/// Whether it may come to call itself, which a hook that reads or writes is taken to do.
-fn recurses(plan: &Plan, id: FunctionId) -> bool {
-    let (mut reached, mut pending, mut calls_a_codec) = (BTreeSet::new(), vec![id], false);
-    while let Some(caller) = pending.pop() {
-        plan[caller].walk(&mut |expr| match expr.kind {
-            ExprKind::Call(callee, _) if reached.insert(callee) => pending.push(callee),
-            ExprKind::Hook(hook, _) => calls_a_codec |= plan[hook].io.is_some(),
-            _ => {}
-        });
-    }
-    calls_a_codec || reached.contains(&id)
 }

@@ -5,7 +5,7 @@ use super::records::Record;
 use super::source::{Source, code};
 use super::{codec, doc};
 use crate::File;
-use crate::plan::{Num, Ty, TypeId, Variant};
+use crate::plan::{Ty, TypeId, Variant};
 use crate::print::Code;
 use miaonet_schema::layout::Direction;
 
@@ -20,10 +20,8 @@ pub fn is_indexed(variants: usize) -> bool {
 pub fn file(package: &Package<'_>, id: TypeId) -> File {
     let (ty, names) = (&package.plan[id], package.variants(id));
     let (source, mut code, variants) = (Source::nesting(package, names), code(), ty.variants());
-    let ids = || variants.iter().filter_map(Variant::id);
-    let [least, most] = [ids().min(), ids().max()].map(|id| id.unwrap_or(0).into());
-    let id_ty = Ty::Num(Num::holding(&least, &most));
-    let (id_name, all_have_ids) = (source.ty(&id_ty), ids().count() == variants.len());
+    let id_ty = Ty::Num(ty.id_num());
+    let (id_name, all_have_ids) = (source.ty(&id_ty), ty.ids().count() == variants.len());
 
     doc::comment(&mut code, &ty.doc, &[]);
     let sealed = if variants.is_empty() { "" } else { "sealed " };

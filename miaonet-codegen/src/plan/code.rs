@@ -2,12 +2,13 @@
 //!
 //! # Paths
 //!
-//! Whatever can fail is told the name of its field, so success costs nothing. That does not reach
-//! into a call or past a list's index. For those a function has a *label*, which starts empty and
-//! which [`Stmt::Label`] sets. If it sets one at all, it must catch the wire error, and put the label
-//! in front of its path, with each `#` replaced by the next of [`Function::indexes`]. Parts of a path
-//! are joined by a dot, unless one is empty or the second starts with `[`. An error from a hook also
-//! gets the position as its offset there.
+//! An error has the path of its field, and that must cost nothing on success. So each operation that
+//! can fail takes its field's name as a constant. A constant cannot name what a callee reads, or a
+//! list's index. For those a function has a *label*, which starts empty and which [`Stmt::Label`]
+//! sets. Such a function catches the wire error and puts the label in front of its path, with each
+//! `#` replaced by the next of [`Function::indexes`]. Parts of a path are joined by a dot, unless one
+//! is empty or the second starts with `[`. An error from a hook gets the current position as its
+//! offset at the same point.
 
 use super::{FunctionId, HookId, Note, Op, Pure, Side, Ty};
 use num_bigint::BigInt;
@@ -15,7 +16,7 @@ use num_bigint::BigInt;
 /// It is handed the reader or the writer, and then its parameters.
 #[derive(Debug)]
 pub struct Function {
-    /// Such as `read_Player`. No other has it, in any letter case.
+    /// Such as `readPlayer`. It differs from the others in more than letter case.
     pub name: String,
     /// The type that it belongs to.
     pub owner: super::TypeId,
@@ -48,7 +49,7 @@ pub type Block = Vec<Stmt>;
 #[derive(Clone, Debug)]
 pub enum Stmt {
     Let(LocalId, Expr),
-    /// Every way to a use of it sets it.
+    /// A local with no value yet. Every path sets it before reading it.
     Declare(LocalId),
     Set(LocalId, Expr),
     /// A call, for its effect.
@@ -114,7 +115,7 @@ pub struct Failure {
     pub number: Option<Expr>,
 }
 
-/// One that has an effect or can fail is always the whole value of a `Let`, `Set`, `Do` or `Return`.
+/// An expression that has an effect or can fail is always the whole value of a `Let`, `Set`, `Do` or `Return`.
 #[derive(Clone, Debug)]
 pub struct Expr {
     /// For a call that gives nothing, the empty tuple.
@@ -201,7 +202,33 @@ pub fn diverges(block: &[Stmt]) -> bool {
     }
 }
 
+impl Binary {
+    pub fn is_bitwise(self) -> bool {
+        matches!(self, Self::BitAnd | Self::BitOr | Self::BitXor)
+    }
+}
+
 impl Expr {
+    pub fn as_i32(&self) -> Option<i32> {
+        if let ExprKind::Int(value) = &self.kind { value.try_into().ok() } else { None }
+    }
+
+    pub fn is_local(&self, id: LocalId) -> bool {
+        matches!(self.kind, ExprKind::Local(local) if local == id)
+    }
+
+    /// The option that it tests, if it is a [`Pure::IsSome`].
+    pub fn tested_option(&self) -> Option<&Self> {
+        if let ExprKind::Pure(Pure::IsSome, args) = &self.kind { args.first() } else { None }
+    }
+
+    /// Whether it, or any expression inside it, passes `test`.
+    pub fn any(&self, test: impl Fn(&Self) -> bool) -> bool {
+        let mut is_found = false;
+        self.walk(&mut |expr| is_found |= test(expr));
+        is_found
+    }
+
     /// The expressions directly inside it.
     pub fn operands(&self) -> Vec<&Self> {
         match &self.kind {
@@ -245,6 +272,18 @@ impl Expr {
 }
 
 impl Stmt {
+    /// The parts of `local = local op operand` on integers, if it is that.
+    pub fn as_update(&self) -> Option<(LocalId, Binary, &Expr)> {
+        match self {
+            Self::Set(id, Expr { kind: ExprKind::Binary(op, left, right), ty: Ty::Num(_) })
+                if left.is_local(*id) =>
+            {
+                Some((*id, *op, right))
+            }
+            _ => None,
+        }
+    }
+
     /// Its expressions, but not those of its blocks.
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
@@ -264,7 +303,7 @@ impl Stmt {
         }
     }
 
-    /// Likewise, but not those of a note.
+    /// Like [`exprs`](Self::exprs), but without those of a note.
     pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
         match self {
             Self::Let(_, value)
@@ -316,13 +355,28 @@ impl Stmt {
         visit(self);
         self.blocks().into_iter().flatten().for_each(|stmt| stmt.walk(visit));
     }
+
+    /// Calls `visit` for each expression in it, at any depth.
+    pub fn walk_exprs<'s>(&'s self, visit: &mut dyn FnMut(&'s Expr)) {
+        self.walk(&mut |stmt| stmt.exprs().into_iter().for_each(|expr| expr.walk(visit)));
+    }
 }
 
 impl Function {
     /// Calls `visit` for each expression in it.
     pub fn walk<'f>(&'f self, visit: &mut dyn FnMut(&'f Expr)) {
-        for stmt in &self.body {
-            stmt.walk(&mut |stmt| stmt.exprs().into_iter().for_each(|expr| expr.walk(visit)));
-        }
+        self.body.iter().for_each(|stmt| stmt.walk_exprs(visit));
+    }
+
+    /// Whether any expression in it passes `test`.
+    pub fn any(&self, test: impl Fn(&Expr) -> bool) -> bool {
+        let mut is_found = false;
+        self.walk(&mut |expr| is_found |= test(expr));
+        is_found
+    }
+
+    /// Whether a local keeps its first value.
+    pub fn is_fixed(&self, id: LocalId) -> bool {
+        !self.locals[id.0].is_mutable && !self.indexes.contains(&id)
     }
 }

@@ -13,7 +13,7 @@ pub use code::{
 };
 pub use note::{Item, ItemId, Mask, Note, Shown};
 pub use op::{Charset, Op, Primitive, Pure, Transform};
-pub use ty::{Num, Ty};
+pub use ty::{Num, Ty, flag_value};
 
 use miaonet_schema::layout::{Crc, Direction, IntType, Interval};
 use std::ops::Index;
@@ -44,7 +44,7 @@ pub struct HookId(pub usize);
 
 #[derive(Debug)]
 pub struct TypeDef {
-    /// ASCII in `PascalCase`. No other type has it, in any letter case, and nor does a runtime.
+    /// ASCII in `PascalCase`. It differs from other types' names and the runtimes' in more than case.
     pub name: String,
     /// A line each. It may hold any character.
     pub doc: Vec<String>,
@@ -89,13 +89,13 @@ pub struct Variant {
 ///
 /// To decode: call `read` and, unless a prefix will do, refuse bytes that are left over. To encode:
 /// call `write`, then [`Op::CloseRegion`] on the outermost region; on failure, leave the output as
-/// it was. Either way an error's path then gets `label` in front, unless this `is_registry` and the
-/// path is not empty.
+/// it was. Either way, put `label` in front of an error's path. A registry does so only if the path
+/// is empty, since any other starts with the packet's name.
 #[derive(Debug)]
 pub struct Message {
-    /// It takes any context. Hooks may call it too.
+    /// It takes the context, if there is one. Hooks may call it too.
     pub read: FunctionId,
-    /// It takes the value, and then any context. A dissector has none.
+    /// It takes the value, and then the context. `None` in a dissector.
     pub write: Option<FunctionId>,
     pub label: &'static str,
     pub is_registry: bool,
@@ -110,7 +110,7 @@ pub struct Message {
 /// A function that the user supplies. It fails by throwing the wire error.
 #[derive(Debug)]
 pub struct Hook {
-    /// No other hook has it.
+    /// Unique among the hooks.
     pub name: String,
     /// What it must do, and the Rust that it stands for.
     pub doc: Vec<String>,
@@ -155,6 +155,33 @@ impl Plan {
         }
     }
 
+    /// The kind of a declared type. A variant has none.
+    pub fn kind(&self, of: &Ty) -> Option<&Kind> {
+        if let Ty::Named(id) = of { Some(&self[*id].kind) } else { None }
+    }
+
+    pub fn is_flags(&self, ty: &Ty) -> bool {
+        matches!(self.kind(ty), Some(Kind::Flags { .. }))
+    }
+
+    pub fn is_foreign(&self, ty: &Ty) -> bool {
+        matches!(self.kind(ty), Some(Kind::Foreign { .. }))
+    }
+
+    pub fn type_ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.types.len()).map(TypeId)
+    }
+
+    pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        (0..self.functions.len()).map(FunctionId)
+    }
+
+    /// Whether any function calls a method of the reader or the writer that passes `test`.
+    pub fn uses(&self, test: impl Fn(Op) -> bool) -> bool {
+        let is_wanted = |expr: &Expr| matches!(expr.kind, ExprKind::Io(op, _) if test(op));
+        self.functions.iter().any(|function| function.any(is_wanted))
+    }
+
     /// Whether there is anything for a hooks file to hold.
     pub fn needs_hooks(&self) -> bool {
         !self.hooks.is_empty()
@@ -163,10 +190,30 @@ impl Plan {
 }
 
 impl Message {
+    /// Its writing function, in a plan that is not a dissector's.
+    pub fn writer(&self) -> FunctionId {
+        self.write.expect("only a dissector writes nothing")
+    }
+
     /// Whether a stream can tell where it ends, and can try it again when more has come.
     pub fn is_streamable(&self) -> bool {
         let needs_frame = self.is_open_ended || self.context.is_some();
-        self.fixed_len != Some(0) && (self.is_framed || !needs_frame)
+        !self.is_empty() && (self.is_framed || !needs_frame)
+    }
+
+    /// Whether its header tells where the next message starts.
+    pub fn delimits_itself(&self) -> bool {
+        self.is_framed && !self.is_empty()
+    }
+
+    /// Whether no other message can follow it in a segment or a datagram.
+    pub fn stands_alone(&self) -> bool {
+        self.is_open_ended || self.is_empty()
+    }
+
+    /// Any input would hold endlessly many messages of no bytes.
+    fn is_empty(&self) -> bool {
+        self.fixed_len == Some(0)
     }
 }
 
@@ -176,6 +223,20 @@ impl TypeDef {
             Kind::Enum { variants, .. } | Kind::Union(variants) => variants,
             _ => &[],
         }
+    }
+
+    /// The ID of each variant that has just one.
+    pub fn ids(&self) -> impl Iterator<Item = i128> {
+        self.variants().iter().filter_map(Variant::id)
+    }
+
+    /// What holds all of its [`ids`](Self::ids).
+    pub fn id_num(&self) -> Num {
+        if let Kind::Enum { id, .. } = self.kind {
+            return id;
+        }
+        let [least, most] = [self.ids().min(), self.ids().max()].map(|id| id.unwrap_or(0).into());
+        Num::holding(&least, &most)
     }
 }
 

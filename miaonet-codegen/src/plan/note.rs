@@ -6,8 +6,8 @@ use miaonet_schema::layout::IntType;
 
 #[derive(Clone, Debug)]
 pub enum Note {
-    /// Opens a part of the tree, which paths call so: a field, a variant, `key`, `value` or a position
-    /// in a tuple.
+    /// Opens a part of the tree. The text is its name in a path: a field, a variant, `key`, `value` or
+    /// a position in a tuple.
     Open(ItemId, String),
     /// Opens the part for the item of a list that has this index.
     OpenItem(Expr),
@@ -34,7 +34,8 @@ pub struct Item {
     pub field: Vec<String>,
     /// The last word of its path.
     pub label: String,
-    /// Whether it is in no part of its type, as a tag or a newtype's value is, and so is in the holder's.
+    /// Whether its type opens no part for it, so that it shows under the field that holds the type.
+    /// That is so for a tag, and for a newtype's value.
     pub is_own: bool,
     pub doc: Vec<String>,
     /// `None` for a part.
@@ -56,7 +57,7 @@ pub enum Shown {
 /// Where a value lies in the bytes that it shares, if that never changes and it is just those bits.
 #[derive(Clone, Copy, Debug)]
 pub struct Mask {
-    /// That of all the bytes.
+    /// The number of bits in those bytes.
     pub width: u32,
     pub bits: u64,
 }

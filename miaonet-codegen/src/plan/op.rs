@@ -2,11 +2,14 @@
 //!
 //! A reader and a writer both have a buffer, a *position* in it, and a number of bits (0 to 7) that
 //! are done of the byte there. A reader also has an *end*: that of the innermost region. It is
-//! *bounded* once more input could not move that. Running out of bytes is then malformed input, and
+//! *bounded* when no further input could move that end. Running out of bytes is then malformed input, and
 //! before that it is incomplete input, whose error says how many more are needed.
 //!
 //! Parameters and results are `I32`s unless they say otherwise. `name` is the text for an error's path.
 //! `big` is a `Bool` for the order of bits: from the top of each byte, or else from the bottom.
+//!
+//! A writer's region may have a *seal*: the position at which it must end, because something in it
+//! will be read up to the end.
 
 use super::Num;
 use miaonet_schema::layout::{Address, Endian};

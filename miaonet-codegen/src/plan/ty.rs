@@ -9,7 +9,7 @@ pub enum Ty {
     Bool,
     /// An integer as users see it. Code converts it to a [`Num`] before it does anything else.
     Int(IntType),
-    /// A code point, likewise.
+    /// A code point, which is also converted first.
     Char,
     Num(Num),
     /// Of 32 or 64 bits.
@@ -20,7 +20,7 @@ pub enum Ty {
     List(Box<Ty>),
     /// It keeps the order of insertion, and compares as [`Pure::Same`](super::Pure::Same) does.
     Set(Box<Ty>),
-    /// Likewise.
+    /// Its keys are ordered and compared as a set's items are.
     Map(Box<Ty>, Box<Ty>),
     /// It may have no members.
     Tuple(Vec<Ty>),
@@ -34,7 +34,7 @@ pub enum Ty {
         item: Box<Ty>,
         is_sized: bool,
     },
-    /// What the runtime keeps of the bytes around transformed ones. Only a local has it.
+    /// The state that [`Op::Enter`](super::Op::Enter) saves. Only a local has this type.
     Outer,
 }
 
@@ -51,7 +51,7 @@ pub enum Num {
 }
 
 impl Num {
-    /// The first that holds all of `least..=most`.
+    /// The narrowest that holds all of `least..=most`.
     pub fn holding(least: &BigInt, most: &BigInt) -> Self {
         let holds = |num: &Self| {
             num.range()
@@ -60,7 +60,7 @@ impl Num {
         [Self::I32, Self::I53, Self::I64, Self::U64].into_iter().find(holds).unwrap_or(Self::Big)
     }
 
-    /// The first that holds every value of `int`.
+    /// The narrowest that holds every value of `int`.
     pub fn of(IntType { bits, signed }: IntType) -> Self {
         match bits - u32::from(signed) {
             ..=31 => Self::I32,
@@ -70,6 +70,11 @@ impl Num {
             64 if !signed => Self::U64,
             _ => Self::Big,
         }
+    }
+
+    /// Whether a double cannot hold all of its values, so that JavaScript and Lua need another type.
+    pub fn is_wide(self) -> bool {
+        self > Self::I53
     }
 
     /// Its least and greatest values.
@@ -100,6 +105,29 @@ impl Ty {
         matches!(self, Self::Tuple(members) if members.is_empty())
     }
 
+    pub fn is_option(&self) -> bool {
+        matches!(self, Self::Option(_))
+    }
+
+    /// Whether it is an option of an option, for which one null is not enough.
+    pub fn is_nested_option(&self) -> bool {
+        matches!(self, Self::Option(inner) if inner.is_option())
+    }
+
+    /// Whether it is an integer that needs a [wide](Num::is_wide) `Num`.
+    pub fn is_wide(&self) -> bool {
+        self.num().is_some_and(Num::is_wide)
+    }
+
+    /// The declared type that it is, is a variant of, or is an option of. It must be one of those.
+    pub fn declared(&self) -> TypeId {
+        match self {
+            Self::Named(id) | Self::Variant(id, _) => *id,
+            Self::Option(inner) => inner.declared(),
+            _ => unreachable!("{self:?} is no declared type"),
+        }
+    }
+
     pub fn optional(self) -> Self {
         Self::Option(Box::new(self))
     }
@@ -113,4 +141,10 @@ impl Ty {
             _ => None,
         }
     }
+}
+
+/// The value of `int` that has a flag's `bits`. It is negative if those include the sign.
+pub fn flag_value(int: IntType, bits: u128) -> BigInt {
+    let unused = 128 - int.bits;
+    if int.signed { ((bits << unused).cast_signed() >> unused).into() } else { bits.into() }
 }

@@ -1,82 +1,59 @@
-//! The statements and operators that C#, Java and TypeScript spell alike.
+//! The literals, comments, operators and statements that C#, Java and TypeScript spell alike.
 
-use super::{Code, quoted};
+use super::{Binds, Code, Printed};
 use crate::plan::*;
+use miaonet_schema::layout::Crc;
+use std::fmt::Write;
 
-/// An expression as text, and how tightly it binds.
-#[derive(Clone, Debug)]
-pub struct Printed {
-    pub text: String,
-    binds: Binds,
-}
-
-/// From the loosest to the tightest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Binds {
-    Select,
-    Or,
-    And,
-    /// Within another operator these always get parentheses, since few readers know their order.
-    Bitwise,
-    Comparison,
-    Sum,
-    Product,
-    /// A sign, a `!` or a cast.
-    Prefix,
-    /// A name, a literal with no sign, a call, a member or an index.
-    Atom,
-}
-
-impl Printed {
-    pub fn new(text: impl Into<String>, binds: Binds) -> Self {
-        Self { text: text.into(), binds }
-    }
-
-    pub fn atom(text: impl Into<String>) -> Self {
-        Self::new(text, Binds::Atom)
-    }
-
-    /// A number, which may have a sign.
-    pub fn literal(text: String) -> Self {
-        let binds = if text.starts_with('-') { Binds::Prefix } else { Binds::Atom };
-        Self { text, binds }
-    }
-
-    /// Its text, in parentheses if it binds less than `least`.
-    pub fn at(&self, least: Binds) -> String {
-        if self.binds < least { format!("({})", self.text) } else { self.text.clone() }
-    }
-
-    /// `operator` before it: a `!`, or a cast.
-    pub fn prefixed(&self, operator: &str) -> Self {
-        // C# would take `(T)-1` for a subtraction.
-        let least = if self.text.starts_with('-') { Binds::Atom } else { Binds::Prefix };
-        Self::new(format!("{operator}{}", self.at(least)), Binds::Prefix)
-    }
-
-    /// `rest` after it: a member, a method or an index.
-    pub fn then(&self, rest: impl AsRef<str>) -> Self {
-        Self::atom(self.at(Binds::Atom) + rest.as_ref())
-    }
-
-    /// It, an operator such as `+`, `===` or `>>>`, and `right`.
-    pub fn infix(&self, operator: &str, right: &Self) -> Self {
-        use Binds::*;
-
-        let (binds, left_least, right_least) = match operator {
-            "||" => (Or, Or, And),
-            "&&" => (And, And, Comparison),
-            "+" | "-" => (Sum, Sum, Product),
-            "*" | "/" | "%" => (Product, Product, Prefix),
-            "&" | "|" | "^" | "<<" | ">>" | ">>>" => (Bitwise, Prefix, Prefix),
-            _ => (Comparison, Sum, Sum),
+/// A string literal in ASCII, as C#, Java and TypeScript all read it.
+pub fn quoted(text: &str) -> String {
+    let mut out = String::from('"');
+    for unit in text.encode_utf16() {
+        // Java replaces `\u` escapes before it finds the literal, so the line ends need their own.
+        let _ = match u8::try_from(unit) {
+            Ok(b'\n') => write!(out, "\\n"),
+            Ok(b'\r') => write!(out, "\\r"),
+            Ok(byte @ (b'"' | b'\\')) => write!(out, "\\{}", char::from(byte)),
+            Ok(byte @ b' '..=b'~') => write!(out, "{}", char::from(byte)),
+            _ => write!(out, "\\u{unit:04x}"),
         };
-        Self::new(format!("{} {operator} {}", self.at(left_least), right.at(right_least)), binds)
     }
+    out + "\""
+}
 
-    pub fn select(&self, then: &Self, otherwise: &Self) -> Self {
-        let [condition, then] = [self, then].map(|part| part.at(Binds::Or));
-        Self::new(format!("{condition} ? {then} : {}", otherwise.text), Binds::Select)
+/// Each byte as a literal in hex.
+pub fn byte_literals(bytes: &[u8]) -> Vec<String> {
+    bytes.iter().map(|byte| format!("{byte:#04x}")).collect()
+}
+
+/// The runtime's object for `crc`. `suffix` makes a literal one of 64 bits.
+pub fn new_crc(crc: &Crc, suffix: &str) -> String {
+    let [poly, init, xor_out] =
+        [crc.poly, crc.init, crc.xor_out].map(|it| format!("{it:#x}{suffix}"));
+    format!(
+        "new Crc({}, {poly}, {init}, {}, {}, {xor_out})",
+        crc.width, crc.reflect_in, crc.reflect_out
+    )
+}
+
+/// Adds a `/** */` comment of `lines`, which have been escaped.
+pub fn doc_comment(code: &mut Code, lines: &[String]) {
+    match lines {
+        [] => {}
+        [line] => code.line(format!("/** {line} */")),
+        _ => {
+            code.line("/**");
+            lines.iter().for_each(|line| code.line(format!(" * {line}").trim_end()));
+            code.line(" */");
+        }
+    }
+}
+
+/// The variable that holds the reader or the writer.
+pub fn cursor(side: Side) -> &'static str {
+    match side {
+        Side::Read => "r",
+        Side::Write => "w",
     }
 }
 
@@ -103,7 +80,7 @@ pub fn operator(op: Binary) -> &'static str {
     }
 }
 
-/// Prints the body of one function. The reader is `r`, the writer `w`, and the label `field`.
+/// Prints the body of one function. Its label is the variable `field`.
 pub trait Curly {
     /// What starts a block after its head: `" {"`, or `"\n{"` for a brace on a line of its own.
     const BRACE: &'static str;
@@ -147,8 +124,25 @@ pub trait Curly {
         code.close("}");
     }
 
+    /// `value` where a parameter gives its type.
+    fn argument(&mut self, value: &Expr) -> String {
+        self.expr(value).text
+    }
+
     fn arguments(&mut self, args: &[Expr]) -> String {
-        args.iter().map(|arg| self.expr(arg).text).collect::<Vec<_>>().join(", ")
+        args.iter().map(|arg| self.argument(arg)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A call of a function or a hook, which is first handed any `cursor`.
+    fn call(&mut self, name: &str, cursor: Option<&str>, args: &[Expr]) -> Printed {
+        let args = args.iter().map(|arg| self.argument(arg));
+        let all: Vec<_> = cursor.map(String::from).into_iter().chain(args).collect();
+        Printed::atom(format!("{name}({})", all.join(", ")))
+    }
+
+    /// The variable of each of `indexes`, after a comma and `holder`.
+    fn index_arguments(&self, indexes: &[LocalId], holder: &str) -> String {
+        indexes.iter().flat_map(|index| [", ", holder, self.local(*index)]).collect()
     }
 
     fn block(&mut self, code: &mut Code, block: &[Stmt]) {

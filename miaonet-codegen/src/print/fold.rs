@@ -1,9 +1,10 @@
-//! Leaves out the locals that nobody would write by hand: second names, and steps that are used once.
+//! Leaves out the locals that nobody would write by hand: aliases, and values that are used once.
 
+use super::{Names, camel};
 use crate::plan::*;
 use std::collections::BTreeMap;
 
-/// In expressions. A larger value reads better under its name.
+/// The most nodes in a value that is inlined. A larger one reads better under its name.
 const MAX_INLINED_SIZE: usize = 8;
 
 /// How many statements a [stable](Folder::is_stable) value may move down.
@@ -27,12 +28,20 @@ pub struct Folded {
     pub names: Vec<Option<String>>,
 }
 
+impl Folded {
+    /// A variable for each local, all in one scope. One that was folded away gets an empty name.
+    pub fn variables(&self, scope: &mut Names) -> Vec<String> {
+        let mut claim = |wanted: &str| scope.claim_numbered(&camel(wanted));
+        self.names.iter().map(|it| it.as_deref().map(&mut claim).unwrap_or_default()).collect()
+    }
+}
+
 struct Folder<'f> {
     language: &'f dyn Language,
     plan: &'f Plan,
     function: &'f Function,
     names: Vec<Option<String>>,
-    /// The local that each second name stands for.
+    /// The local that each alias stands for.
     originals: BTreeMap<LocalId, LocalId>,
     reads: Vec<usize>,
 }
@@ -53,10 +62,10 @@ pub fn folded(language: &dyn Language, plan: &Plan, function: &Function) -> Fold
 }
 
 impl Folder<'_> {
-    /// Drops second names, and the checks that the language's types have made. It counts the reads that are left.
+    /// Drops aliases, and the checks that the language's types have made. It counts the reads that are left.
     fn drop_needless(&mut self, block: &mut Block) {
         block.retain_mut(|stmt| {
-            if self.is_needless_check(stmt) || self.take_second_name(stmt) {
+            if self.is_needless_check(stmt) || self.take_alias(stmt) {
                 return false;
             }
             self.mark_raw(stmt);
@@ -72,14 +81,14 @@ impl Folder<'_> {
     }
 
     /// Says whether `stmt` only gives a local another name, and notes which.
-    fn take_second_name(&mut self, stmt: &Stmt) -> bool {
+    fn take_alias(&mut self, stmt: &Stmt) -> bool {
         let Stmt::Let(id, value) = stmt else { return false };
         let of = match value.operands()[..] {
             [only] if self.language.is_free(value) => only,
             _ => value,
         };
         let ExprKind::Local(original) = of.kind else { return false };
-        if !self.is_fixed(original) || !self.holds_just(*id, value) {
+        if !self.function.is_fixed(original) || !self.holds_just(*id, value) {
             return false;
         }
         let original = self.original(original);
@@ -91,7 +100,7 @@ impl Folder<'_> {
         true
     }
 
-    /// Leaves a field's name to its value, and not to the number that it is made from.
+    /// Where a field's value is made from a number of the same name, calls that number `raw_…`.
     fn mark_raw(&mut self, stmt: &Stmt) {
         let Stmt::Let(made, value) = stmt else { return };
         let locals = &self.function.locals;
@@ -166,7 +175,9 @@ impl Folder<'_> {
             match expr.kind {
                 ExprKind::Local(local) if local == id => return Some(expr),
                 ExprKind::Local(_) => {}
-                _ if reads(expr, id) => return self.place(open_operands(expr), id, in_any_order),
+                _ if expr.any(|it| it.is_local(id)) => {
+                    return self.place(open_operands(expr), id, in_any_order);
+                }
                 _ if in_any_order || self.is_stable(expr) => {}
                 _ => break,
             }
@@ -177,11 +188,9 @@ impl Folder<'_> {
     /// Whether it has no effect, and the same value at any later time.
     fn is_stable(&self, expr: &Expr) -> bool {
         let is_stable = match &expr.kind {
-            ExprKind::Local(id) => self.is_fixed(*id),
+            ExprKind::Local(id) => self.function.is_fixed(*id),
             // A hook may change a context.
-            ExprKind::Member(of, _) if let Ty::Named(id) = of.ty => {
-                !matches!(self.plan[id].kind, Kind::Foreign { .. })
-            }
+            ExprKind::Member(of, _) => !self.plan.is_foreign(&of.ty),
             ExprKind::Pure(pure, _) => matches!(pure, Pure::IdOf | Pure::Item),
             ExprKind::Io(..) | ExprKind::Call(..) | ExprKind::Hook(..) => false,
             _ => true,
@@ -189,20 +198,10 @@ impl Folder<'_> {
         is_stable && expr.operands().into_iter().all(|operand| self.is_stable(operand))
     }
 
-    fn is_fixed(&self, id: LocalId) -> bool {
-        !self.function.locals[id.0].is_mutable && !self.function.indexes.contains(&id)
-    }
-
     /// Whether the local that starts as `value` stays that, and has its type.
     fn holds_just(&self, id: LocalId, value: &Expr) -> bool {
-        self.is_fixed(id) && self.function.locals[id.0].ty == value.ty
+        self.function.is_fixed(id) && self.function.locals[id.0].ty == value.ty
     }
-}
-
-fn reads(expr: &Expr, id: LocalId) -> bool {
-    let mut found = false;
-    expr.walk(&mut |expr| found |= matches!(expr.kind, ExprKind::Local(local) if local == id));
-    found
 }
 
 fn size(expr: &Expr) -> usize {

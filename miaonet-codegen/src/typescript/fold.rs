@@ -1,7 +1,7 @@
 //! Which locals TypeScript can do without.
 
-use super::naming::{Naming, is_bigint, is_nested};
-use crate::plan::{Expr, ExprKind, Kind, Pure, Side, Ty};
+use super::naming::Naming;
+use crate::plan::{Expr, ExprKind, Pure, Side, Ty};
 use crate::print::fold::Language;
 
 pub struct Folding<'a> {
@@ -17,14 +17,13 @@ impl Language for Folding<'_> {
 
     fn is_free(&self, value: &Expr) -> bool {
         let (to, from) = (&value.ty, &value.operands()[0].ty);
-        let is_flags = |ty| matches!(self.naming.kind(ty), Some(Kind::Flags { .. }));
         match value.kind {
             ExprKind::Convert(_) => {
-                from.num().is_some() && to.num().is_some() && is_bigint(from) == is_bigint(to)
+                from.num().is_some() && to.num().is_some() && from.is_wide() == to.is_wide()
             }
-            ExprKind::New(_) => is_flags(to),
-            ExprKind::Member(..) => is_flags(from),
-            ExprKind::Pure(Pure::Some, _) => !is_nested(to),
+            ExprKind::New(_) => self.naming.plan.is_flags(to),
+            ExprKind::Member(..) => self.naming.plan.is_flags(from),
+            ExprKind::Pure(Pure::Some, _) => !to.is_nested_option(),
             ExprKind::Pure(Pure::Build, _) => self.naming.ty(from) == self.naming.ty(to),
             _ => false,
         }

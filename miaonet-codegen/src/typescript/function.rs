@@ -6,9 +6,9 @@ use super::naming::Naming;
 use super::shared::Shared;
 use super::{INDENT, expr, runtime};
 use crate::plan::*;
-use crate::print::curly::{Curly, Printed, operator};
+use crate::print::curly::{Curly, cursor, operator, quoted};
 use crate::print::fold::{Folded, folded};
-use crate::print::{Code, quoted};
+use crate::print::{Code, Names, Printed};
 use std::collections::HashSet;
 
 pub struct Printer<'a> {
@@ -17,23 +17,32 @@ pub struct Printer<'a> {
     pub function: &'a Function,
     pub locals: Locals<'a>,
     /// The constants that the compiler knows not to be `undefined` here.
-    pub present: Vec<String>,
+    pub present: Names,
     /// `r` or `w`.
     pub io: &'static str,
 }
 
-pub fn define(code: &mut Code, naming: &Naming, shared: &mut Shared, index: usize) {
-    let function = &naming.plan.functions[index];
-    let (io, io_type) = if function.side == Side::Read { ("r", "Reader") } else { ("w", "Writer") };
+/// `scope` has the module's names, and is left as it was.
+pub fn define(
+    code: &mut Code,
+    naming: &Naming,
+    shared: &mut Shared,
+    scope: &mut Names,
+    id: FunctionId,
+) {
+    let (function, outer) = (&naming.plan[id], scope.enter());
+    let (io, io_type) =
+        (cursor(function.side), if function.side == Side::Read { "Reader" } else { "Writer" });
     let Folded { body, names } =
         folded(&Folding { naming, side: function.side }, naming.plan, function);
-    let locals = Locals::new(naming, function, names);
-    let mut printer = Printer { naming, shared, function, locals, present: Vec::new(), io };
+    let locals = Locals::new(scope, function, names);
+    let mut printer = Printer { naming, shared, function, locals, present: Names::default(), io };
     let mut params = vec![(io.to_owned(), io_type.to_owned())];
     for id in &function.params {
         params.push((printer.locals.declare(*id), naming.ty(&function.locals[id.0].ty)));
     }
     let body = printer.body(&body);
+    scope.leave(outer);
 
     // The compiler lets a parameter go unused if its name starts with an underscore.
     let used: HashSet<_> = runtime::words(&body).collect();
@@ -43,7 +52,7 @@ pub fn define(code: &mut Code, naming: &Naming, shared: &mut Shared, index: usiz
         .collect();
     let returns = function.returns.as_ref().map_or("void".into(), |ty| naming.ty(ty));
     code.gap();
-    code.open(format!("function {}({}): {returns} {{", naming.functions[index], params.join(", ")));
+    code.open(format!("function {}({}): {returns} {{", naming.functions[id.0], params.join(", ")));
     code.line(&body);
     code.close("}");
 }
@@ -51,15 +60,17 @@ pub fn define(code: &mut Code, naming: &Naming, shared: &mut Shared, index: usiz
 impl Printer<'_> {
     fn body(&mut self, body: &[Stmt]) -> String {
         let (function, mut code) = (self.function, Code::new(INDENT));
-        let indexes: Vec<_> = function.indexes.iter().map(|id| self.locals.declare(*id)).collect();
-        indexes.iter().for_each(|index| code.line(format!("let {index} = 0;")));
+        function
+            .indexes
+            .iter()
+            .for_each(|id| code.line(format!("let {} = 0;", self.locals.declare(*id))));
         if function.has_labels {
             code.line("let field = \"\";");
             code.open("try {");
             self.block(&mut code, body);
             code.close("");
             code.open("} catch (error) {");
-            let indexes: String = indexes.iter().map(|index| format!(", {index}")).collect();
+            let indexes = self.index_arguments(&function.indexes, "");
             code.line(format!("throw {}.within(error, field{indexes});", self.io));
             code.close("}");
         } else {
@@ -70,9 +81,10 @@ impl Printer<'_> {
 
     /// Notes what the compiler concludes where `condition` holds.
     fn assume(&mut self, condition: &Expr) {
-        if let ExprKind::Pure(Pure::IsSome, args) = &condition.kind {
-            let option = self.expr(&args[0]);
-            self.present.extend(self.locals.is_constant(&option).then_some(option.text));
+        if let Some(option) = condition.tested_option().map(|option| self.expr(option))
+            && self.locals.is_constant(&option)
+        {
+            self.present.reserve(&option.text);
         }
     }
 
@@ -116,30 +128,27 @@ impl Curly for Printer<'_> {
     }
 
     fn block(&mut self, code: &mut Code, block: &[Stmt]) {
-        let (outer, present) = (self.locals.enter(), self.present.len());
+        let (outer, present) = (self.locals.scope.enter(), self.present.enter());
         block.iter().for_each(|stmt| self.stmt(code, stmt));
-        self.locals.leave(outer);
-        self.present.truncate(present);
+        self.locals.scope.leave(outer);
+        self.present.leave(present);
     }
 
     fn stmt(&mut self, code: &mut Code, stmt: &Stmt) {
         match stmt {
             Stmt::Let(id, value) => self.bind(code, *id, value),
             Stmt::If(condition, then, otherwise) if otherwise.is_empty() => {
-                let outer = self.present.len();
+                let outer = self.present.enter();
                 self.assume(condition);
                 self.usual_stmt(code, stmt);
-                self.present.truncate(outer);
+                self.present.leave(outer);
                 if let (ExprKind::Not(opposite), true) = (&condition.kind, diverges(then)) {
                     self.assume(opposite);
                 }
             }
-            Stmt::Set(id, Expr { kind: ExprKind::Binary(op, left, right), ty: Ty::Num(_) })
-                if matches!(op, Binary::Add | Binary::BitOr)
-                    && matches!(left.kind, ExprKind::Local(same) if same == *id) =>
-            {
-                let right = self.expr(right).text;
-                code.line(format!("{} {}= {right};", self.local(*id), operator(*op)));
+            _ if let Some((id, op @ (Binary::Add | Binary::BitOr), operand)) = stmt.as_update() => {
+                let operand = self.expr(operand).text;
+                code.line(format!("{} {}= {operand};", self.local(id), operator(op)));
             }
             _ => self.usual_stmt(code, stmt),
         }
@@ -167,7 +176,7 @@ impl Curly for Printer<'_> {
         value: Option<LocalId>,
         body: &Block,
     ) {
-        let outer = self.locals.enter();
+        let outer = self.locals.scope.enter();
         let key = self.locals.declare(key);
         let bound = match value {
             Some(value) => format!("[{key}, {}]", self.locals.declare(value)),
@@ -175,19 +184,16 @@ impl Curly for Printer<'_> {
         };
         let head = format!("for (const {bound} of {})", self.expr(of).text);
         self.braced(code, &head, body);
-        self.locals.leave(outer);
+        self.locals.scope.leave(outer);
     }
 
     fn matching(&mut self, code: &mut Code, value: &Expr, arms: &[Arm], otherwise: &Block) {
-        let (Ty::Named(of) | Ty::Variant(of, _)) = value.ty else {
-            unreachable!("only a union is matched")
-        };
         if arms.is_empty() {
             return self.block(code, otherwise);
         }
         let subject = self.expr(value);
         code.open(format!("switch ({}) {{", subject.then(".kind").text));
-        for (arm, variant) in arms.iter().zip(self.naming.plan[of].variants()) {
+        for (arm, variant) in arms.iter().zip(self.naming.plan[value.ty.declared()].variants()) {
             if let Some(bound) = arm.bound {
                 let ty = self.naming.ty(&self.function.locals[bound.0].ty);
                 // The compiler narrows a name by itself.

@@ -3,7 +3,8 @@
 use super::naming::Naming;
 use super::{INDENT, doc};
 use crate::plan::{Hook, Kind, Plan, Purpose, Side, Ty, TypeId};
-use crate::print::{Code, camel, quoted};
+use crate::print::curly::quoted;
+use crate::print::{Code, camel};
 
 /// No such name is declared, so the file does not compile while one is left.
 const UNFILLED: &str = "fillThisIn();";
@@ -51,7 +52,7 @@ pub fn stub(naming: &Naming, stem: &str) -> String {
         code.gap();
         doc(&mut code, &def.doc);
         code.open(format!("export class {} {{", naming.types[id]));
-        let names = naming.members(&Ty::Named(TypeId(id)));
+        let names = naming.members.of(&Ty::Named(TypeId(id)));
         members.iter().zip(names).for_each(|(member, name)| {
             code.line(format!("{name}: {} = {UNFILLED}", ty(&member.ty)))
         });
@@ -105,7 +106,7 @@ fn body(hook: &Hook) -> String {
         Purpose::Encoding(encoding, Side::Read) => {
             format!("return wire.decodeText({}, bytes);", quoted(encoding))
         }
-        // Those two have longer sequences, and states.
+        // `encodeText` cannot do these: one has sequences of four bytes, and the other shift states.
         Purpose::Encoding(encoding, Side::Write)
             if !matches!(encoding, "gb18030" | "ISO-2022-JP") =>
         {

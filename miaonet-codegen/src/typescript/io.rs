@@ -1,13 +1,12 @@
 //! The plan's operations on the reader and the writer.
 
 use super::INDENT;
-use super::expr::call;
+
 use super::function::Printer;
-use super::naming::is_bigint;
 use super::pure::is_outside;
 use crate::plan::{Charset, Expr, ExprKind, Op, Primitive, Side, Transform};
-use crate::print::curly::{Curly, Printed};
-use crate::print::{Code, pascal};
+use crate::print::curly::Curly;
+use crate::print::{Code, Printed, pascal};
 use miaonet_schema::layout::{Endian, IntType};
 
 /// The longest array of numbers that is read as one literal, which makes it packed and of just that size.
@@ -16,7 +15,7 @@ const MOST_LISTED: u32 = 16;
 /// From this many bytes on, such an array is read through a `DataView`.
 const WORTH_A_VIEW: u32 = 32;
 
-/// What few protocols need is a function of the runtime and no method, so that it can be left out.
+/// Rare operations are free functions of the runtime, not methods, so that a module can leave them out.
 pub fn print(printer: &mut Printer, op: Op, args: &[Expr]) -> Printed {
     let (io, name) = (Printed::atom(printer.io), op.name());
     let buffer = io.then(".buffer");
@@ -28,23 +27,23 @@ pub fn print(printer: &mut Printer, op: Op, args: &[Expr]) -> Printed {
         (Op::Number(number), [at]) => load(number, at, None),
         (Op::Number(number), [at, value]) => match &args[1].kind {
             // A view keeps the low bits by itself.
-            ExprKind::Wrap(inner) if is_bigint(&inner.ty) == is_bigint(&args[1].ty) => {
+            ExprKind::Wrap(inner) if inner.ty.is_wide() == args[1].ty.is_wide() => {
                 store(number, at, &printer.expr(inner))
             }
             _ => store(number, at, value),
         },
         (Op::Numbers(number), [at, _]) if let Some(count) = short_count(&args[1]) => {
-            call(&array_helper(printer, number, count), &[&io, at])
+            Printed::call(&array_helper(printer, number, count), &[&io, at])
         }
         (Op::Numbers(number), rest) => {
-            call(&list_helper(printer, number), &[&[&io], rest].concat())
+            Printed::call(&list_helper(printer, number), &[&[&io], rest].concat())
         }
-        (Op::Bytes, [bytes]) => call("w.writeBytes", &[bytes]),
+        (Op::Bytes, [bytes]) => Printed::call("w.writeBytes", &[bytes]),
         (Op::InternetSum | Op::AddSum | Op::XorSum, range) => {
             printer.shared.call(&name, &[&[&buffer], range].concat())
         }
         (Op::Crc(_), [crc, range @ ..]) => {
-            call(&crc.then(format!(".{name}")).text, &[&[&buffer], range].concat())
+            Printed::call(&crc.then(format!(".{name}")).text, &[&[&buffer], range].concat())
         }
         (Op::Transform(Transform::Xor), [bytes, key, _]) => {
             printer.shared.call("xorWith", &[bytes, key])
@@ -53,11 +52,11 @@ pub fn print(printer: &mut Printer, op: Op, args: &[Expr]) -> Printed {
             let verb = if printer.function.side == Side::Read { "decode" } else { "encode" };
             printer.shared.call(&format!("{verb}{}", pascal(&name)), &[&[&io], rest].concat())
         }
-        (_, all) => call(&format!("{}.{name}", io.text), all),
+        (_, all) => Printed::call(&format!("{}.{name}", io.text), all),
     }
 }
 
-/// The end of the name of a `DataView`'s method, and of its arguments.
+/// What follows `get` or `set` in a `DataView`'s method, and any argument for the byte order.
 fn view_method(number: Primitive) -> (String, &'static str) {
     let kind = match (number.is_float, number.bits, number.is_signed) {
         (true, ..) => "Float",
@@ -78,7 +77,7 @@ fn load(number: Primitive, at: &Printed, view: Option<&str>) -> Printed {
     } else if number.bits == 64 {
         Printed::atom(format!("r.eightBytes({}).get{method}(0{order})", at.text))
     } else {
-        call(&format!("r.{}", number.name()), &[at])
+        Printed::call(&format!("r.{}", number.name()), &[at])
     }
 }
 
@@ -88,8 +87,7 @@ fn store(number: Primitive, at: &Printed, value: &Printed) -> Printed {
 }
 
 fn short_count(count: &Expr) -> Option<u32> {
-    let ExprKind::Int(count) = &count.kind else { return None };
-    u32::try_from(count).ok().filter(|count| (1..=MOST_LISTED).contains(count))
+    u32::try_from(count.as_i32()?).ok().filter(|count| (1..=MOST_LISTED).contains(count))
 }
 
 fn item_type(number: Primitive) -> &'static str {

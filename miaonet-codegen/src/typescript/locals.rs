@@ -1,34 +1,25 @@
 //! What a function's locals are called.
 
-use super::naming::Naming;
 use crate::plan::{Function, LocalId};
-use crate::print::camel;
-use crate::print::curly::Printed;
+use crate::print::{Names, Printed, camel};
 use std::collections::HashMap;
 
 pub struct Locals<'a> {
-    naming: &'a Naming<'a>,
+    /// The module's names, and the variables in scope.
+    pub scope: &'a mut Names,
     function: &'a Function,
     /// The name that each would like.
     hints: Vec<Option<String>>,
     /// What stands for each: its variable, or else its value.
     printed: Vec<Printed>,
-    /// The variables in scope, in the order of their declarations.
-    scope: Vec<String>,
-    /// For each of those, whether it is a constant.
+    /// Whether the latest variable of each name is a constant.
     is_constant: HashMap<String, bool>,
 }
 
 impl<'a> Locals<'a> {
-    pub fn new(naming: &'a Naming<'a>, function: &'a Function, hints: Vec<Option<String>>) -> Self {
-        Self {
-            naming,
-            function,
-            printed: vec![Printed::atom(""); hints.len()],
-            hints,
-            scope: Vec::new(),
-            is_constant: HashMap::new(),
-        }
+    pub fn new(scope: &'a mut Names, function: &'a Function, hints: Vec<Option<String>>) -> Self {
+        let printed = vec![Printed::atom(""); hints.len()];
+        Self { scope, function, hints, printed, is_constant: HashMap::new() }
     }
 
     pub fn get(&self, id: LocalId) -> &Printed {
@@ -38,13 +29,8 @@ impl<'a> Locals<'a> {
     /// Gives `id` a variable, whose name hides no other.
     pub fn declare(&mut self, id: LocalId) -> String {
         let hint = camel(self.hints[id.0].as_ref().expect("it was not folded away"));
-        let name = std::iter::once(hint.clone())
-            .chain((2..).map(|count: u32| format!("{hint}{count}")))
-            .find(|name| !self.naming.taken.has(name) && !self.is_constant.contains_key(name))
-            .expect("numbers never end");
-        let changes = self.function.locals[id.0].is_mutable || self.function.indexes.contains(&id);
-        self.is_constant.insert(name.clone(), !changes);
-        self.scope.push(name.clone());
+        let name = self.scope.claim_numbered(&hint);
+        self.is_constant.insert(name.clone(), self.function.is_fixed(id));
         self.printed[id.0] = Printed::atom(&name);
         name
     }
@@ -57,14 +43,5 @@ impl<'a> Locals<'a> {
     /// Whether `value` is just the name of a constant.
     pub fn is_constant(&self, value: &Printed) -> bool {
         self.is_constant.get(&value.text) == Some(&true)
-    }
-
-    /// Starts a block, and gives what [`Self::leave`] takes at its end.
-    pub fn enter(&self) -> usize {
-        self.scope.len()
-    }
-
-    pub fn leave(&mut self, outer: usize) {
-        self.scope.drain(outer..).for_each(|name| _ = self.is_constant.remove(&name));
     }
 }

@@ -12,7 +12,8 @@ mod runtime;
 mod shared;
 mod types;
 
-use crate::plan::{Plan, TypeId};
+use crate::plan::Plan;
+use crate::print::curly::doc_comment;
 use crate::print::{self, Code};
 use crate::{Error, File, Generator};
 use naming::Naming;
@@ -43,12 +44,10 @@ fn module(naming: &Naming, protocol: &str, stem: &str) -> String {
         code.gap();
         code.line(format!("import * as hooks from \"./{stem}.hooks.js\";"));
     }
-    for id in 0..plan.types.len() {
-        types::declare(&mut code, naming, TypeId(id));
-    }
-    for index in 0..plan.functions.len() {
-        function::define(&mut code, naming, &mut shared, index);
-    }
+    plan.type_ids().for_each(|id| types::declare(&mut code, naming, id));
+    let mut names = naming.taken.clone();
+    plan.function_ids()
+        .for_each(|id| function::define(&mut code, naming, &mut shared, &mut names, id));
     shared.declare(&mut code, plan);
     code.gap();
     code.line("// The rest is the runtime, as far as this protocol needs it.");
@@ -67,13 +66,5 @@ fn doc(code: &mut Code, lines: &[String]) {
             .replace('@', "\\@")
             .replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
     };
-    match &lines.iter().map(clean).collect::<Vec<_>>()[..] {
-        [] => {}
-        [only] => code.line(format!("/** {only} */")),
-        all => {
-            code.line("/**");
-            all.iter().for_each(|line| code.line(format!(" * {line}").trim_end()));
-            code.line(" */");
-        }
-    }
+    doc_comment(code, &lines.iter().map(clean).collect::<Vec<_>>());
 }

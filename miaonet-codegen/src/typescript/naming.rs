@@ -1,20 +1,21 @@
 //! What the module calls each type, member and function.
 
 use super::runtime;
-use crate::plan::{Kind, Num, Plan, Ty, TypeId};
-use crate::print::{Names, camel, quoted};
+use crate::plan::{Kind, Member, Plan, Ty, TypeId};
+use crate::print::curly::quoted;
+use crate::print::{Members, Names, camel, is_listed};
 use miaonet_schema::layout::Address;
 
 const KEYWORDS: &str = "arguments as async await break case catch class const continue debugger default delete do else enum eval \
     export extends false finally for function if implements import in instanceof interface let new null package private protected \
     public return static super switch this throw true try typeof undefined var void while with yield";
 
-/// Globals that the module uses. A type with such a name has another inside it, and is exported under its own.
+/// Globals that the module uses. A type of such a name is declared under another, and renamed on export.
 const GLOBALS: &str = "Array ArrayBuffer ArrayLike BigInt DataView Error Extract Float32Array Generator Infinity Int32Array \
     Iterable Map Math NaN Number Object RangeError Record RegExp Set String TextDecoder TextEncoder TypeError Uint16Array \
     Uint8Array WeakMap";
 
-/// What an object has even where a member is left out.
+/// What every object inherits. An optional member of such a name would never read as absent.
 const INHERITED: &str =
     "constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString valueOf";
 
@@ -27,15 +28,7 @@ pub struct Naming<'p> {
     pub hooks: Vec<String>,
     /// For each enum, the table from its IDs to its variants.
     pub by_id: Vec<String>,
-}
-
-pub fn is_bigint(ty: &Ty) -> bool {
-    ty.num().is_some_and(|num| num > Num::I53)
-}
-
-/// Whether it is an option of an option, whose value is `{ some: inner }`.
-pub fn is_nested(ty: &Ty) -> bool {
-    matches!(ty, Ty::Option(inner) if matches!(**inner, Ty::Option(_)))
+    pub members: Members,
 }
 
 /// `name` as a key in an object literal.
@@ -49,6 +42,16 @@ pub fn key(name: &str) -> String {
     }
 }
 
+fn member_names(of: &Ty, members: &[Member]) -> Vec<String> {
+    let mut names = Names::new(if matches!(of, Ty::Variant(..)) { "kind" } else { "" });
+    let name = |member: &Member| {
+        let name = camel(&member.name);
+        let is_inherited = member.ty.is_option() && is_listed(&name, INHERITED);
+        names.claim(&if is_inherited { name + "_" } else { name })
+    };
+    members.iter().map(name).collect()
+}
+
 impl<'p> Naming<'p> {
     pub fn new(plan: &'p Plan) -> Self {
         let mut taken = Names::new(KEYWORDS).reserving(GLOBALS).reserving("r w field error hooks");
@@ -60,7 +63,15 @@ impl<'p> Naming<'p> {
             plan.types.iter().map(|ty| taken.claim(&format!("{}ById", camel(&ty.name)))).collect();
         let mut hook_names = Names::new(KEYWORDS).reserving("wire fflate");
         let hooks = plan.hooks.iter().map(|hook| hook_names.claim(&camel(&hook.name))).collect();
-        Self { plan, taken, types, functions, hooks, by_id }
+        Self {
+            plan,
+            taken,
+            types,
+            functions,
+            hooks,
+            by_id,
+            members: Members::new(plan, member_names),
+        }
     }
 
     /// The scope of a hook's parameters.
@@ -68,29 +79,13 @@ impl<'p> Naming<'p> {
         Names::new(KEYWORDS).reserving("r w wire")
     }
 
-    /// The members of a record, a foreign type or a variant.
-    pub fn members(&self, of: &Ty) -> Vec<String> {
-        let mut names = Names::new(if matches!(of, Ty::Variant(..)) { "kind" } else { "" });
-        let name = |member: &crate::plan::Member| {
-            let name = camel(&member.name);
-            let is_inherited = matches!(member.ty, Ty::Option(_))
-                && INHERITED.split(' ').any(|inherited| inherited == name);
-            names.claim(&if is_inherited { name + "_" } else { name })
-        };
-        self.plan.members(of).iter().map(name).collect()
-    }
-
-    pub fn kind(&self, ty: &Ty) -> Option<&'p Kind> {
-        if let Ty::Named(id) = ty { Some(&self.plan[*id].kind) } else { None }
-    }
-
     /// Whether `===` compares its values.
     pub fn is_primitive(&self, ty: &Ty) -> bool {
         match ty {
             Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Num(_) | Ty::Text => true,
             Ty::Address(address) => *address != Address::SocketV4,
-            Ty::Option(inner) => !is_nested(ty) && self.is_primitive(inner),
-            _ => matches!(self.kind(ty), Some(Kind::Enum { .. } | Kind::Flags { .. })),
+            Ty::Option(inner) => !ty.is_nested_option() && self.is_primitive(inner),
+            _ => matches!(self.plan.kind(ty), Some(Kind::Enum { .. } | Kind::Flags { .. })),
         }
     }
 
@@ -112,14 +107,14 @@ impl<'p> Naming<'p> {
         let of = |ty| self.ty_with(ty, named);
         match ty {
             Ty::Bool => "boolean".into(),
-            _ if is_bigint(ty) => "bigint".into(),
+            _ if ty.is_wide() => "bigint".into(),
             Ty::Int(_) | Ty::Char | Ty::Num(_) | Ty::Float(_) => "number".into(),
             Ty::Address(Address::SocketV4) => "{ address: string; port: number }".into(),
             Ty::Text | Ty::Address(_) => "string".into(),
             Ty::List(item) | Ty::Builder { item, is_sized: true } if **item == Ty::BYTE => {
                 "Uint8Array".into()
             }
-            Ty::List(item) | Ty::Builder { item, .. } if matches!(**item, Ty::Option(_)) => {
+            Ty::List(item) | Ty::Builder { item, .. } if item.is_option() => {
                 format!("({})[]", of(item))
             }
             Ty::List(item) | Ty::Builder { item, .. } => format!("{}[]", of(item)),
@@ -129,7 +124,7 @@ impl<'p> Naming<'p> {
             Ty::Tuple(members) => {
                 format!("[{}]", members.iter().map(of).collect::<Vec<_>>().join(", "))
             }
-            Ty::Option(inner) if is_nested(ty) => {
+            Ty::Option(inner) if ty.is_nested_option() => {
                 format!("{{ some: {} }} | undefined", of(inner))
             }
             Ty::Option(inner) => format!("{} | undefined", of(inner)),

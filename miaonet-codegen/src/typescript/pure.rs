@@ -1,12 +1,11 @@
 //! The plan's operations on values, as what JavaScript or the runtime has for them.
 
 use super::INDENT;
-use super::expr::{call, integer};
+use super::expr::integer;
 use super::function::Printer;
-use super::naming::{is_bigint, is_nested};
 use crate::plan::{Expr, Kind, Pure, Ty};
-use crate::print::curly::{Curly, Printed};
-use crate::print::{Code, quoted};
+use crate::print::curly::{Curly, quoted};
+use crate::print::{Code, Printed};
 use miaonet_schema::layout::{Address, IntType};
 
 /// Up to this many variants, comparing a string with each beats looking it up.
@@ -20,23 +19,21 @@ pub fn print(printer: &mut Printer, op: Pure, args: &[Expr], ty: &Ty) -> Printed
     let has_object_keys = naming.has_object_keys(of);
     match op {
         Pure::None => undefined,
-        Pure::Some if is_nested(ty) => Printed::atom(format!("{{ some: {} }}", first.text)),
+        Pure::Some if ty.is_nested_option() => Printed::atom(format!("{{ some: {} }}", first.text)),
         Pure::Some => first.clone(),
         Pure::IsSome => first.infix("!==", &undefined),
         Pure::Unwrap => {
-            let is_narrowed = printer.present.contains(&first.text);
+            let is_narrowed = printer.present.has(&first.text);
             let value = if is_narrowed { first.clone() } else { first.then("!") };
-            if is_nested(of) { value.then(".some") } else { value }
+            if of.is_nested_option() { value.then(".some") } else { value }
         }
         Pure::Len => first.then(if let Ty::List(_) = of { ".length" } else { ".size" }),
-        Pure::Item => first.then(format!(
-            "[{}]{}",
-            values[1].text,
-            if matches!(ty, Ty::Option(_)) { "" } else { "!" }
-        )),
+        Pure::Item => {
+            first.then(format!("[{}]{}", values[1].text, if ty.is_option() { "" } else { "!" }))
+        }
         Pure::Lookup => {
             let found = first.then(format!(".get({})", values[1].text));
-            if is_nested(ty) {
+            if ty.is_nested_option() {
                 first
                     .then(format!(".has({})", values[1].text))
                     .select(&Printed::atom(format!("{{ some: {} }}", found.text)), &undefined)
@@ -57,14 +54,18 @@ pub fn print(printer: &mut Printer, op: Pure, args: &[Expr], ty: &Ty) -> Printed
         Pure::HasRepeats => Printed::atom("false"),
         Pure::Builder => match ty {
             Ty::Builder { is_sized: false, .. } => Printed::atom("[]"),
-            Ty::Builder { item, .. } if **item == Ty::BYTE => call("new Uint8Array", &[first]),
-            _ => call("new Array", &[first]),
+            Ty::Builder { item, .. } if **item == Ty::BYTE => {
+                Printed::call("new Uint8Array", &[first])
+            }
+            _ => Printed::call("new Array", &[first]),
         },
         Pure::Build if ty.is_bytes() && matches!(of, Ty::Builder { is_sized: false, .. }) => {
-            call("Uint8Array.from", &[first])
+            Printed::call("Uint8Array.from", &[first])
         }
         Pure::Build => first.clone(),
-        Pure::Same if matches!(of, Ty::Float(_)) => call("Object.is", &[first, &values[1]]),
+        Pure::Same if matches!(of, Ty::Float(_)) => {
+            Printed::call("Object.is", &[first, &values[1]])
+        }
         Pure::Same if naming.is_primitive(of) => first.infix("===", &values[1]),
         Pure::Same => {
             let [a, b] = [first, &values[1]].map(|value| printer.shared.call("identity", &[value]));
@@ -72,20 +73,18 @@ pub fn print(printer: &mut Printer, op: Pure, args: &[Expr], ty: &Ty) -> Printed
         }
         Pure::IsInvalid => is_invalid(printer, first, of),
         Pure::FromId => {
-            let Ty::Option(found) = ty else { unreachable!("it gives an option") };
-            let Ty::Named(id) = **found else { unreachable!("only an enum has IDs") };
-            let key = if is_bigint(of) { call("String", &[first]) } else { first.clone() };
-            Printed::atom(format!("{}[{}]", naming.by_id[id.0], key.text))
+            let key = if of.is_wide() { Printed::call("String", &[first]) } else { first.clone() };
+            Printed::atom(format!("{}[{}]", naming.by_id[ty.declared().0], key.text))
         }
         Pure::IdOf => id_of(printer, first, of).then("!"),
         Pure::Utf8Len => printer.shared.call("utf8Length", &[first]),
         Pure::Utf16Len => first.then(".length"),
         Pure::HasZero => first.then(".includes(\"\\0\")"),
         Pure::FloatBits => {
-            printer.shared.call(if is_bigint(ty) { "bitsOf64" } else { "bitsOf32" }, &[first])
+            printer.shared.call(if ty.is_wide() { "bitsOf64" } else { "bitsOf32" }, &[first])
         }
         Pure::FloatOf => {
-            printer.shared.call(if is_bigint(of) { "floatOf64" } else { "floatOf32" }, &[first])
+            printer.shared.call(if of.is_wide() { "floatOf64" } else { "floatOf32" }, &[first])
         }
         Pure::Round => printer.shared.call("roundEven", &[first]),
         Pure::AddressOf(Address::Ipv4) => first.then(".join(\".\")"),
@@ -104,7 +103,7 @@ pub fn print(printer: &mut Printer, op: Pure, args: &[Expr], ty: &Ty) -> Printed
 /// It gives `undefined` for a string that is no variant.
 fn id_of(printer: &mut Printer, value: &Printed, ty: &Ty) -> Printed {
     let naming = printer.naming;
-    let Some(Kind::Enum { id, variants }) = naming.kind(ty) else {
+    let Some(Kind::Enum { id, variants }) = naming.plan.kind(ty) else {
         unreachable!("only an enum has IDs")
     };
     let (enumeration, id) = (naming.ty(ty), Ty::Num(*id));
@@ -125,7 +124,7 @@ fn id_of(printer: &mut Printer, value: &Printed, ty: &Ty) -> Printed {
         code.close("}");
         code.finish()
     });
-    call(&name, &[value])
+    Printed::call(&name, &[value])
 }
 
 /// It gives `undefined` for text that is no such address.
@@ -140,7 +139,7 @@ fn octets(printer: &mut Printer, value: &Printed, address: Address) -> Printed {
 
 fn is_invalid(printer: &mut Printer, value: &Printed, ty: &Ty) -> Printed {
     let naming = printer.naming;
-    match (ty, naming.kind(ty)) {
+    match (ty, naming.plan.kind(ty)) {
         (Ty::Int(int), _) | (_, Some(Kind::Flags { int, .. })) => is_outside(value, *int),
         (Ty::Address(address), _) => {
             let is_none =
@@ -162,7 +161,7 @@ fn is_invalid(printer: &mut Printer, value: &Printed, ty: &Ty) -> Printed {
 pub fn is_outside(value: &Printed, IntType { bits, signed }: IntType) -> Printed {
     let number = |value: u64| Printed::atom(value.to_string());
     let wrapped = match (bits, signed) {
-        (33.., _) => call(
+        (33.., _) => Printed::call(
             if signed { "BigInt.asIntN" } else { "BigInt.asUintN" },
             &[&number(bits.into()), value],
         ),

@@ -1,14 +1,14 @@
 //! What is declared once for all of a module's functions.
 
 use crate::plan::Plan;
-use crate::print::Code;
-use crate::print::curly::Printed;
+use crate::print::curly::byte_literals;
+use crate::print::{Code, Pool, Printed};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The names that it declares have a `$`, which no other has.
 #[derive(Default)]
 pub struct Shared {
-    bytes: Vec<Vec<u8>>,
+    bytes: Pool<Vec<u8>>,
     /// The text of each function, by its name.
     pub helpers: BTreeMap<String, String>,
     /// What is used of the runtime.
@@ -19,23 +19,22 @@ impl Shared {
     /// A call to a function of the runtime.
     pub fn call(&mut self, function: &str, args: &[&Printed]) -> Printed {
         self.runtime.insert(function.into());
-        super::expr::call(function, args)
+        Printed::call(function, args)
     }
 
     /// The name of the constant that holds `bytes`.
     pub fn bytes(&mut self, bytes: &[u8]) -> String {
-        let index = self.bytes.iter().position(|known| known == bytes).unwrap_or_else(|| {
-            self.bytes.push(bytes.into());
-            self.bytes.len() - 1
-        });
-        format!("$bytes{index}")
+        format!("$bytes{}", self.bytes.number(bytes.into()))
     }
 
     pub fn declare(&mut self, code: &mut Code, plan: &Plan) {
         code.gap();
-        for (index, bytes) in self.bytes.iter().enumerate() {
-            let bytes: Vec<_> = bytes.iter().map(|byte| format!("{byte:#04x}")).collect();
-            code.list(&format!("const $bytes{index} = new Uint8Array(["), &bytes, "]);");
+        for (index, bytes) in self.bytes.numbered() {
+            code.list(
+                &format!("const $bytes{index} = new Uint8Array(["),
+                &byte_literals(bytes),
+                "]);",
+            );
         }
         for (index, crc) in plan.crcs.iter().enumerate() {
             self.runtime.insert("Crc".into());

@@ -3,13 +3,14 @@
 use super::expr::integer;
 use super::naming::{Naming, key};
 use super::{INDENT, doc};
-use crate::plan::{Kind, Message, Num, Ty, TypeId, Variant};
-use crate::print::{Code, Names, quoted, shouty};
+use crate::plan::{Kind, Message, Ty, TypeId, Variant, flag_value};
+use crate::print::curly::quoted;
+use crate::print::{Code, Names, shouty};
 
 /// What [`methods`] uses of the runtime.
 pub const RUNTIME: [&str; 4] = ["wireDecode", "wireDecodePrefix", "wireEncode", "wireBytes"];
 
-/// The most that the members of a variant may take of the line that it starts on.
+/// A variant whose members take more characters is spread over several lines.
 const MOST_INLINE: usize = 80;
 
 pub fn declare(code: &mut Code, naming: &Naming, id: TypeId) {
@@ -94,8 +95,8 @@ fn alternatives(code: &mut Code, naming: &Naming, id: TypeId) {
 
 fn members(naming: &Naming, of: &Ty) -> String {
     let mut code = Code::new(INDENT);
-    for (member, name) in naming.plan.members(of).iter().zip(naming.members(of)) {
-        let optional = if matches!(member.ty, Ty::Option(_)) { "?" } else { "" };
+    for (member, name) in naming.plan.members(of).iter().zip(naming.members.of(of)) {
+        let optional = if member.ty.is_option() { "?" } else { "" };
         doc(&mut code, &member.doc);
         code.line(format!("{name}{optional}: {};", naming.ty(&member.ty)));
     }
@@ -107,12 +108,7 @@ fn constants(code: &mut Code, naming: &Naming, id: TypeId) {
     if let Kind::Flags { int, flags } = &def.kind {
         let mut names = Names::default();
         for (name, bits) in flags {
-            let unused = 128 - int.bits;
-            let value = if int.signed {
-                ((bits << unused) as i128 >> unused).into()
-            } else {
-                (*bits).into()
-            };
+            let value = flag_value(*int, *bits);
             code.line(format!(
                 "{}: {},",
                 names.claim(&shouty(name)),
@@ -120,18 +116,12 @@ fn constants(code: &mut Code, naming: &Naming, id: TypeId) {
             ));
         }
     }
-    let ids: Vec<_> =
-        def.variants().iter().filter_map(|variant| Some((variant.name, variant.id()?))).collect();
-    let (least, most) = (ids.iter().map(|id| id.1).min(), ids.iter().map(|id| id.1).max());
-    if let Some(num) =
-        least.zip(most).map(|(least, most)| Num::holding(&least.into(), &most.into()))
-    {
-        let entries: Vec<_> = ids
-            .iter()
-            .map(|(name, id)| {
-                format!("{}: {}", key(name), integer(&(*id).into(), &Ty::Num(num)).text)
-            })
-            .collect();
+    let id_ty = Ty::Num(def.id_num());
+    let entry = |variant: &Variant| {
+        Some(format!("{}: {}", key(variant.name), integer(&variant.id()?.into(), &id_ty).text))
+    };
+    let entries: Vec<_> = def.variants().iter().filter_map(entry).collect();
+    if !entries.is_empty() {
         code.line("/** The ID of each variant that has just one. */");
         code.list("ids: { ", &entries, " },");
     }
@@ -157,13 +147,13 @@ fn methods(code: &mut Code, naming: &Naming, name: &str, message: &Message) {
         (true, true) => "header",
         (true, false) => "content",
     };
-    let write = message.write.expect("only a dissector writes nothing");
+
     let codec = [
         format!("label: {}", quoted(message.label)),
         format!("isRegistry: {}", message.is_registry),
         format!("endsBy: {}", quoted(ends_by)),
         format!("read: {}", naming.functions[message.read.0]),
-        format!("write: {}", naming.functions[write.0]),
+        format!("write: {}", naming.functions[message.writer().0]),
     ];
     code.list("codec: { ", &codec, " },");
 }

@@ -4,20 +4,10 @@
 //! of an option wraps what it holds in a table, to tell `Some(None)` from `None`.
 
 use super::function::Body;
-use super::syntax::{float, is_wide, member_keys, quoted, quoted_bytes, table};
+use super::syntax::{float, quoted, quoted_bytes, table};
 use crate::plan::*;
-use crate::print::curly::{Binds, Printed};
-use crate::print::snake;
+use crate::print::{Binds, Printed, snake};
 use miaonet_schema::layout::Address;
-
-fn is_wide_int(ty: &Ty) -> bool {
-    ty.num().is_some_and(is_wide)
-}
-
-fn call(function: &str, args: &[&Printed]) -> Printed {
-    let args: Vec<_> = args.iter().map(|arg| arg.text.as_str()).collect();
-    Printed::atom(format!("{function}({})", args.join(", ")))
-}
 
 /// A literal needs parentheses before a member or a method.
 fn literal(text: impl Into<String>) -> Printed {
@@ -52,7 +42,7 @@ impl Body<'_> {
         match &expr.kind {
             ExprKind::Local(id) => Printed::atom(self.local(*id)),
             ExprKind::Bool(value) => literal(value.to_string()),
-            ExprKind::Int(value) if is_wide_int(ty) => {
+            ExprKind::Int(value) if ty.is_wide() => {
                 Printed::atom(format!("wide.constants[\"{value}\"]"))
             }
             ExprKind::Int(value) => literal(value.to_string()),
@@ -62,29 +52,22 @@ impl Body<'_> {
             ExprKind::Crc(index) => Printed::atom(format!("crcs[{}]", index + 1)),
             ExprKind::New(parts) => self.construct(ty, parts),
             ExprKind::Constant(index) => {
-                let Ty::Named(id) = *ty else { unreachable!("a constant is of an enum") };
-                let variant = &self.plan[id].variants()[*index];
-                let Kind::Enum { id: num, .. } = self.plan[id].kind else { unreachable!() };
+                let of = &self.plan[ty.declared()];
+                let (variant, num) = (&of.variants()[*index], of.id_num());
                 let id = variant.id().expect("each variant of an enum has one ID");
                 let id = self.expr(&Expr { ty: Ty::Num(num), kind: ExprKind::Int(id.into()) });
                 literal(format!("{{ variant = {}, id = {} }}", quoted(variant.name), id.text))
             }
             ExprKind::Member(of, index) => {
-                let member = self.expr(of).then(match self.keys(&of.ty) {
-                    Some(keys) => format!(".{}", keys[*index]),
+                let member = self.expr(of).then(match self.key(&of.ty, *index) {
+                    Some(key) => format!(".{key}"),
                     None => format!("[{}]", index + 1),
                 });
-                let is_foreign = matches!(
-                    of.ty,
-                    Ty::Named(id) if matches!(self.plan[id].kind, Kind::Foreign { .. })
-                );
-                if is_foreign { from_user(member, ty) } else { member }
+                if self.plan.is_foreign(&of.ty) { from_user(member, ty) } else { member }
             }
-            ExprKind::Not(of) => match &of.kind {
-                ExprKind::Pure(Pure::IsSome, args) => {
-                    infix(&self.expr(&args[0]), "==", &literal("nil"))
-                }
-                _ => {
+            ExprKind::Not(of) => match of.tested_option() {
+                Some(option) => infix(&self.expr(option), "==", &literal("nil")),
+                None => {
                     Printed::new(format!("not {}", self.expr(of).at(Binds::Prefix)), Binds::Prefix)
                 }
             },
@@ -103,7 +86,7 @@ impl Body<'_> {
             }
             ExprKind::Convert(of) => convert(self.expr(of), &of.ty, ty),
             ExprKind::Wrap(of) => match ty.num() {
-                Some(Num::I32) => call("numbers.wrap32", &[&self.expr(of)]),
+                Some(Num::I32) => Printed::call("numbers.wrap32", &[&self.expr(of)]),
                 Some(Num::I53) => infix(&self.expr(of), "%", &literal("0x100000000")),
                 num => self.expr(of).then(format!(":wrap(64, {})", num == Some(Num::I64))),
             },
@@ -123,16 +106,12 @@ impl Body<'_> {
         first.into_iter().chain(args).collect::<Vec<_>>().join(", ")
     }
 
-    /// Those of a type whose members have names.
-    fn keys(&self, ty: &Ty) -> Option<Vec<String>> {
-        match *ty {
-            Ty::Named(id) if matches!(self.plan[id].kind, Kind::Flags { .. }) => {
-                Some(vec!["bits".into()])
-            }
-            Ty::Named(_) | Ty::Variant(..) => {
-                Some(member_keys(self.plan.members(ty), matches!(ty, Ty::Variant(..))))
-            }
-            _ => None,
+    /// The key of a member, unless it goes by its position.
+    fn key(&self, of: &Ty, index: usize) -> Option<&str> {
+        if self.plan.is_flags(of) {
+            Some("bits")
+        } else {
+            self.members.of(of).get(index).map(String::as_str)
         }
     }
 
@@ -146,8 +125,7 @@ impl Body<'_> {
             Ty::List(_) => Some(format!("n = {}", parts.len())),
             _ => None,
         };
-        let mut keys = self.keys(ty).unwrap_or_default().into_iter();
-        let entries = values.map(|value| match keys.next() {
+        let entries = values.enumerate().map(|(index, value)| match self.key(ty, index) {
             Some(key) => format!("{key} = {value}"),
             None => value,
         });
@@ -167,10 +145,10 @@ impl Body<'_> {
 
     fn binary(&self, op: Binary, left: &Expr, right: &Expr) -> Printed {
         let (a, b) = (&self.expr(left), &self.expr(right));
-        let (is_wide, is_float) = (is_wide_int(&left.ty), matches!(left.ty, Ty::Float(_)));
+        let (is_wide, is_float) = (left.ty.is_wide(), matches!(left.ty, Ty::Float(_)));
         let named = |library: &str, name: &str| match is_wide {
             true => a.then(format!(":{name}({})", b.text)),
-            false => call(&format!("{library}.{name}"), &[a, b]),
+            false => Printed::call(&format!("{library}.{name}"), &[a, b]),
         };
         let is_positive = |factor: &Printed| factor.text.parse::<u64>().is_ok_and(|it| it > 0);
         let result = match op {
@@ -183,7 +161,7 @@ impl Body<'_> {
             Binary::Mul => infix(&infix(a, "*", b), "+", &literal("0")),
             Binary::Div if is_float => infix(a, "/", b),
             Binary::Div => named("numbers", "div"),
-            Binary::Rem if is_float => call("math.fmod", &[a, b]),
+            Binary::Rem if is_float => Printed::call("math.fmod", &[a, b]),
             Binary::Rem => named("numbers", "rem"),
             Binary::Shl if left.ty.num() == Some(Num::I64) => {
                 named("bit", "lshift").then(":wrap(64, true)")
@@ -202,44 +180,42 @@ impl Body<'_> {
             Binary::Gt => return infix(a, ">", b),
             Binary::Ge => return infix(a, ">=", b),
         };
-        if left.ty == Ty::Float(32) { call("numbers.f32", &[&result]) } else { result }
+        if left.ty == Ty::Float(32) { Printed::call("numbers.f32", &[&result]) } else { result }
     }
 
     fn pure(&self, op: Pure, args: &[Expr], ty: &Ty) -> Printed {
         let arg = |index: usize| self.expr(&args[index]);
         let plain = |function: &str| Printed::atom(format!("{function}({})", self.after([], args)));
         let is_string = args.first().is_some_and(|first| first.ty.is_bytes());
-        let holds_option =
-            |option: &Ty| matches!(option, Ty::Option(inner) if matches!(**inner, Ty::Option(_)));
         match op {
             Pure::None => literal("nil"),
-            Pure::Some if holds_option(ty) => literal(table(&[arg(0).text])),
-            Pure::Unwrap if holds_option(&args[0].ty) => arg(0).then("[1]"),
+            Pure::Some if ty.is_nested_option() => literal(table(&[arg(0).text])),
+            Pure::Unwrap if args[0].ty.is_nested_option() => arg(0).then("[1]"),
             Pure::Some | Pure::Unwrap => arg(0),
             Pure::IsSome => infix(&arg(0), "~=", &literal("nil")),
             Pure::Len if !is_string => plain("values.len"),
             Pure::Len | Pure::Utf8Len => literal(format!("#{}", arg(0).at(Binds::Atom))),
             Pure::Item if is_string => arg(0).then(format!(":byte({})", plus(&arg(1), 1).text)),
             Pure::Item => arg(0).then(format!("[{}]", plus(&arg(1), 1).text)),
-            Pure::Lookup if holds_option(ty) => plain("values.find"),
+            Pure::Lookup if ty.is_nested_option() => plain("values.find"),
             Pure::Lookup => infix(&plain("values.find"), "or", &literal("{}")).then("[1]"),
             Pure::Insert => plain(if args.len() == 2 { "values.add" } else { "values.put" }),
             Pure::HasRepeats | Pure::IsInvalid => literal("false"),
             Pure::Builder => literal("{ n = 0 }"),
-            Pure::Build if ty.is_bytes() => call("values.bytes", &[&arg(0), &arg(0).then(".n")]),
+            Pure::Build if ty.is_bytes() => {
+                Printed::call("values.bytes", &[&arg(0), &arg(0).then(".n")])
+            }
             Pure::Build => arg(0),
             Pure::Same => plain("values.same"),
             Pure::FromId => {
-                let Ty::Option(inner) = ty else { unreachable!("`FromId` gives an option") };
-                let Ty::Named(id) = **inner else { unreachable!("`FromId` gives an enum") };
-                let names = Printed::atom(format!("names.{}", self.plan[id].name));
-                call("values.variant", &[&names, &arg(0)])
+                let names = Printed::atom(format!("names.{}", self.plan[ty.declared()].name));
+                Printed::call("values.variant", &[&names, &arg(0)])
             }
             Pure::IdOf => arg(0).then(".id"),
             Pure::Utf16Len => plain("text.utf16_len"),
             Pure::HasZero => infix(&arg(0).then(":find(\"\\0\", 1, true)"), "~=", &literal("nil")),
             Pure::FloatOf if *ty == Ty::Float(32) => plain("numbers.f32_of"),
-            Pure::FloatOf => call("numbers.f64_of", &[&arg(0).then(":halves()")]),
+            Pure::FloatOf => Printed::call("numbers.f64_of", &[&arg(0).then(":halves()")]),
             Pure::Round => plain("numbers.round"),
             Pure::AddressOf(Address::SocketV4) => {
                 literal(format!("{{ address = {}, port = {} }}", arg(0).text, arg(1).text))
@@ -292,26 +268,26 @@ impl Body<'_> {
     }
 }
 
-/// A user's integer may be of either kind.
+/// A hook may give a Lua number or a wide integer for any integer type, so this makes it the right one.
 fn from_user(value: Printed, ty: &Ty) -> Printed {
     match ty.num() {
-        Some(num) if is_wide(num) => call("wide.of", &[&value]),
-        Some(_) => call("wide.plain", &[&value]),
+        Some(num) if num.is_wide() => Printed::call("wide.of", &[&value]),
+        Some(_) => Printed::call("wide.plain", &[&value]),
         None => value,
     }
 }
 
 fn convert(value: Printed, from: &Ty, to: &Ty) -> Printed {
-    let to_f32 = |value: &Printed| call("numbers.f32", &[value]);
+    let to_f32 = |value: &Printed| Printed::call("numbers.f32", &[value]);
     match (from, to) {
         (Ty::Float(_), Ty::Float(32)) => to_f32(&value),
         (Ty::Float(_), Ty::Float(_)) => value,
-        (Ty::Float(_), _) => convert(call("numbers.truncate", &[&value]), &Ty::I32, to),
-        (_, Ty::Float(32)) if is_wide_int(from) => to_f32(&value.then(":tofloat(3)")),
-        (_, Ty::Float(_)) if is_wide_int(from) => value.then(":tofloat(4)"),
+        (Ty::Float(_), _) => convert(Printed::call("numbers.truncate", &[&value]), &Ty::I32, to),
+        (_, Ty::Float(32)) if from.is_wide() => to_f32(&value.then(":tofloat(3)")),
+        (_, Ty::Float(_)) if from.is_wide() => value.then(":tofloat(4)"),
         (_, Ty::Float(_)) => convert(infix(&value, "+", &literal("0.0")), &Ty::Float(64), to),
-        _ => match (is_wide_int(from), is_wide_int(to)) {
-            (false, true) => call("wide.of", &[&value]),
+        _ => match (from.is_wide(), to.is_wide()) {
+            (false, true) => Printed::call("wide.of", &[&value]),
             (true, false) => value.then(":tonumber()"),
             _ => value,
         },

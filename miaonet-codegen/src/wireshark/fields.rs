@@ -40,11 +40,14 @@ struct Builder<'p> {
     plan: &'p Plan,
     fields: Fields,
     taken: Names,
-    /// The name of each place. It is spent once a field has it.
+    /// The filter name of each place, and the key of the first field to have that name, once one has.
     bases: HashMap<Place<'p>, (String, Option<String>)>,
-    /// Filter names, by the one that was wanted, who wanted it, and the family.
+    /// The filter name that was given for each wanted name, place and [family](Form::family).
     names: HashMap<(String, Place<'p>, String), String>,
+    /// The key of each field, by its entries.
     keys: HashMap<Vec<String>, String>,
+    /// How many fields have each filter name.
+    counts: HashMap<String, usize>,
 }
 
 impl Fields {
@@ -59,8 +62,9 @@ impl Fields {
         });
         let holders: Vec<_> = holders.collect();
         let fields = Self { entries: BTreeMap::new(), keys: Vec::new(), links: BTreeSet::new() };
-        let (bases, names, keys) = Default::default();
-        let mut builder = Builder { plan, fields, taken: Names::new(RESERVED), bases, names, keys };
+        let (bases, names, keys, counts) = Default::default();
+        let mut builder =
+            Builder { plan, fields, taken: Names::new(RESERVED), bases, names, keys, counts };
         // Names that the user chose come before those of hidden fields.
         for item in plan.items.iter().chain(&holders) {
             let taken = &mut builder.taken;
@@ -142,9 +146,9 @@ impl<'p> Builder<'p> {
         doc: &str,
         form: Form,
     ) -> String {
-        let (base, spent) = self.bases.get_mut(&place(holder)).expect("every place has a name");
+        let (base, first) = self.bases.get_mut(&place(holder)).expect("every place has a name");
         let wanted = if suffix.is_empty() { base.clone() } else { format!("{base}.{suffix}") };
-        let is_first = suffix.is_empty() && spent.is_none();
+        let is_first = suffix.is_empty() && first.is_none();
         let name = self.names.entry((wanted.clone(), place(holder), form.family));
         let name =
             name.or_insert_with(|| if is_first { wanted } else { self.taken.claim(&wanted) });
@@ -158,13 +162,13 @@ impl<'p> Builder<'p> {
         entries.extend((!doc.is_empty()).then(|| format!("doc = {}", quoted(doc))));
         let all = &mut self.fields.entries;
         let key = self.keys.entry(entries.clone()).or_insert_with(|| {
-            let keys = [name.clone()].into_iter().chain((2..).map(|nth| format!("{name}#{nth}")));
-            let key = keys.into_iter().find(|key| !all.contains_key(key)).expect("keys never end");
+            let nth = self.counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let key = if *nth == 1 { name.clone() } else { format!("{name}#{nth}") };
             all.insert(key.clone(), entries);
             key
         });
         if is_first {
-            *spent = Some(key.clone());
+            *first = Some(key.clone());
         }
         key.clone()
     }
@@ -297,9 +301,9 @@ impl Form {
     }
 }
 
-/// Each part that is a field or a variant, with each span of a type's own that is read directly in it.
+/// Pairs each part that is a field or a variant with each [`Item::is_own`] span that shows directly under it.
 fn held_items(plan: &Plan) -> Vec<(ItemId, ItemId)> {
-    /// What a function does in each part, or in none: spans of its type's own, and calls.
+    /// What a function does directly in one part, or outside all parts.
     #[derive(Default)]
     struct Contents {
         spans: Vec<ItemId>,

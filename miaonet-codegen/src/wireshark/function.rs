@@ -4,8 +4,7 @@ use super::expr::plus;
 use super::fields::Fields;
 use super::syntax::{KEYWORDS, quoted};
 use crate::plan::*;
-use crate::print::curly::Binds;
-use crate::print::{Code, Names, snake};
+use crate::print::{Binds, Code, Members, Names, snake};
 
 /// What a function can see around it, and what it declares for itself.
 const RESERVED: &str = "r read names fields crcs encodings rename wide numbers values text sums bit math more modules require types";
@@ -13,7 +12,7 @@ const RESERVED: &str = "r read names fields crcs encodings rename wide numbers v
 /// Lua allows 200 locals and 255 registers, of which a table's constructor may need 50.
 const MAX_LOCALS: usize = 150;
 
-/// What a numeric `for` takes of those.
+/// The locals that a numeric `for` takes.
 const LOCALS_OF_A_LOOP: usize = 4;
 
 /// Each `elseif` jumps to the end of its chain, and no jump can pass some 130,000 instructions.
@@ -26,26 +25,34 @@ pub fn name(function: &Function) -> String {
 /// Prints one function.
 pub struct Body<'p> {
     pub plan: &'p Plan,
+    pub members: &'p Members,
     fields: &'p Fields,
     function: &'p Function,
     /// How each local is written, once it has been declared.
     locals: Vec<String>,
+    names: Names,
     scope: Scope,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Scope {
-    names: Names,
+    /// How many of Lua's locals are in use.
     count: usize,
-    /// Whether the table is there that holds the locals past [`MAX_LOCALS`].
+    /// Whether `more` has been declared, the table that holds the locals past [`MAX_LOCALS`].
     has_more: bool,
 }
 
-pub fn print(code: &mut Code, plan: &Plan, fields: &Fields, function: &Function) {
-    let scope =
-        Scope { names: Names::new(KEYWORDS).reserving(RESERVED), count: 1, has_more: false };
+pub fn print(
+    code: &mut Code,
+    plan: &Plan,
+    fields: &Fields,
+    members: &Members,
+    function: &Function,
+) {
+    let names = Names::new(KEYWORDS).reserving(RESERVED);
+    let scope = Scope { count: 1, has_more: false };
     let locals = vec![String::new(); function.locals.len()];
-    let mut body = Body { plan, fields, function, locals, scope };
+    let mut body = Body { plan, members, fields, function, locals, names, scope };
     let mut is_read = vec![false; function.locals.len()];
     function.walk(&mut |expr| {
         if let ExprKind::Local(id) = expr.kind {
@@ -76,8 +83,7 @@ impl Body<'_> {
 
     fn name(&mut self, id: LocalId) -> String {
         self.scope.count += 1;
-        self.locals[id.0] =
-            self.scope.names.claim_numbered(&snake(&self.function.locals[id.0].name));
+        self.locals[id.0] = self.names.claim_numbered(&snake(&self.function.locals[id.0].name));
         self.locals[id.0].clone()
     }
 
@@ -100,11 +106,12 @@ impl Body<'_> {
 
     /// Prints `head`, and `block` in a scope of its own, but no `end`.
     fn block(&mut self, code: &mut Code, head: String, block: &[Stmt]) {
-        let outer = self.scope.clone();
+        let (outer, names) = (self.scope, self.names.enter());
         code.open(head);
         self.stmts(code, block);
         code.close("");
         self.scope = outer;
+        self.names.leave(names);
     }
 
     /// Prints `head` and `value`, with a line for each entry of a long table.
@@ -140,13 +147,14 @@ impl Body<'_> {
                 }
             }
             Stmt::Count { index, count, body } => {
-                let (last, outer) = (plus(&self.expr(count), -1).text, self.scope.clone());
-                let declared = self.locals[index.0].clone();
+                let (last, outer) = (plus(&self.expr(count), -1).text, self.scope);
+                let (declared, names) = (self.locals[index.0].clone(), self.names.enter());
                 let head = format!("for {} = 0, {last} do", self.name(*index));
                 self.scope.count += LOCALS_OF_A_LOOP;
                 self.block(code, head, body);
                 code.line("end");
                 (self.scope, self.locals[index.0]) = (outer, declared);
+                self.names.leave(names);
             }
             Stmt::Loop(body) => {
                 self.block(code, "while true do".into(), body);
@@ -205,10 +213,10 @@ impl Body<'_> {
         }
     }
 
-    /// Likewise, as chains of [`MAX_CHAIN`], each of which is tried if none before it had a case.
+    /// Prints the branches as chains of [`MAX_CHAIN`], each of which is tried if none before it had a case.
     fn chains(&mut self, code: &mut Code, cases: &[(String, &Block)], otherwise: &[Stmt]) {
         self.scope.count += 1;
-        let is_open = self.scope.names.claim_numbered("is_open");
+        let is_open = self.names.claim_numbered("is_open");
         code.line(format!("local {is_open} = true"));
         for cases in cases.chunks(MAX_CHAIN) {
             code.open(format!("if {is_open} then"));
@@ -222,10 +230,7 @@ impl Body<'_> {
     }
 
     fn matching(&mut self, code: &mut Code, value: &Expr, arms: &[Arm], otherwise: &Block) {
-        let (Ty::Named(id) | Ty::Variant(id, _)) = value.ty else {
-            unreachable!("a match is on a union")
-        };
-        let value = self.expr(value);
+        let (id, value) = (value.ty.declared(), self.expr(value));
         let mut cases = Vec::new();
         for (arm, variant) in arms.iter().zip(self.plan[id].variants()) {
             if let Some(bound) = arm.bound {

@@ -1,6 +1,6 @@
 //! The stub of the hooks file.
 
-use super::syntax::{KEYWORDS, comment};
+use super::syntax::{KEYWORDS, comment, member_keys};
 use crate::plan::*;
 use crate::print::{Code, Names, snake};
 use miaonet_schema::layout::Address;
@@ -41,13 +41,14 @@ pub fn stub(plan: &Plan) -> String {
     code.line(INTRODUCTION);
     code.gap();
     code.line("local hooks = {}");
-    for context in &plan.types {
+    for id in plan.type_ids() {
+        let context = &plan[id];
         let Kind::Foreign { rust_name, members, is_context: true } = &context.kind else {
             continue;
         };
         let mut doc =
             vec![format!("Makes the `{rust_name}` that a direction starts with, as a table.")];
-        let keys = super::syntax::member_keys(members, false);
+        let keys = member_keys(&Ty::Named(id), members);
         for (key, member) in keys.iter().zip(members) {
             doc.push(format!("Expressions read its `{key}`: {}.", annotation(plan, &member.ty)));
         }
@@ -98,10 +99,10 @@ fn annotation(plan: &Plan, ty: &Ty) -> String {
         Ty::Tuple(members) => {
             format!("[{}]", members.iter().map(of).collect::<Vec<_>>().join(", "))
         }
-        Ty::Option(inner) if matches!(**inner, Ty::Option(_)) => format!("[{}]?", of(inner)),
+        Ty::Option(inner) if inner.is_option() => format!("[{}]?", of(inner)),
         Ty::Option(inner) => format!("{}?", of(inner)),
         Ty::Named(id) | Ty::Variant(id, _) => plan[*id].name.clone(),
-        _ if ty.num().is_some_and(super::syntax::is_wide) => "Wide".into(),
+        _ if ty.is_wide() => "Wide".into(),
         _ => "integer".into(),
     }
 }

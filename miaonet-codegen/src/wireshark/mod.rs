@@ -10,10 +10,10 @@ mod states;
 mod syntax;
 
 use crate::plan::*;
-use crate::print::{self, Code, Names, snake};
+use crate::print::{self, Code, Members, is_listed, snake};
 use crate::{Error, File, Generator};
 use fields::Fields;
-use syntax::{comment, integer, quoted, table};
+use syntax::{comment, integer, member_keys, quoted, table};
 
 /// A protocol of one of these names would stop Wireshark from starting: they are the words of its
 /// filters, and its own groups of preferences.
@@ -33,7 +33,7 @@ pub fn files(plan: &Plan, generator: &Generator, hooks: Option<&str>) -> Result<
     let title = generator.namespace.as_ref().unwrap_or(&generator.name);
     print::check_name(title)?;
     let stem = snake(title);
-    let is_fatal = stem.len() < 2 || Names::new(FATAL_NAMES).claim(&stem) != stem;
+    let is_fatal = stem.len() < 2 || is_listed(&stem, FATAL_NAMES);
     let name = if is_fatal { format!("{stem}_lua") } else { stem.clone() };
     let hooks_file = format!("{stem}_hooks.lua");
 
@@ -52,10 +52,11 @@ pub fn files(plan: &Plan, generator: &Generator, hooks: Option<&str>) -> Result<
     fields.print(&mut code);
     print_crcs(&mut code, plan);
     encodings::print(&mut code, plan);
+    let members = Members::new(plan, member_keys);
     for function in &plan.functions {
         code.gap();
         comment(&mut code, &plan[function.owner].doc);
-        function::print(&mut code, plan, &fields, function);
+        function::print(&mut code, plan, &fields, &members, function);
     }
     print_types(&mut code, plan);
     code.gap();
@@ -127,12 +128,10 @@ fn print_types(code: &mut Code, plan: &Plan) {
                 .map(|id| format!("context = {}", quoted(&hooks::constructor(&plan[id])))),
         );
         entries.extend(message.fixed_len.map(|len| format!("fixed_len = {len}")));
-        // Nothing can follow a message of no bytes, or there would be no end of them.
-        let is_empty = message.fixed_len == Some(0);
         let facts = [
             ("is_registry", message.is_registry),
-            ("is_framed", message.is_framed && !is_empty),
-            ("is_open_ended", message.is_open_ended || is_empty),
+            ("is_framed", message.delimits_itself()),
+            ("is_open_ended", message.stands_alone()),
         ];
         entries.extend(facts.iter().filter(|fact| fact.1).map(|fact| format!("{} = true", fact.0)));
         code.list(&format!("types.{} = {{ ", ty.name), &entries, " }");

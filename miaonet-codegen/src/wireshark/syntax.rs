@@ -1,17 +1,12 @@
 //! Lua's literals, comments and names.
 
-use crate::plan::{Member, Num};
+use crate::plan::{Member, Num, Ty};
 use crate::print::{Code, Names, snake};
 use num_bigint::BigInt;
 use std::fmt::Write;
 
 pub const KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil not \
     or repeat return then true until while";
-
-/// Whether a `Num` is one of the runtime's wide integers, and no Lua number.
-pub fn is_wide(num: Num) -> bool {
-    num > Num::I53
-}
 
 /// A string literal. What would not print as itself is escaped.
 pub fn quoted(text: &str) -> String {
@@ -57,7 +52,7 @@ pub fn comment(code: &mut Code, lines: &[String]) {
 /// An integer as data: a number if Lua holds it exactly, and otherwise its digits in a string.
 pub fn integer(value: impl Into<BigInt>) -> String {
     let value = value.into();
-    if is_wide(Num::holding(&value, &value)) { format!("\"{value}\"") } else { value.to_string() }
+    if Num::holding(&value, &value).is_wide() { format!("\"{value}\"") } else { value.to_string() }
 }
 
 pub fn float(value: f64) -> String {
@@ -74,7 +69,8 @@ pub fn table(entries: &[String]) -> String {
 }
 
 /// The key of each member. A variant keeps its name under `variant`.
-pub fn member_keys(members: &[Member], is_variant: bool) -> Vec<String> {
+pub fn member_keys(of: &Ty, members: &[Member]) -> Vec<String> {
+    let is_variant = matches!(of, Ty::Variant(..));
     let mut names = Names::new(KEYWORDS).reserving(if is_variant { "variant" } else { "" });
     members.iter().map(|member| names.claim(&snake(&member.name))).collect()
 }

@@ -1,7 +1,7 @@
 //! Generated C#, as text. `conformance/csharp` compiles and runs it.
 
-use crate::support::{Even, Move, assert_has};
-use miaonet_codegen::{Error, File, Generator, Language, is_generated};
+use crate::support::{Even, Move, assert_has, is_generated};
+use miaonet_codegen::{Error, File, Generator, Language};
 use miaonet_schema::prelude::*;
 
 fn files(generator: &Generator) -> Vec<File> {

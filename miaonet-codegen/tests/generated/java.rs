@@ -1,7 +1,7 @@
 //! Generated Java, as text.
 
-use crate::support::{Even, Move, assert_has};
-use miaonet_codegen::{Error, File, Generator, Language, is_generated};
+use crate::support::{Even, Move, assert_has, is_generated};
+use miaonet_codegen::{Error, File, Generator, Language};
 use miaonet_schema::prelude::*;
 
 fn generate(generator: Generator) -> Vec<File> {

@@ -24,6 +24,10 @@ impl Even {
     }
 }
 
+pub fn is_generated(text: &str) -> bool {
+    miaonet_codegen::generated_for(text).is_some()
+}
+
 /// Asserts that `text` has each of `parts`, whichever line ends git gave it.
 #[track_caller]
 pub fn assert_has(text: &str, parts: &[&str]) {

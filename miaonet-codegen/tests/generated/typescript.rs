@@ -1,7 +1,7 @@
 //! What can be told of generated TypeScript without a compiler. `conformance/typescript` has the rest.
 
-use crate::support::{Even, Move, assert_has};
-use miaonet_codegen::{Error, File, Generator, Language, is_generated};
+use crate::support::{Even, Move, assert_has, is_generated};
+use miaonet_codegen::{Error, File, Generator, Language};
 use miaonet_schema::layout::Type;
 use miaonet_schema::prelude::*;
 

@@ -1,8 +1,8 @@
 //! The generated dissector, as text.
 
-use crate::support::{Even, Move, assert_has};
+use crate::support::{Even, Move, assert_has, is_generated};
 use miaonet_codegen::session::Session;
-use miaonet_codegen::{File, Generator, Language, is_generated};
+use miaonet_codegen::{File, Generator, Language};
 use miaonet_schema::prelude::*;
 
 fn generate(generator: &Generator) -> Vec<File> {
