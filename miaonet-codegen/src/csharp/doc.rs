@@ -1,6 +1,7 @@
 //! Doc comments, in which a user's text stays text.
 
 use crate::print::Code;
+use crate::print::curly::upsets_comments;
 
 pub fn summary(code: &mut Code, doc: &[impl AsRef<str>]) {
     let lines: Vec<_> = doc.iter().flat_map(|line| line.as_ref().split('\n')).map(xml).collect();
@@ -29,13 +30,7 @@ fn xml(line: &str) -> String {
             '>' => out += "&gt;",
             '&' => out += "&amp;",
             '\t' => out.push(' '),
-            // These would end the comment, make the XML invalid, or reorder what an editor shows.
-            '\0'..='\x1f'
-            | '\x7f'..='\u{9f}'
-            | '\u{2028}'..='\u{202e}'
-            | '\u{2066}'..='\u{2069}'
-            | '\u{fffe}'
-            | '\u{ffff}' => out += &format!("\\u{:04x}", u32::from(c)),
+            _ if upsets_comments(c) => out += &format!("\\u{:04x}", u32::from(c)),
             _ => out.push(c),
         }
     }

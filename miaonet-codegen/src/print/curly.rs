@@ -36,6 +36,12 @@ pub fn new_crc(crc: &Crc, suffix: &str) -> String {
     )
 }
 
+/// Whether `c` could end a comment's line, is no character in XML, or reorders what an editor shows.
+pub fn upsets_comments(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
 /// Adds a `/** */` comment of `lines`, which have been escaped.
 pub fn doc_comment(code: &mut Code, lines: &[String]) {
     match lines {

@@ -13,7 +13,7 @@ mod shared;
 mod types;
 
 use crate::plan::Plan;
-use crate::print::curly::doc_comment;
+use crate::print::curly::{doc_comment, upsets_comments};
 use crate::print::{self, Code};
 use crate::{Error, File, Generator};
 use naming::Naming;
@@ -62,9 +62,7 @@ fn module(naming: &Naming, protocol: &str, stem: &str) -> String {
 /// Prints a doc comment, from which no text can get out.
 fn doc(code: &mut Code, lines: &[String]) {
     let clean = |line: &String| {
-        line.replace("*/", "*\\/")
-            .replace('@', "\\@")
-            .replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+        line.replace("*/", "*\\/").replace('@', "\\@").replace(upsets_comments, " ")
     };
     doc_comment(code, &lines.iter().map(clean).collect::<Vec<_>>());
 }

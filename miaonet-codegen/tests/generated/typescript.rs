@@ -49,7 +49,7 @@ fn a_module_has_only_the_runtime_that_it_needs() {
 
 #[test]
 fn comments_stay_text() {
-    #[doc = "*/ @deprecated a\u{2028}b\rc"]
+    #[doc = "*/ @deprecated a\u{2028}b\rc\u{202e}d"]
     #[derive(Packet)]
     struct Commented {
         #[doc = "/ first *"]
@@ -58,7 +58,7 @@ fn comments_stay_text() {
         field: u8,
     }
 
-    let comments = r"/** *\/ \@deprecated a b c */
+    let comments = r"/** *\/ \@deprecated a b c d */
 export interface Commented {
   /**
    * / first *
