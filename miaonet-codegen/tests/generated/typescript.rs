@@ -1,7 +1,7 @@
 //! What can be told of generated TypeScript without a compiler. `conformance/typescript` has the rest.
 
-use crate::support::{Even, Move, assert_has};
-use miaonet_codegen::{Error, File, Generator, Language, is_generated};
+use crate::support::{Even, Move, assert_has, is_generated};
+use miaonet_codegen::{Error, File, Generator, Language};
 use miaonet_schema::layout::Type;
 use miaonet_schema::prelude::*;
 
@@ -49,7 +49,7 @@ fn a_module_has_only_the_runtime_that_it_needs() {
 
 #[test]
 fn comments_stay_text() {
-    #[doc = "*/ @deprecated a\u{2028}b\rc"]
+    #[doc = "*/ @deprecated a\u{2028}b\rc\u{202e}d"]
     #[derive(Packet)]
     struct Commented {
         #[doc = "/ first *"]
@@ -58,7 +58,7 @@ fn comments_stay_text() {
         field: u8,
     }
 
-    let comments = r"/** *\/ \@deprecated a b c */
+    let comments = r"/** *\/ \@deprecated a b c d */
 export interface Commented {
   /**
    * / first *
