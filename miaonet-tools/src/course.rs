@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 
 use miaonet_codegen::session::{Transition, Way};
 use miaonet_schema::reflect::Value;
-use miaonet_schema::stream;
+use miaonet_schema::{Explanation, stream};
 
 use crate::root::{Boxed, Context, Root};
 use crate::tools::choose;
+use crate::twinned::Twinned;
 use crate::{Error, Options, Side, Tools, protocol};
 
 const DEFAULT_LIMIT: usize = 8 << 20;
@@ -29,7 +30,7 @@ pub(crate) struct Speaker<'a> {
     pub way: Way,
     pub state: usize,
     /// It is made when it is first needed.
-    context: Option<Context>,
+    context: Option<Twinned<Context>>,
 }
 
 /// Where a message ends.
@@ -50,7 +51,9 @@ pub(crate) struct Reading<'a> {
     pub bytes: &'a [u8],
     pub decoded: Result<Boxed<'a>, Fault>,
     /// The context from before it, if that was asked for and can have changed.
-    pub before: Option<Context>,
+    before: Option<Context>,
+    /// Whether `before` has since been used to decode it again.
+    is_replayed: bool,
     value: OnceCell<Value>,
 }
 
@@ -125,12 +128,31 @@ impl<'a> Speaker<'a> {
     }
 
     pub fn context(&mut self) -> &mut Context {
-        self.context.get_or_insert_with(|| self.course.tools.contexts[self.way as usize].clone())
+        self.twinned().get_mut()
+    }
+
+    fn twinned(&mut self) -> &mut Twinned<Context> {
+        let first = &self.course.tools.contexts[self.way as usize];
+        self.context.get_or_insert_with(|| Twinned::new(first.clone()))
     }
 
     /// Frees the context.
     pub fn close(&mut self) {
         self.context = None;
+    }
+
+    /// Fills `out` with `value`. If that fails, the context is as it was.
+    pub fn try_encode(
+        &mut self,
+        root: &Root,
+        value: &Value,
+        out: &mut Vec<u8>,
+    ) -> Result<(), miaonet_schema::Error> {
+        let mut encode = |context: &mut Context| {
+            out.clear();
+            (root.encode)(value, context, out)
+        };
+        if root.has_context { self.twinned().try_change(encode) } else { encode(self.context()) }
     }
 
     /// Reads the `root` at the front of `bytes`, which are not empty. If it `keeps_context`, the
@@ -144,8 +166,8 @@ impl<'a> Speaker<'a> {
     ) -> Reading<'b> {
         let default = if root.is_framed() { DEFAULT_LIMIT } else { UNFRAMED_LIMIT };
         let limit = self.course.limit.unwrap_or(default);
+        let before = (keeps_context && root.has_context).then(|| self.twinned().lend());
         let context = self.context();
-        let before = (keeps_context && root.has_context).then(|| context.clone());
         let mut rest = bytes;
         let is_whole = extent == Extent::Whole || extent == Extent::Datagram && !root.is_framed();
         let decoded = match root.scan {
@@ -160,13 +182,27 @@ impl<'a> Speaker<'a> {
         };
         let bytes =
             if rest.len() < bytes.len() { &bytes[..bytes.len() - rest.len()] } else { bytes };
-        Reading { root, bytes, decoded, before, value: OnceCell::new() }
+        Reading { root, bytes, decoded, before, is_replayed: false, value: OnceCell::new() }
     }
 
     /// Puts the context back as it was before `reading`.
     pub fn undo(&mut self, reading: &Reading<'_>) {
         if let Some(before) = &reading.before {
-            self.context = Some(before.clone());
+            self.context = Some(Twinned::new(before.clone()));
+        }
+    }
+
+    /// Takes back the context that its latest `reading` kept, for the next one to use.
+    pub fn recycle(&mut self, reading: &mut Reading<'_>) {
+        let Some(mut copy) = reading.before.take() else { return };
+        let is_equal = match reading.decoded {
+            Ok(_) => reading.is_replayed || (reading.root.decode)(reading.bytes, &mut copy).is_ok(),
+            // A frame does not touch the context until it is whole.
+            Err(Fault::Incomplete(_)) => !reading.is_replayed,
+            Err(_) => false,
+        };
+        if is_equal {
+            self.twinned().give_back(copy);
         }
     }
 
@@ -194,7 +230,13 @@ impl<'a> Speaker<'a> {
     }
 }
 
-impl Reading<'_> {
+impl<'a> Reading<'a> {
+    /// Decodes it again, to say what each byte means. A type with no context takes the `spare` one.
+    pub fn explain(&mut self, spare: &mut Context) -> Explanation<'a> {
+        self.is_replayed = true;
+        (self.root.explain)(self.bytes, self.before.as_mut().unwrap_or(spare))
+    }
+
     /// The message, if it decoded.
     pub fn value(&self) -> Option<&Value> {
         let decoded = self.decoded.as_ref().ok()?;

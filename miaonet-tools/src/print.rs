@@ -1,14 +1,12 @@
 //! Prints messages, as annotated hex or JSON.
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::time::{Duration, UNIX_EPOCH};
 
-use miaonet_schema::reflect::Value;
-
 use crate::course::Reading;
-use crate::root::{Context, Root};
-use crate::tools::choose;
+use crate::filter::Filter;
+use crate::root::Context;
+use crate::text::push_hex;
 use crate::{Error, Options, Output, Tools};
 
 /// The last second that has a date.
@@ -57,8 +55,7 @@ impl Printer {
         }
         match (self.output, &reading.decoded) {
             (Output::Explain { colored }, _) => {
-                let context = reading.before.as_mut().unwrap_or(&mut self.spare_context);
-                let explanation = (reading.root.explain)(reading.bytes, context).colored(colored);
+                let explanation = reading.explain(&mut self.spare_context).colored(colored);
                 let gap = if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
                 match passage {
                     Some(Passage { time, from, to }) => {
@@ -101,43 +98,8 @@ pub(crate) fn write_hex(
     line: &mut Vec<u8>,
     out: &mut impl Write,
 ) -> Result<(), Error> {
-    let digits = 2 * bytes.len();
-    line.resize(digits + 1, 0);
-    hex::encode_to_slice(bytes, &mut line[..digits]).expect("there are two digits for each byte");
-    line[digits] = b'\n';
+    line.clear();
+    push_hex(bytes, line);
+    line.push(b'\n');
     out.write_all(line).map_err(Error::Write)
-}
-
-/// `--only` and `--except`. A message goes by the name of its type and that of its variant.
-pub(crate) struct Filter {
-    only: BTreeSet<&'static str>,
-    except: BTreeSet<&'static str>,
-}
-
-impl Filter {
-    pub fn new(tools: &Tools, options: &Options) -> Result<Self, Error> {
-        let known = || {
-            let names = tools.roots.iter().flat_map(|root| {
-                root.variants().iter().map(|variant| variant.name).chain([root.name])
-            });
-            names.map(|name| (name, name)).collect()
-        };
-        let resolve = |names: &[String]| {
-            names
-                .iter()
-                .map(|name| choose("packet", name.trim(), known()))
-                .collect::<Result<_, _>>()
-        };
-        Ok(Self { only: resolve(&options.only)?, except: resolve(&options.except)? })
-    }
-
-    fn is_empty(&self) -> bool {
-        self.only.is_empty() && self.except.is_empty()
-    }
-
-    pub fn admits(&self, root: &Root, value: &Value) -> bool {
-        let variant = root.variant_of(value).map_or(root.name, |variant| variant.name);
-        let is_in = |names: &BTreeSet<_>| names.contains(variant) || names.contains(root.name);
-        (self.only.is_empty() || is_in(&self.only)) && !is_in(&self.except)
-    }
 }

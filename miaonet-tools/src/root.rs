@@ -40,7 +40,7 @@ trait AnyContext: Any + Send + Sync {
     fn copy(&self) -> Context;
 }
 
-/// A context in a scanner, which is the only way that one takes it.
+/// The context is kept in a scanner, since a scanner cannot borrow one.
 impl<C: Clone + Send + Sync + 'static> AnyContext for Scanner<C> {
     fn copy(&self) -> Context {
         Context(Box::new(self.clone()))
@@ -166,7 +166,7 @@ fn scan<'a, T: Inspect<C>, C: Clone + 'static>(
     scanner.set_limit(limit);
     match scanner.next_in_stream::<T::At<'a>, stream::Error>(input, true) {
         Ok(message) => Ok(Box::new(message.expect("the input is not empty"))),
-        // A scanner that skips would copy the context for each good frame too.
+        // Only now is a scanner made that skips, since it copies the context before every frame.
         Err(stream::Error::Malformed(cause)) if T::FRAMED => {
             let mut skipping = scanner.clone().skipping_malformed();
             let _ = skipping.next_in_stream::<T::At<'a>, stream::Error>(input, true);

@@ -1,4 +1,4 @@
-//! Showing text that other people wrote.
+//! Showing text and bytes that other people wrote.
 
 use std::fmt::{self, Write};
 
@@ -23,6 +23,13 @@ impl<T: fmt::Display> fmt::Display for Plain<T> {
 /// the start or end of a change of direction.
 pub fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Appends two digits for each byte.
+pub(crate) fn push_hex(bytes: &[u8], out: &mut Vec<u8>) {
+    let start = out.len();
+    out.resize(start + 2 * bytes.len(), 0);
+    hex::encode_to_slice(bytes, &mut out[start..]).expect("there are two digits for each byte");
 }
 
 #[cfg(test)]

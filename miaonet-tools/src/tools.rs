@@ -76,11 +76,6 @@ impl Tools {
         Table::of(self.roots.iter().map(|root| root.layout))
     }
 
-    /// Its ports and states.
-    pub fn session(&self) -> &Session {
-        &self.session
-    }
-
     pub(crate) fn root(&self, state: usize, way: Way) -> Option<&Root> {
         Some(&self.roots[self.state_roots[state][way as usize]?])
     }

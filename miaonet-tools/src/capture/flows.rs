@@ -89,12 +89,13 @@ impl<'a> Flows<'a> {
         Ok(())
     }
 
-    /// Like the next, it makes a quarter of the room, so that sorting is rare.
+    /// Forgets a quarter of the flows at once, so that sorting is rare.
     fn forget_the_quietest(&mut self, report: &mut Report<'_>) -> Result<(), Error> {
         let keys = self.keys_by(|flow| (!flow.is_closed(), flow.stamp));
         keys[..MAX_FLOWS / 4].iter().try_for_each(|&key| self.remove(key, report))
     }
 
+    /// Frees a quarter of the memory at once, for the same reason.
     fn release_the_largest(&mut self, report: &mut Report<'_>) -> Result<(), Error> {
         for key in self.keys_by(|flow| (Reverse(flow.held()), flow.stamp)) {
             let Some(flow) = self.flows.get_mut(&key) else { continue };

@@ -104,7 +104,7 @@ fn proxy(tools: &Tools, args: Proxy) -> Result<(), Error> {
     let output = console.output(args.printing.json);
     let options = args.printing.add_to(Options { state: args.state, ..Options::default() });
     let connect = || {
-        let (listener, server) = listen::between(&args.listen, &args.to, tools.session())?;
+        let (listener, server) = listen::between(&args.listen, &args.to, &tools.session)?;
         let address = listener.local_addr().map_err(Error::io("listen"))?;
         eprintln!("listening on {address}, and forwarding to {}", server[0]);
         Ok((listener, server))

@@ -38,7 +38,7 @@ const HEAD: usize = 1200;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct HexReader {
-    /// The lines that have ended, and the characters of the current one that the notation has had.
+    /// The lines that have ended, and the characters of the current one that `notation` has taken.
     lines: u64,
     column: u64,
     /// Whether a `\n` would be the second half of `\r\n`.
@@ -48,7 +48,7 @@ pub struct HexReader {
     head: String,
     /// Whether the line has turned out not to be a row of a dump. Until then it waits in `head`.
     released: bool,
-    /// Waits for the rest of its line, which may show a better cause.
+    /// The line's first fault. It is held until the line ends, which may show a better cause.
     fault: Option<HexError>,
     dump: Option<Dump>,
     notation: Notation,

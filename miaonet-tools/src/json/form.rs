@@ -43,9 +43,13 @@ pub(super) fn shown_type(field: &Member) -> Option<Type> {
     field.ty.map(|ty| ty()).filter(|ty| !matches!(ty, Type::Tuple([])))
 }
 
-/// Whether a variant's fields stand beside its tag.
+/// Whether a variant's fields stand beside its tag. They cannot if one would share the tag's key, nor in
+/// a registry, whose messages have other keys there, such as `id` and `time`.
 pub(super) fn is_inline(declaration: &Declaration, variant: &Variant) -> bool {
-    declaration.style.is_flat && Body::of(declaration, variant) == Body::Object
+    declaration.style.is_flat
+        && !declaration.is_registry
+        && Body::of(declaration, variant) == Body::Object
+        && variant.fields.iter().all(|field| field.name != tag_key(declaration))
 }
 
 /// The key of an enum's tag.

@@ -26,7 +26,6 @@ mod typed;
 mod write;
 
 pub use error::Error;
-pub use write::write_text;
 
 use std::borrow::Cow;
 
@@ -36,7 +35,7 @@ use document::Document;
 use write::Writer;
 
 /// How deep arrays and objects may nest in what is read. The deepest NBT takes three quarters of it.
-pub const MAX_DEPTH: usize = 2052;
+pub(crate) const MAX_DEPTH: usize = 2052;
 
 /// Appends `value`, on one line that holds nothing that a terminal would obey.
 ///

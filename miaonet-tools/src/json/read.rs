@@ -178,6 +178,7 @@ fn tagged(declaration: &Declaration, node: Node<'_, '_>, is_message: bool) -> Re
     let key = form::tag_key(declaration);
     let expected = fmt::from_fn(|f| write!(f, r#"an object, as in {{"{key}": …, "value": …}}"#));
     let own: &[_] = if declaration.is_registry { &[key, "id"] } else { &[key] };
+    // Only a registry has an `id`. For the others `key` stands twice, and the second is never picked.
     let ([tag, id, content], stray) = picked(node, [key, own[own.len() - 1], "value"], expected)?;
     let (index, claimed) = choose(declaration, tag.ok_or_else(|| missing(node, key))?)?;
     let claimed = id.filter(|id| !id.is_null()).map(number).transpose()?.or(claimed);

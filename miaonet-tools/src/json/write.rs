@@ -10,11 +10,11 @@ use serde_json::ser::{CompactFormatter, Formatter};
 use super::Error;
 use super::float::Width;
 use super::form::{self, Body};
-use crate::text::is_control;
+use crate::text::{is_control, push_hex};
 
 pub(super) struct Writer<'o> {
     out: &'o mut Vec<u8>,
-    /// The first value that has no JSON. Each level puts its name on it, and then stops.
+    /// The first value that has no JSON. Each level adds its name to the path, and writes no more.
     fault: Option<Error>,
 }
 
@@ -112,10 +112,9 @@ impl Writer<'_> {
     }
 
     fn hex(&mut self, bytes: &[u8]) {
-        let (start, digits) = (self.out.len() + 1, 2 * bytes.len());
-        self.out.resize(start + digits + 1, b'"');
-        hex::encode_to_slice(bytes, &mut self.out[start..start + digits])
-            .expect("there are two digits for each byte");
+        self.out.push(b'"');
+        push_hex(bytes, self.out);
+        self.out.push(b'"');
     }
 
     fn some(&mut self, inner: &View<'_>) {
@@ -234,7 +233,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Returns whether it has JSON.
+    /// Writes a field, and returns whether it has JSON.
     #[inline]
     fn field(&mut self, variant: &Variant, fields: &[&dyn Part], index: usize) -> bool {
         self.part(fields[index]);
@@ -256,7 +255,7 @@ fn is_empty(part: &dyn Part) -> bool {
 
 /// Appends `text` as a JSON string, with an escape for all that a terminal would obey. JSON itself
 /// asks for those below U+0020 only.
-pub fn write_text(text: &str, out: &mut Vec<u8>) {
+fn write_text(text: &str, out: &mut Vec<u8>) {
     let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
     out.push(b'"');
     let mut written = 0;
@@ -269,13 +268,14 @@ pub fn write_text(text: &str, out: &mut Vec<u8>) {
             written = at + c.len_utf8();
             match c {
                 '"' | '\\' => out.extend([b'\\', c as u8]),
-                '\x08' | '\t' | '\n' | '\x0c' | '\r' => {
-                    out.extend([b'\\', b"btn_fr"[c as usize - 8]])
-                }
+                '\x08' => out.extend(b"\\b"),
+                '\t' => out.extend(b"\\t"),
+                '\n' => out.extend(b"\\n"),
+                '\x0c' => out.extend(b"\\f"),
+                '\r' => out.extend(b"\\r"),
                 _ => {
-                    let mut escape = *b"\\u0000";
-                    _ = hex::encode_to_slice((c as u16).to_be_bytes(), &mut escape[2..]);
-                    out.extend(escape);
+                    out.extend(b"\\u");
+                    push_hex(&(c as u16).to_be_bytes(), out);
                 }
             }
         }

@@ -8,7 +8,7 @@ use miaonet_schema::reflect::{Type, Value, deeper};
 
 use super::{Laws, Violation};
 use crate::json::value_to_string as shown;
-use crate::sample::{all_shapes, fields_of, table_of};
+use crate::layout::{all_shapes, fields_of, table_of};
 
 /// How a law was broken.
 pub(super) struct Fault {

@@ -4,8 +4,6 @@ mod check;
 mod corrupt;
 mod shrink;
 
-use std::fmt;
-
 use fastrand::Rng;
 use miaonet_schema::Error;
 use miaonet_schema::reflect::{Type, Value};
@@ -83,6 +81,7 @@ pub mod __private {
 const CORRUPTIONS: usize = 8;
 
 /// A type and its codec, as [`assert_wire_laws!`](crate::assert_wire_laws) puts them together.
+#[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct Laws<'a> {
     /// The type.
@@ -94,16 +93,10 @@ pub struct Laws<'a> {
 }
 
 /// A broken law, with a small case of it; or why there were no samples to try.
-#[derive(Clone, Debug)]
+#[doc(hidden)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Violation(String);
-
-impl fmt::Display for Violation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Violation {}
 
 impl From<Defeated> for Violation {
     fn from(defeated: Defeated) -> Self {

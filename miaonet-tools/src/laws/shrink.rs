@@ -3,7 +3,8 @@
 use miaonet_schema::reflect::{Type, Value};
 
 use super::check::Fault;
-use crate::sample::{all_parts, len_of, part_at, resize, settled};
+use crate::sample::settled;
+use crate::value::{all_parts, len_of, part_at, resize};
 
 /// The most cases that are tried.
 const MAX_TRIES: usize = 5000;

@@ -2,10 +2,11 @@
 
 use miaonet_codegen::session::{Condition, Transition, Way};
 use miaonet_schema::Direction;
-use miaonet_schema::layout::{Field, KeptId, Step, Table, ValueType};
+use miaonet_schema::layout::{Field, Step, Table, ValueType};
 use miaonet_schema::reflect::Value;
 
 use crate::root::Root;
+use crate::value::as_number;
 
 /// How many structs a condition looks through. A newtype may hold itself.
 const MAX_NESTING: usize = 32;
@@ -94,18 +95,7 @@ pub(crate) fn holds(condition: &Condition, table: &Table, message: &Value) -> bo
             Value::Record(_, fields) => present(fields.get(index)?),
             _ => None,
         })?;
-        match (value, ty) {
-            (Value::Int(number), _) => Some(*number),
-            (Value::Bool(flag), _) => Some((*flag).into()),
-            (Value::Record(index, fields), ValueType::Derived(of)) => {
-                let variant = &table[of].variants[*index];
-                match (variant.keeps_id, fields.first()) {
-                    (Some(KeptId::Field(..)), Some(Value::Int(id))) => Some(*id),
-                    _ => variant.ids.filter(|ids| ids.first == ids.last).map(|ids| ids.first),
-                }
-            }
-            _ => None,
-        }
+        as_number(value, if let ValueType::Derived(of) = ty { Some(&table[of]) } else { None })
     };
     number() == Some(condition.value)
 }

@@ -21,7 +21,7 @@ const PAUSE: Duration = Duration::from_millis(100);
 pub(super) fn accept(listener: &TcpListener, server: &Arc<[SocketAddr]>, tap: &Tap) {
     for id in 0.. {
         let accepted = listener.accept().and_then(|(client, address)| {
-            // Each connection holds a copy of the addresses.
+            // Each open connection holds a reference to the addresses, so that counts them.
             if Arc::strong_count(server) > MAX_CONNECTIONS {
                 tap.fail(format!("{address} is refused: {MAX_CONNECTIONS} connections are open"));
                 return Ok(());

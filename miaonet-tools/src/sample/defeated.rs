@@ -10,7 +10,7 @@ use miaonet_schema::{Error, ErrorKind};
 
 use super::MAX_REFUSALS;
 use super::repair::Spot;
-use super::tables::{all_shapes, steps_of, table_of};
+use crate::layout::{all_shapes, steps_of, table_of};
 
 /// No value was found that encodes. It names the hook that is to blame, if one is.
 #[derive(Clone, Debug)]

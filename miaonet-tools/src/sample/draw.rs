@@ -17,7 +17,7 @@ const DEPTH: u32 = 128;
 /// How often one drawing may go back to change an earlier field.
 const RESTARTS: usize = 2000;
 
-/// For each enum, how often a variant has been dealt in turn.
+/// For each enum, how many variants have been taken in turn, and so which is next.
 pub(super) type Decks = BTreeMap<TypeId, usize>;
 
 /// Why a drawing has no value.

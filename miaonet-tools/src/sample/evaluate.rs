@@ -10,7 +10,8 @@ use miaonet_schema::layout::{
 use miaonet_schema::reflect::Value;
 
 use super::allowed::{Allowed, range_of, scaled, unscaled};
-use super::tables::{Layout, fields_of};
+use crate::layout::{Layout, fields_of};
+use crate::value::{as_float, as_integer, as_number, len_of};
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ pub(super) struct Scope {
     pub formulas: BTreeMap<usize, &'static Formula>,
     /// What each binding of a pattern names: an expression, less so many `Some`s.
     pub locals: BTreeMap<usize, (&'static Expr, usize)>,
-    /// What the slots store, once a field has had its say.
+    /// What each slot stores, once the first field that uses it has been drawn.
     slots: BTreeMap<usize, i128>,
     /// The same, for each presence bit of a slot.
     pub bits: BTreeMap<(usize, u32), bool>,
@@ -67,35 +68,6 @@ impl Default for Scope {
             has_ended: false,
             granule: 1,
         }
-    }
-}
-
-pub(super) fn as_integer(value: &Value) -> Option<i128> {
-    match *value {
-        Value::Int(number) => Some(number),
-        Value::Bool(bool) => Some(bool.into()),
-        Value::Char(c) => Some(u32::from(c).into()),
-        _ => None,
-    }
-}
-
-pub(super) fn as_float(value: &Value) -> Option<f64> {
-    match *value {
-        Value::F32(bits) => Some(f32::from_bits(bits).into()),
-        Value::F64(bits) => Some(f64::from_bits(bits)),
-        Value::Int(number) => Some(number as f64),
-        _ => None,
-    }
-}
-
-/// The number of items, or of bytes in UTF-8.
-pub(crate) fn len_of(value: &Value) -> Option<usize> {
-    match value {
-        Value::Text(text) => Some(text.len()),
-        Value::Bytes(bytes) => Some(bytes.len()),
-        Value::List(items) | Value::Set(items) => Some(items.len()),
-        Value::Map(entries) => Some(entries.len()),
-        _ => None,
     }
 }
 
@@ -194,10 +166,7 @@ impl Scope {
     }
 
     fn integer_in(&self, value: &Value, ty: &ValueType) -> Option<i128> {
-        let Value::Record(variant, fields) = value else { return as_integer(value) };
-        let ids = self.definition(ty)?.variants.get(*variant).and_then(|variant| variant.ids);
-        let only = ids.filter(|ids| ids.first == ids.last).map(|ids| ids.first);
-        only.or_else(|| as_integer(fields.first()?))
+        as_number(value, self.definition(ty))
     }
 
     pub fn evaluate(&mut self, Expr { ty, kind, .. }: &'static Expr) -> Result<Value, Stop> {

@@ -7,6 +7,7 @@ use miaonet_schema::{Encode, Error};
 use super::chance::Chance;
 use super::draw::Drawer;
 use super::{Sampler, encodable};
+use crate::twinned::Twinned;
 
 /// A `T` that encodes, as the input of a fuzz target.
 ///
@@ -38,7 +39,7 @@ impl<T: Encode + for<'v> Reflect<'v>> Arbitrary<'_> for Valid<T> {
 pub fn arbitrary<T: Encode + for<'v> Reflect<'v>>(
     data: &mut Unstructured<'_>,
 ) -> arbitrary::Result<T> {
-    Sampler::sample_from(Type::of::<T>(), data, |value| encodable(value, &mut ()))
+    Sampler::sample_from(Type::of::<T>(), data, |value| encodable(value, &mut Twinned::new(())))
 }
 
 impl Sampler {

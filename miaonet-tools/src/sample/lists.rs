@@ -7,9 +7,9 @@ use miaonet_schema::reflect::{Type, Value};
 
 use super::allowed::Allowed;
 use super::draw::{Drawer, Lost, Site};
-use super::evaluate::{Editable, Scope, as_integer};
-use super::repair::spread;
+use super::evaluate::{Editable, Scope};
 use super::text::forbidden;
+use crate::value::{as_integer, spread};
 
 /// The longest that a sample's list or text is made for the sake of reaching its limit.
 pub(super) const LONG: i128 = 1024;

@@ -21,6 +21,7 @@
 
 mod allowed;
 mod chance;
+mod command;
 mod defeated;
 mod draw;
 mod evaluate;
@@ -32,16 +33,12 @@ mod record;
 mod repair;
 mod solve;
 mod steer;
-mod tables;
 mod text;
 
 pub use defeated::Defeated;
 pub(crate) use draw::settled;
-pub(crate) use evaluate::len_of;
 #[cfg(feature = "arbitrary")]
 pub use fuzzing::{Valid, arbitrary};
-pub(crate) use repair::{all_parts, part_at, resize};
-pub(crate) use tables::{all_shapes, fields_of, table_of};
 
 use fastrand::Rng;
 use miaonet_schema::reflect::{Reflect, Type, Value, from_value};
@@ -51,8 +48,10 @@ use chance::Chance;
 use draw::{Decks, Drawer, Lost};
 use repair::Repairer;
 
+use crate::twinned::Twinned;
+
 /// How often the encoder may refuse one sample before the sampler gives up.
-pub const MAX_REFUSALS: usize = 2000;
+const MAX_REFUSALS: usize = 2000;
 
 /// Endless values of `T` that encode. A seed always gives the same ones.
 ///
@@ -66,12 +65,12 @@ pub fn samples<T: Encode + for<'v> Reflect<'v>>(seed: u64) -> impl Iterator<Item
 ///
 /// # Panics
 /// As for [`samples`].
-pub fn samples_with<T, C>(seed: u64, mut context: C) -> impl Iterator<Item = T>
+pub fn samples_with<T, C>(seed: u64, context: C) -> impl Iterator<Item = T>
 where
     T: EncodeWith<C> + for<'v> Reflect<'v>,
     C: Clone,
 {
-    let mut sampler = Sampler::new(Type::of::<T>(), seed);
+    let (mut sampler, mut context) = (Sampler::new(Type::of::<T>(), seed), Twinned::new(context));
     std::iter::repeat_with(move || {
         let sample = sampler.sample(|value| encodable(value, &mut context));
         sample.unwrap_or_else(|defeated| panic!("{defeated}"))
@@ -79,14 +78,14 @@ where
 }
 
 /// The `T` that `value` stands for, if it encodes. Only then does `context` change.
-fn encodable<T, C>(value: &Value, context: &mut C) -> Result<T, Error>
+fn encodable<T, C>(value: &Value, context: &mut Twinned<C>) -> Result<T, Error>
 where
     T: EncodeWith<C> + for<'v> Reflect<'v>,
     C: Clone,
 {
-    let (value, mut next): (T, C) = (from_value(value)?, context.clone());
-    value.encode_with(&mut Vec::new(), &mut next)?;
-    *context = next;
+    let value: T = from_value(value)?;
+    let encode = |context: &mut C| value.encode_with(&mut Vec::new(), context);
+    if size_of::<C>() == 0 { encode(context.get_mut()) } else { context.try_change(encode) }?;
     Ok(value)
 }
 

@@ -7,8 +7,8 @@ use miaonet_schema::reflect::{Type, Value};
 
 use super::allowed::{Allowed, range_of};
 use super::draw::{Drawer, Site};
-use super::evaluate::{as_float, as_integer};
 use super::text::CHARS;
+use crate::value::{as_float, as_integer};
 
 impl Site<'_> {
     /// The integer on the wire, and the bounds on its value.

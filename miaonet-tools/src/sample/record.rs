@@ -5,12 +5,13 @@ use miaonet_schema::reflect::{Declaration, Value, deeper};
 
 use super::allowed::{Allowed, range_of};
 use super::draw::{Drawer, Lost, Site};
-use super::evaluate::{Scope, as_integer};
-use super::tables::{Layout, steps_of, table_of};
+use super::evaluate::Scope;
+use crate::layout::{Layout, steps_of, table_of};
+use crate::value::as_integer;
 
 /// How many derived types may be open. Only a type with no end to it needs more.
 const MAX_OPEN: usize = 200;
-/// What a type costs inside itself, so that trees stay small.
+/// The fuel that a type uses up when it appears inside itself, so that trees stay small.
 const FUEL_TO_RECUR: usize = 8;
 
 /// One struct or variant that is being drawn.
@@ -175,7 +176,7 @@ impl Drawer<'_> {
                 _ => drawn.or(site.wish.get(field.index)),
             };
             let wish = wish.unwrap_or(&Value::Absent);
-            // If every condition chose a side, the last on each field would always have its way.
+            // Only about two conditions choose a side. If all did, the last on a field would undo the rest.
             let may_choose = position >= record.unsteered
                 && *wish == Value::Absent
                 && formulas + field.args.len() > 0
@@ -193,7 +194,7 @@ impl Drawer<'_> {
             let shape = Some(&field.shape).filter(|_| !is_lapse);
             let ty = member.ty.map_or(site.ty, |ty| ty());
             let mut place = Site { default: member.default, ..Site::new(ty, shape, wish) };
-            // A newtype is as its field.
+            // A newtype hands the rules of its place on to its field.
             if definition.variants.is_empty() && matches!(definition.steps[..], [Step::Field(_)]) {
                 (place.repr, place.reserved, place.room) = (site.repr, site.reserved, site.room);
             }

@@ -7,9 +7,9 @@ use miaonet_schema::{Error, ErrorKind, Unit};
 use super::Defeated;
 use super::chance::Chance;
 use super::draw::Drawer;
-use super::evaluate::len_of;
 use super::lists::MAX_ITEMS;
-use super::tables::table_of;
+use crate::layout::table_of;
+use crate::value::{all_parts, len_of, part_at, resize, spread};
 
 /// How often one part is tried again before what holds it is, too.
 const PATIENCE: usize = 12;
@@ -124,43 +124,6 @@ pub(super) fn blank(value: &Value) -> Value {
         Value::Record(*variant, Vec::new())
     } else {
         Value::Absent
-    }
-}
-
-pub(crate) fn part_at<'v>(value: &'v mut Value, indices: &[usize]) -> Option<&'v mut Value> {
-    indices.iter().try_fold(value, |value, index| value.get_mut(*index))
-}
-
-/// The way to each part of `value`, itself included, from the outside in.
-pub(crate) fn all_parts(value: &Value) -> Vec<(Vec<usize>, &Value)> {
-    let (mut parts, mut done) = (vec![(Vec::new(), value)], 0);
-    while let Some((way, value)) = parts.get(done).cloned() {
-        parts.extend(
-            value.parts().enumerate().map(|(index, part)| ([&way[..], &[index]].concat(), part)),
-        );
-        done += 1;
-    }
-    parts
-}
-
-/// Turns bytes into a list, whose items can be wished for one by one.
-pub(super) fn spread(value: &mut Value) {
-    if let Value::Bytes(bytes) = value {
-        *value = Value::List(bytes.iter().map(|byte| Value::Int((*byte).into())).collect());
-    }
-}
-
-/// Gives a wish `len` items, or bytes of text.
-pub(crate) fn resize(value: &mut Value, len: usize) {
-    match value {
-        Value::Text(text) => {
-            text.truncate(text.floor_char_boundary(len));
-            text.extend(std::iter::repeat_n('a', len - text.len()));
-        }
-        Value::Bytes(bytes) => bytes.resize(len, b'a'),
-        Value::List(items) | Value::Set(items) => items.resize(len, Value::Absent),
-        Value::Map(entries) => entries.resize(len, (Value::Absent, Value::Absent)),
-        _ => {}
     }
 }
 

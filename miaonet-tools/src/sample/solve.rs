@@ -11,9 +11,9 @@ use miaonet_schema::reflect::Value;
 
 use super::allowed::range_of;
 use super::chance::Chance;
-use super::evaluate::{Editable, Scope, Stop, as_float, as_integer, len_of, orderings, wrapped};
+use super::evaluate::{Editable, Scope, Stop, orderings, wrapped};
 use super::lists::LONG;
-use super::repair::{resize, spread};
+use crate::value::{as_float, as_integer, len_of, resize, spread};
 
 /// How many ways are tried, where an expression leaves choices.
 const WAYS: usize = 6;

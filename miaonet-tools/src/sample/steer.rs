@@ -10,7 +10,7 @@ use super::allowed::{Allowed, EVERY, scaled, unscaled};
 use super::draw::Drawer;
 use super::evaluate::{Editable, Scope, Stop};
 use super::lists::{LONG, MAX_ITEMS};
-use super::tables::{all_shapes, steps_of};
+use crate::layout::{all_shapes, steps_of};
 
 /// What a field does with one of its expressions.
 #[derive(Clone, Copy)]
@@ -56,8 +56,8 @@ fn uses(field: &'static Field, scope: &Scope) -> Vec<(usize, Use)> {
 }
 
 impl Drawer<'_> {
-    /// Returns whether it changed an earlier field. Unless it `may_choose`, it changes only what would
-    /// not do.
+    /// Returns whether it changed an earlier field. Unless it `may_choose`, it changes one only to make
+    /// an expression valid.
     pub fn steer_field(
         &mut self,
         field: &'static Field,
@@ -197,9 +197,9 @@ impl Drawer<'_> {
 #[derive(Clone, Copy)]
 struct Aim {
     editable: Editable,
-    /// Whether to change an outcome that would do.
+    /// Whether to change an outcome that is valid already.
     may_choose: bool,
-    /// The greatest size that would do, unless the least is greater.
+    /// The greatest size to accept, unless the field's least size is greater.
     longest: i128,
     /// The length that the encoder found the field to have.
     measured: Option<i128>,

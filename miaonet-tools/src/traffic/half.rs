@@ -48,7 +48,7 @@ struct Voice<'a> {
 /// Why no more bytes will join those that are pending.
 #[derive(Clone, Copy, PartialEq)]
 enum Cut {
-    /// It has been reported.
+    /// What follows them is lost, which the caller reports.
     Lost,
     End,
 }
@@ -205,7 +205,10 @@ impl<'a> Half<'a> {
         let len = reading.bytes.len();
         let (is_taken, is_told) = match (&reading.decoded, cut) {
             (Ok(_), _) => (true, true),
-            (Err(Fault::Incomplete(_)), None) => return Ok(None),
+            (Err(Fault::Incomplete(_)), None) => {
+                self.voice.speaker.recycle(&mut reading);
+                return Ok(None);
+            }
             (Err(Fault::Incomplete(_)), Some(Cut::Lost)) => (false, false),
             _ if self.skipped.is_some() => (false, false),
             (Err(Fault::Skipped(_)), _) => (self.doubt == 0 || len <= in_segment, true),
@@ -219,7 +222,7 @@ impl<'a> Half<'a> {
         }
         Ok(Some(match reading.decoded {
             _ if is_taken => len,
-            // What follows the start of a true message is no other's start.
+            // This is known to be a message's start, so all the later segments are inside it.
             Err(Fault::Incomplete(_)) if self.doubt == 0 => {
                 self.lose_the_place(0);
                 len
@@ -340,7 +343,11 @@ impl<'a> Voice<'a> {
             other.is_settled |= other.speaker.follow(transition);
         }
         let passage = Passage { time: stamp.time, from: &self.names[0], to: &self.names[1] };
-        match report.printer.print(reading, Some(passage), report.out) {
+        let printed = report.printer.print(reading, Some(passage), report.out);
+        if reading.decoded.is_ok() {
+            self.speaker.recycle(reading);
+        }
+        match printed {
             Err(Error::NoJson(error)) => report.error(stamp, Some(self.ends), error),
             printed => printed,
         }

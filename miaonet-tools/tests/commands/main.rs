@@ -3,6 +3,7 @@
 mod faults;
 mod files;
 mod generate;
+mod growth;
 mod limits;
 mod pcap;
 mod reassembly;

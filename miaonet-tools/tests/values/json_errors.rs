@@ -5,7 +5,8 @@ use std::num::NonZero;
 
 use miaonet_schema::prelude::*;
 use miaonet_schema::reflect::Type;
-use miaonet_tools::json::{self, MAX_DEPTH, Message};
+use miaonet_tools::MAX_JSON_DEPTH;
+use miaonet_tools::json::{self, Message};
 use miaonet_tools::laws::corrupt;
 use miaonet_tools::{Reflect, samples};
 
@@ -123,7 +124,7 @@ fn nesting_stops_at_the_limit() {
     struct Endless(Box<Endless>, ());
 
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
-    assert!(json::from_str::<Tree>(&nested(MAX_DEPTH)).is_ok());
+    assert!(json::from_str::<Tree>(&nested(MAX_JSON_DEPTH)).is_ok());
     assert_eq!(refusal::<Tree>(&nested(1_000_000)), "1:2053: nested deeper than the limit of 2052");
     assert!(refusal::<Endless>("1").contains("has no values"));
 }

@@ -152,6 +152,31 @@ fn a_type_can_have_a_shape_of_its_own() {
 }
 
 #[test]
+fn flat_fields_never_share_a_key_with_the_tag() {
+    #[derive(Packet)]
+    enum Event {
+        Hit { r#type: u8 },
+    }
+
+    #[derive(Packet)]
+    #[packet(registry)]
+    enum Chat {
+        Left { id: u8 },
+    }
+
+    impl Styled for Event {
+        const STYLE: Style = Style::PLAIN.flat();
+    }
+
+    impl Styled for Chat {
+        const STYLE: Style = Style::PLAIN.flat();
+    }
+
+    both_ways(Event::Hit { r#type: 3 }, r#"{"type":"Hit","value":{"type":3}}"#);
+    both_ways(Chat::Left { id: 7 }, r#"{"packet":"Left","id":0,"value":{"id":7}}"#);
+}
+
+#[test]
 fn a_message_has_a_packet_an_id_and_a_value() {
     #[derive(Packet)]
     #[packet(registry)]

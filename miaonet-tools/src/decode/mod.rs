@@ -1,13 +1,15 @@
 //! From bytes to annotated hex or JSON.
 
+mod lines;
+
 use std::io::{Read, Write};
 
 use miaonet_codegen::session::Way;
 use miaonet_schema::layout::Step;
 
+use self::lines::{Lines, Messages};
 use crate::capture::starts_a_capture;
 use crate::course::{Extent, Fault, Reading, Speaker};
-use crate::lines::{Lines, Messages};
 use crate::print::Printer;
 use crate::pump::pump;
 use crate::{Error, HexError, HexFault, HexReader, Input, Options, Output, Position, Side, Tools};
@@ -42,6 +44,7 @@ impl Tools {
             lines,
             pending: Vec::new(),
             offset: 0,
+            check_at: 0,
             sink: Sink { tools: self, speaker, printer, messages: 0 },
         };
         let mut bytes = Vec::new();
@@ -71,7 +74,8 @@ impl Tools {
                 })?;
             }
             match chunk {
-                Some(_) => Ok(()),
+                // No whole message may wait for the next chunk, which could be long in coming.
+                Some(_) => take(&mut |_, _| Ok(Break::None)),
                 None => take(&mut |reader, bytes| reader.finish(bytes).map(|()| Break::Input)),
             }
         });
@@ -86,9 +90,15 @@ impl Tools {
     }
 }
 
+/// The length at which to decode an unfinished message again. A short one is tried after each line, and
+/// a long one less often, or the time would grow with the square of its length.
+fn next_check(len: usize) -> usize {
+    if len < 4 << 10 { 0 } else { len + len / 2 }
+}
+
 /// What ends where the bytes read so far do.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Break {
+enum Break {
     None,
     Line,
     /// The text that could be read.
@@ -102,6 +112,8 @@ struct Decoder<'a> {
     /// The bytes of the stream that are in no message yet, and the offset of the first.
     pending: Vec<u8>,
     offset: u64,
+    /// How long `pending` must be before the end of a line is a reason to decode it again.
+    check_at: usize,
     sink: Sink<'a>,
 }
 
@@ -121,16 +133,22 @@ impl Decoder<'_> {
         at: Break,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
-        let Self { lines, pending, offset, sink } = self;
+        let Self { lines, pending, offset, check_at, sink } = self;
         if let Some(lines) = lines {
             return lines.take(bytes, place, at, &mut (sink, out));
         }
         pending.extend_from_slice(bytes);
+        if at == Break::Line && pending.len() < *check_at {
+            return Ok(());
+        }
         let mut rest = &pending[..];
         while !rest.is_empty() {
             let mut reading = sink.read(rest, Extent::Stream)?;
             match reading.decoded {
-                Err(Fault::Incomplete(_)) if at != Break::Input => break,
+                Err(Fault::Incomplete(_)) if at != Break::Input => {
+                    sink.speaker.recycle(&mut reading);
+                    break;
+                }
                 Err(_) if sink.is_handshake(rest) => {
                     return Err(Error::UnexpectedHandshake(Side::Client));
                 }
@@ -141,6 +159,7 @@ impl Decoder<'_> {
             (rest, *offset) = (&rest[reading.bytes.len()..], *offset + reading.bytes.len() as u64);
         }
         pending.drain(..pending.len() - rest.len());
+        *check_at = next_check(pending.len());
         Ok(())
     }
 }
@@ -165,6 +184,7 @@ impl<'a> Sink<'a> {
         match &reading.decoded {
             Ok(_) => {
                 self.speaker.follow(self.speaker.transition(reading.root, || reading.value()));
+                self.speaker.recycle(reading);
                 printed
             }
             Err(Fault::Incomplete(cause) | Fault::Skipped(cause) | Fault::Malformed(cause)) => {

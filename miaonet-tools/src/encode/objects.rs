@@ -12,7 +12,7 @@ pub const MAX_JSON_DEPTH: usize = json::MAX_DEPTH;
 
 /// Objects may be on a line each or pretty-printed.
 #[derive(Default)]
-pub(crate) struct Objects {
+pub(super) struct Objects {
     /// The text so far of the current object, and where that starts.
     text: Vec<u8>,
     start: Start,
@@ -25,7 +25,7 @@ pub(crate) struct Objects {
 }
 
 /// The text of one object, which may be malformed.
-pub(crate) struct Object<'a> {
+pub(super) struct Object<'a> {
     text: &'a [u8],
     start: Start,
 }

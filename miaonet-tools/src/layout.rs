@@ -1,4 +1,4 @@
-//! What is worked out once from a type's layout.
+//! Ways through a type's layout, and what is worked out from it once.
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ use miaonet_schema::reflect::Declaration;
 /// The layout of a type, and of all that it holds.
 pub(crate) struct Layout {
     pub table: Table,
-    /// For each type, the height of its shallowest value.
+    /// For each type, the fewest levels of `max_depth` that a value of it takes.
     heights: Vec<u32>,
 }
 
@@ -27,7 +27,7 @@ pub(crate) fn table_of(declaration: &Declaration) -> &'static Layout {
 }
 
 /// The steps of a struct, or those of an enum and one of its variants.
-pub(super) fn steps_of(of: &Definition, variant: usize) -> impl Iterator<Item = &Step> + Clone {
+pub(crate) fn steps_of(of: &Definition, variant: usize) -> impl Iterator<Item = &Step> + Clone {
     of.steps.iter().chain(of.variants.get(variant).into_iter().flat_map(|variant| &variant.steps))
 }
 
@@ -56,13 +56,13 @@ impl Layout {
         }
     }
 
-    /// The height of the shallowest value of a variant.
-    pub(super) fn height(&self, of: &Definition, variant: usize) -> u32 {
+    /// The fewest levels of `max_depth` that a value of this variant takes.
+    pub(crate) fn height(&self, of: &Definition, variant: usize) -> u32 {
         fields_of(of, variant).map(|field| self.height_of(&field.shape)).max().unwrap_or(0)
     }
 
-    /// The fewest levels of `max_depth` that a value of `shape` takes.
-    pub(super) fn height_of(&self, shape: &Shape) -> u32 {
+    /// The same, for a value of `shape`.
+    pub(crate) fn height_of(&self, shape: &Shape) -> u32 {
         let inside = match shape {
             Shape::Derived { of: TypeRef(of), .. } => self.heights[*of],
             // It may hold the type itself.
@@ -79,7 +79,7 @@ impl Layout {
     }
 
     /// The bits that every value of `shape` takes.
-    pub(super) fn fixed_bits(&self, shape: &Shape) -> Option<i128> {
+    pub(crate) fn fixed_bits(&self, shape: &Shape) -> Option<i128> {
         let of_int = |int: Int| matches!(int.form, IntForm::Fixed).then_some(int.bits.into());
         match shape {
             Shape::Int(it) | Shape::NonZero(it) | Shape::Char(it) => of_int(it.repr.int),

@@ -1,12 +1,15 @@
 //! From JSON to hex.
 
+mod objects;
+
 use std::io::{Read, Write};
 
 use miaonet_codegen::session::Way;
 
+pub use self::objects::{MAX_JSON_BYTES, MAX_JSON_DEPTH};
+use self::objects::{Object, Objects};
 use crate::course::Speaker;
 use crate::json::Message;
-use crate::objects::{Object, Objects};
 use crate::print::write_hex;
 use crate::pump::pump;
 use crate::root::Root;

@@ -4,12 +4,14 @@ use std::io::{BufWriter, Write};
 
 use miaonet_schema::reflect::Value;
 
-use crate::print::{Filter, write_hex};
+use super::Sampler;
+use crate::filter::Filter;
+use crate::print::write_hex;
 use crate::pump::with_deep_stack;
-use crate::sample::Sampler;
+use crate::root::Root;
 use crate::{Error, Options, Tools};
 
-/// How often each variant may come up unwanted, or fail, before there is taken to be no other.
+/// After this many turns of every variant with nothing to print, the command gives up.
 const ROUNDS: usize = 16;
 
 impl Tools {
@@ -28,6 +30,11 @@ impl Tools {
         let course = self.course(options)?;
         let (mut speaker, filter) = (course.lone_speaker(options)?, Filter::new(self, options)?);
         let side = options.handshake.or(options.from);
+        let is_wanted = |root: &Root, value: &Value| {
+            let directed = side.zip(root.variant_of(value));
+            filter.admits(root, value)
+                && directed.is_none_or(|(side, variant)| side.sends().is_among(variant.direction))
+        };
         with_deep_stack(move || {
             let mut samplers: Vec<_> = self.state_roots.iter().map(|_| None).collect();
             let (mut out, mut line, mut bytes) = (BufWriter::new(writer), Vec::new(), Vec::new());
@@ -43,28 +50,21 @@ impl Tools {
                 fruitless += 1;
                 let sampler =
                     samplers[speaker.state].get_or_insert_with(|| Sampler::new(root.ty, seed));
-                let sampled = sampler.sample(|value: &Value| {
-                    let mut context = speaker.context().clone();
-                    bytes.clear();
-                    (root.encode)(value, &mut context, &mut bytes)
-                        .map(|()| (value.clone(), context))
-                });
-                let (value, context) = match sampled {
-                    Ok(sampled) => sampled,
-                    Err(error) => {
-                        defeat.get_or_insert(error.into());
-                        continue;
+                let sampled = sampler.sample(|value| {
+                    if !is_wanted(root, value) {
+                        return Ok(None);
                     }
-                };
-                let directed = side.zip(root.variant_of(&value));
-                if filter.admits(root, &value)
-                    && directed
-                        .is_none_or(|(side, variant)| side.sends().is_among(variant.direction))
-                {
-                    write_hex(&bytes, &mut line, &mut out)?;
-                    *speaker.context() = context;
-                    speaker.follow(speaker.transition(root, || Some(&value)));
-                    (printed, fruitless) = (printed + 1, 0);
+                    speaker.try_encode(root, value, &mut bytes)?;
+                    Ok(Some(speaker.transition(root, || Some(value))))
+                });
+                match sampled {
+                    Ok(Some(transition)) => {
+                        write_hex(&bytes, &mut line, &mut out)?;
+                        speaker.follow(transition);
+                        (printed, fruitless) = (printed + 1, 0);
+                    }
+                    Ok(None) => {}
+                    Err(error) => _ = defeat.get_or_insert(error.into()),
                 }
             }
             out.flush().map_err(Error::Write)?;

@@ -1,14 +1,10 @@
 //! Messages that do not say where they end: a line holds one, unless a tool has wrapped it.
 
-use crate::decode::Break;
+use super::{Break, next_check};
 use crate::{Error, Position};
 
-/// Up to this length, each line is checked for being its message's last. Longer messages are
-/// checked less often, or the time would grow with the square of their length.
-const CHECK_EVERY_LINE: usize = 4 << 10;
-
 /// What takes the messages.
-pub(crate) trait Messages {
+pub(super) trait Messages {
     /// Whether `bytes` is only the start of a message.
     fn needs_more(&mut self, bytes: &[u8]) -> bool;
 
@@ -17,7 +13,7 @@ pub(crate) trait Messages {
 }
 
 /// The message that is being gathered.
-pub(crate) struct Lines {
+pub(super) struct Lines {
     limit: usize,
     /// The lengths at which tools wrap a line, so that the next may go on with its message.
     wrapped: &'static [usize],
@@ -70,8 +66,12 @@ impl Lines {
         let (mut lines, mut from) = (&self.ends[..], 0);
         while let Some(&(place, _)) = lines.first() {
             let undecided = &lines[..lines.len() - usize::from(is_last)];
-            let short =
-                undecided.partition_point(|&(_, end)| messages.needs_more(&self.bytes[from..end]));
+            let mut is_short = |&(_, end): &_| messages.needs_more(&self.bytes[from..end]);
+            // Mostly the message goes on past them all, which one look shows.
+            let short = match undecided.split_last() {
+                Some((last, before)) if !is_short(last) => before.partition_point(is_short),
+                _ => undecided.len(),
+            };
             let Some(&(_, end)) = lines.get(short) else { break };
             if end - from > self.limit {
                 return Err(self.too_long(place));
@@ -82,8 +82,7 @@ impl Lines {
         self.ends.drain(..self.ends.len() - lines.len());
         self.ends.iter_mut().for_each(|(_, end)| *end -= from);
         self.bytes.drain(..from);
-        let len = self.bytes.len();
-        self.check_at = if len < CHECK_EVERY_LINE { 0 } else { len + len / 2 };
+        self.check_at = next_check(self.bytes.len());
         Ok(())
     }
 
