@@ -1,5 +1,7 @@
 //! The record as stored data.
 
+use std::time::Instant;
+
 use miaonet_schema::protocols::blockoffensive::BlockOffensivePacket;
 use miaonet_schema::protocols::miaonet::{ClientHello, HandshakeAck, MiaoPacket};
 use miaonet_schema::{BadRecord, WireRecord};
@@ -131,6 +133,27 @@ fn what_is_not_a_whole_record_is_refused() {
     ] {
         assert_eq!(fault(&format!("{start}A: struct\n{line}")), BadRecord::Damaged(4), "{line}");
     }
+}
+
+#[test]
+fn a_registry_of_thousands_of_packets_is_compared_in_moments() {
+    const PACKETS: usize = 3000;
+    let record = |version, id_of: fn(usize) -> usize| {
+        let mut text =
+            format!("wire record, version {version}\nmessage: type P; tag u16le\nP: enum\n");
+        text.extend((0..PACKETS).map(|n| format!("  V{n}: id {}\n    0: type T{n}\n", id_of(n))));
+        text.extend((0..PACKETS).map(|n| format!("T{n}: struct\n  x: u8\n")));
+        text.parse::<WireRecord>().unwrap()
+    };
+    let start = Instant::now();
+    for version in [1, 2] {
+        let old = record(version, |n| n);
+        assert_eq!(old.breaks(&old), []);
+        let breaks = old.breaks(&record(2, |n| if n < PACKETS - 2 { n } else { n ^ 1 }));
+        assert_eq!(Vec::from_iter(breaks.iter().map(|found| &found.path)), ["V2998", "V2999"]);
+    }
+    // It takes under a second. Searching all the variants for each would take many minutes.
+    assert!(start.elapsed().as_secs() < 30, "{:?}", start.elapsed());
 }
 
 #[test]

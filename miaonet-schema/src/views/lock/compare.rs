@@ -7,7 +7,7 @@ use super::meaning::Places;
 use super::rules::{self, Verdict};
 use super::{Break, Version, additions};
 use crate::views::outline::{Key, Layer, Outline, Part, Phrase, effects};
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -143,33 +143,30 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Notes each field whose leaves now belong to a type of another name.
     fn note_retyped(&mut self, old: &Row<'a>, new: &Row<'a>) {
-        /// The fields of `row` whose type is not that of any with the same leaves in `other`.
-        fn only_in<'r, 'a>(
-            row: &'r Row<'a>,
-            other: &'r Row<'a>,
-        ) -> impl Iterator<Item = (&'r Extent<'a>, &'a str)> {
-            let typed = |extent: &'r Extent<'a>| Some((extent, extent.part.inner().type_name()?));
-            row.extents.iter().filter_map(typed).filter(move |(extent, name)| {
-                !other
-                    .extents
-                    .iter()
-                    .filter_map(typed)
-                    .any(|(at, known)| at.leaves == extent.leaves && known == *name)
-            })
+        let span = |extent: &Extent<'_>| (extent.leaves.start, extent.leaves.end);
+        let typed = |extent: &Extent<'a>| Some((span(extent), extent.part.inner().type_name()?));
+        let [before, after]: [BTreeSet<_>; 2] =
+            [old, new].map(|row| row.extents.iter().filter_map(typed).collect());
+        let mut arrived = BTreeMap::<_, Vec<_>>::new();
+        for (at, now) in new.extents.iter().filter_map(typed).filter(|now| !before.contains(now)) {
+            arrived.entry(at).or_default().push(now);
         }
-
-        for (field, was) in only_in(old, new).filter(|(field, _)| !field.leaves.is_empty()) {
-            let here = only_in(new, old).filter(|(at, _)| at.leaves == field.leaves);
-            self.retyped.extend(here.map(|(_, now)| (field.clone(), [was, now])));
+        for field in old.extents.iter().filter(|field| !field.leaves.is_empty()) {
+            if let Some((at, was)) = typed(field).filter(|was| !after.contains(was)) {
+                let here = arrived.get(&at).into_iter().flatten();
+                self.retyped.extend(here.map(|&now| (field.clone(), [was, now])));
+            }
         }
     }
 
     /// A type whose name has only gone was renamed. One whose name turns up in another place was swapped.
     fn report_swapped_types(&mut self) {
         let retyped = core::mem::take(&mut self.retyped);
+        let arrived: BTreeSet<_> = retyped.iter().map(|(_, [_, now])| now).collect();
         for (field, [was, now]) in &retyped {
-            if retyped.iter().any(|(_, [_, elsewhere])| elsewhere == was) {
+            if arrived.contains(was) {
                 let change = format!("was a `{was}`, and is now a `{now}`");
                 self.report(
                     field.part,
@@ -186,8 +183,9 @@ impl<'a> Walk<'a> {
         let has_grown = new.leaves.len() > old.leaves.len();
         let (short, long) =
             if has_grown { (&old.leaves, &new.leaves) } else { (&new.leaves, &old.leaves) };
+        let last_place: BTreeMap<_, _> = long.iter().map(|leaf| &leaf.path).zip(0..).collect();
         let is_later =
-            |leaf: &Leaf<'_>, at: usize| long[at + 1..].iter().any(|later| later.path == leaf.path);
+            |leaf: &Leaf<'_>, at: usize| last_place.get(&leaf.path).is_some_and(|last| *last > at);
         let at = (0..short.len())
             .find(|&at| {
                 is_later(&short[at], at) || !short[at].layer().is(long[at].layer().kind.key)

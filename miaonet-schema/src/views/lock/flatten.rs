@@ -8,8 +8,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// The longest array, and the most items in all, that may be matched against separate fields.
-const UNROLLED: (i128, usize) = (64, 4096);
+/// The longest array whose items may be matched against separate fields.
+const MAX_UNROLLED_LEN: i128 = 64;
+/// The most such items in one row.
+const MAX_UNROLLED_ITEMS: usize = 4096;
 
 /// What lies on the wire, one thing after another.
 #[derive(Clone, Default)]
@@ -30,7 +32,7 @@ pub(super) struct Extent<'a> {
 }
 
 /// What tells a field or variant from others, wherever it stands.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Name<'a> {
     Own(&'a str),
     /// A tuple field has only its type to go by.
@@ -148,7 +150,7 @@ impl<'a> Flattener<'a> {
         subject: Subject<'a>,
         unrolls: bool,
     ) -> Row<'a> {
-        let spare_items = if unrolls { UNROLLED.1 } else { 0 };
+        let spare_items = if unrolls { MAX_UNROLLED_ITEMS } else { 0 };
         let mut flattener =
             Self { outline, byte, spare_items, open: Vec::new(), row: Row::default() };
         match subject {
@@ -174,7 +176,7 @@ impl<'a> Flattener<'a> {
             self.open.pop();
         } else if layer.is(Key::Tuple) {
             self.members(leaf.part, &leaf, false);
-        } else if let Some(len @ 1..) = leaf.array_len().filter(|len| *len <= UNROLLED.0)
+        } else if let Some(len @ 1..) = leaf.array_len().filter(|len| *len <= MAX_UNROLLED_LEN)
             && let Some(spare_items) = self.spare_items.checked_sub(len as usize)
             && let Some(item) = leaf.contents(self.byte)
         {
@@ -188,10 +190,10 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    /// A `bits` type that `is_in_bits` has no padding.
+    /// `is_in_bits` is whether `holder` lies in a stream of bits, where it is not padded.
     fn members(&mut self, holder: &'a Part, outer: &Leaf<'a>, is_in_bits: bool) {
+        let is_sole = holder.sole_field().is_some();
         for part in holder.members().filter(|part| !(is_in_bits && part.is(Key::Padding))) {
-            let is_sole = holder.sole_field().is_some();
             let path = if is_sole { outer.path.clone() } else { join(&outer.path, &part.name) };
             let start = self.row.leaves.len();
             self.value(Leaf { part, layers: &part.layers, path: path.clone(), ..outer.clone() });
@@ -225,14 +227,14 @@ pub(super) fn name_of(part: &Part) -> Option<Name<'_>> {
 
 /// The old entries whose name has left its place and turned up in a new one. A name that has only
 /// left was changed, which is harmless.
-pub(super) fn moves<'n, 'a, P: PartialEq, T>(
+pub(super) fn moves<'n, 'a, P: Copy + Ord, T>(
     old: &'n [(Name<'a>, P, T)],
     new: &'n [(Name<'a>, P, T)],
 ) -> impl Iterator<Item = &'n (Name<'a>, P, T)> {
-    let lacks = |list: &[(Name<'a>, P, T)], (name, place, _): &(Name<'a>, P, T)| {
-        !list.iter().any(|entry| entry.0 == *name && entry.1 == *place)
-    };
-    old.iter().filter(move |was| {
-        lacks(new, was) && new.iter().any(|now| now.0 == was.0 && lacks(old, now))
+    let [before, after]: [BTreeSet<_>; 2] =
+        [old, new].map(|list| list.iter().map(|&(name, place, _)| (name, place)).collect());
+    let arrived: BTreeSet<_> = after.difference(&before).map(|&(name, _)| name).collect();
+    old.iter().filter(move |&&(name, place, _)| {
+        arrived.contains(&name) && !after.contains(&(name, place))
     })
 }

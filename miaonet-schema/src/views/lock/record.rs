@@ -77,9 +77,10 @@ impl FromStr for WireRecord {
             return Err(BadRecord::Damaged(2));
         }
         let messages = types.drain(..1).collect();
-        match mentions.iter().find(|(_, name)| types.iter().all(|part| part.name != *name)) {
+        let outline = Outline::new(messages, types);
+        match mentions.iter().find(|(_, name)| outline.named(name).is_none()) {
             Some(&(number, _)) => Err(BadRecord::Damaged(number)),
-            None => Ok(Self { version, outline: Outline { messages, types } }),
+            None => Ok(Self { version, outline }),
         }
     }
 }

@@ -6,34 +6,32 @@ use super::guards::Guards;
 use super::meaning;
 use super::rules::{self, Verdict};
 use crate::layout::Interval;
-use crate::views::outline::{Key, Part};
+use crate::views::outline::{Key, Part, index_by};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 
-/// A variant's IDs, or `None` for the catch-all.
-fn ids(variant: &Part) -> Option<Interval> {
-    variant.outer().kind.value.exact.as_ids()
+/// A variant's first and last ID, or `None` for the catch-all.
+type Ids = Option<(i128, i128)>;
+
+fn ids(variant: &Part) -> Ids {
+    variant.outer().kind.value.exact.as_ids().map(|Interval { first, last }| (first, last))
 }
 
-fn with_ids(definition: &Part, wanted: Option<Interval>) -> Option<&Part> {
-    definition.all(Key::Variant).find(|variant| ids(variant) == wanted)
-}
-
-/// The IDs that `variant` had in `old`: its own, unless its range has grown.
-fn former_ids(variant: &Part, old: &Part) -> Option<Interval> {
-    let own = ids(variant)?;
-    let is_within = |range: &Interval| {
-        range.first < range.last && own.contains(range.first) && own.contains(range.last)
-    };
-    old.all(Key::Variant).filter_map(ids).find(is_within).or(Some(own))
+/// The IDs that `variant` had: its own, unless it has grown from one of the `old_ranges`.
+fn former_ids(variant: &Part, old_ranges: &[(i128, i128)]) -> Ids {
+    let own @ (least, most) = ids(variant)?;
+    old_ranges.iter().copied().find(|&(first, last)| least <= first && last <= most).or(Some(own))
 }
 
 /// Each variant is known by its name, and by the type that is all that it holds.
-fn names<'a>(definition: &'a Part, old: &Part) -> Vec<(Name<'a>, Option<Interval>, &'a Part)> {
+fn names<'a>(definition: &'a Part, old_ranges: &[(i128, i128)]) -> Vec<(Name<'a>, Ids, &'a Part)> {
     let names = definition.all(Key::Variant).flat_map(|variant| {
         let names = [name_of(variant), variant.sole_field().and_then(name_of)];
-        names.into_iter().flatten().map(move |name| (name, former_ids(variant, old), variant))
+        names
+            .into_iter()
+            .flatten()
+            .map(move |name| (name, former_ids(variant, old_ranges), variant))
     });
     names.collect()
 }
@@ -56,20 +54,25 @@ impl<'a> Walk<'a> {
                 ))
             })
         };
-        let (old_names, new_names) = (names(old, old), names(new, old));
-        let seen = self.seen.clone();
+        let old_ranges: Vec<_> =
+            old.all(Key::Variant).filter_map(ids).filter(|(first, last)| first < last).collect();
+        let [old_names, new_names] = [old, new].map(|definition| names(definition, &old_ranges));
+        let old_by_ids = index_by(old.all(Key::Variant), |was| ids(was));
+        let new_by_ids = index_by(new.all(Key::Variant), |now| former_ids(now, &old_ranges));
+        let new_by_name = index_by(&new_names, |(name, ..)| *name);
+        let moved_from = index_by(moves(&old_names, &new_names), |(_, ids, _)| *ids);
+        let seen_before_packets = paths[0].is_empty().then(|| self.seen.clone());
         for was in old.all(Key::Variant) {
             let path = join(paths[0], &was.name);
-            let moved = moves(&old_names, &new_names).find(|(_, at, _)| *at == ids(was));
-            let moved_to = moved.and_then(|moved| new_names.iter().find(|now| now.0 == moved.0));
-            match (moved_to, new.all(Key::Variant).find(|now| former_ids(now, old) == ids(was))) {
+            let moved_to = moved_from.get(&ids(was)).map(|(name, ..)| new_by_name[name]);
+            match (moved_to, new_by_ids.get(&ids(was)).copied()) {
                 (Some((name, new_ids, now)), _) => {
                     let what = if let Name::OfType(name) = name {
                         format!("its `{name}`")
                     } else {
                         "it".into()
                     };
-                    let effect = match with_ids(old, *new_ids).or(with_ids(old, None)) {
+                    let effect = match old_by_ids.get(new_ids).or(old_by_ids.get(&None)) {
                         Some(other) => format!("old peers would read it as `{}`", other.name),
                         None => "old peers would refuse it as unknown".into(),
                     };
@@ -86,8 +89,8 @@ impl<'a> Walk<'a> {
                 }
                 (None, Some(now)) => {
                     // Each packet is walked afresh, so that all that a change reaches are named.
-                    if paths[0].is_empty() {
-                        self.seen.clone_from(&seen);
+                    if let Some(seen) = &seen_before_packets {
+                        self.seen.clone_from(seen);
                     }
                     if let Some(Verdict { change, effect }) =
                         rules::judge(was.outer(), now.outer(), self.version, meaning::is_kept)
@@ -101,8 +104,8 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        let Some(catch_all) = with_ids(old, None) else { return };
-        for added in new.all(Key::Variant).filter(|now| with_ids(old, ids(now)).is_none()) {
+        let Some(&catch_all) = old_by_ids.get(&None) else { return };
+        for added in new.all(Key::Variant).filter(|now| !old_by_ids.contains_key(&ids(now))) {
             if !self.clone().catches(members([catch_all, added], [&added.name; 2])) {
                 let change = format!(
                     "is new, with the ID {} that `{}` used to take",

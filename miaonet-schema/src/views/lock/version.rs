@@ -2,6 +2,7 @@
 
 use super::WireRecord;
 use crate::views::outline::{Key, Layer, Outline, Part, Phrase, Piece, Shown, short_name};
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 /// Any change to what a word means needs a new one, and a way to read the old ones.
@@ -43,8 +44,7 @@ impl WireRecord {
         };
         let mut outline = self.outline.clone();
         outline.messages.iter_mut().chain(&mut outline.types).for_each(|part| edit(part, &reduce));
-        drop_unused_types(&mut outline);
-        outline
+        without_unused_types(&outline)
     }
 }
 
@@ -53,18 +53,14 @@ fn edit(part: &mut Part, change: &impl Fn(&mut Layer)) {
     part.parts.iter_mut().for_each(|part| edit(part, change));
 }
 
-fn drop_unused_types(outline: &mut Outline) {
-    let mut used = outline.messages.clone();
+fn without_unused_types(outline: &Outline) -> Outline {
+    let (mut used, mut names) = (Vec::from_iter(&outline.messages), BTreeSet::new());
     let mut visited = 0;
-    while let Some(holder) = used.get(visited).cloned() {
-        for definition in
-            holder.all_layers().into_iter().filter_map(|layer| outline.definition(layer))
-        {
-            if used[outline.messages.len()..].iter().all(|known| known.name != definition.name) {
-                used.push(definition.clone());
-            }
-        }
+    while let Some(&holder) = used.get(visited) {
+        let held = holder.all_layers().into_iter().filter_map(|layer| outline.definition(layer));
+        used.extend(held.filter(|definition| names.insert(&definition.name)));
         visited += 1;
     }
-    outline.types = used.split_off(outline.messages.len());
+    let types = used.into_iter().skip(outline.messages.len()).cloned().collect();
+    Outline::new(outline.messages.clone(), types)
 }

@@ -9,34 +9,45 @@ use crate::layout::{
 };
 use crate::layout::{Type, TypeRef, Variant};
 use crate::wire::Size;
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 impl Outline {
-    /// The `max_memory` of a definition that states none.
+    /// The `max_memory` of a definition that states none. Stored records rely on it, so it must not
+    /// follow the codec's default.
     pub const USUAL_MAX_MEMORY: i128 = 16 << 20;
     /// Likewise its `max_depth`.
     pub const USUAL_MAX_DEPTH: i128 = 128;
 
     pub fn of(messages: impl IntoIterator<Item = Type>) -> Self {
         let table = &Table::of(messages);
-        let mut builder = Builder { table, mentioned: Vec::new() };
+        let mut builder = Builder {
+            table,
+            mentioned: Vec::new(),
+            names: BTreeMap::new(),
+            namesakes: BTreeMap::new(),
+        };
         let message =
             |&root| Part::new("message", builder.mention(root, None, holder(table, root)));
         let messages = table.roots.iter().map(message).collect();
         let mut types = Vec::new();
-        while let Some((name, of)) = builder.mentioned.get(types.len()).cloned() {
-            types.push(builder.define(name, of));
+        while let Some(&of) = builder.mentioned.get(types.len()) {
+            types.push(builder.define(of));
         }
-        Self { messages, types }
+        Self::new(messages, types)
     }
 }
 
 pub(super) struct Builder<'a> {
     table: &'a Table,
-    /// Each derived type seen so far, with the name that the outline gives it.
-    mentioned: Vec<(String, TypeRef)>,
+    /// The derived types seen so far, in order.
+    mentioned: Vec<TypeRef>,
+    /// What the outline calls each.
+    names: BTreeMap<TypeRef, String>,
+    /// The same types, by their names without modules.
+    namesakes: BTreeMap<String, Vec<TypeRef>>,
 }
 
 fn holder(table: &Table, of: TypeRef) -> Holder<'_> {
@@ -53,25 +64,30 @@ impl Builder<'_> {
     }
 
     fn name(&mut self, of: TypeRef) -> String {
-        if let Some((name, _)) = self.mentioned.iter().find(|(_, known)| *known == of) {
+        if let Some(name) = self.names.get(&of) {
             return name.clone();
         }
-        let short = |of: TypeRef| short_name(self.table[of].rust_name);
-        let own = short(of);
-        let name = match self.mentioned.iter().filter(|(_, known)| short(*known) == own).count() {
-            0 => own,
-            namesakes => format!("{own} #{}", namesakes + 1),
+        let short = short_name(self.table[of].rust_name);
+        let namesakes = self.namesakes.entry(short.clone()).or_default();
+        namesakes.push(of);
+        let name = match namesakes.len() {
+            1 => short,
+            count => format!("{short} #{count}"),
         };
-        self.mentioned.push((name.clone(), of));
+        self.mentioned.push(of);
+        self.names.insert(of, name.clone());
         name
     }
 
-    fn define(&mut self, name: String, of: TypeRef) -> Part {
+    /// The name of an earlier type whose full Rust name is the same, as in two blocks of a function.
+    fn twin(&self, of: TypeRef) -> Option<&str> {
+        let rust_name = self.table[of].rust_name;
+        let mut earlier = self.namesakes[&short_name(rust_name)].iter().take_while(|it| **it != of);
+        earlier.find(|it| self.table[**it].rust_name == rust_name).map(|twin| &*self.names[twin])
+    }
+
+    fn define(&mut self, of: TypeRef) -> Part {
         let holder @ Holder { definition, .. } = holder(self.table, of);
-        let twin = self
-            .mentioned
-            .iter()
-            .find(|(_, known)| self.table[*known].rust_name == definition.rust_name);
         let max_memory = definition.max_memory as i128;
         let layer =
             Layer::new(if definition.variants.is_empty() { Key::Struct } else { Key::Enum }, "")
@@ -82,7 +98,7 @@ impl Builder<'_> {
                     Some(max_memory).filter(|max| *max != Outline::USUAL_MAX_MEMORY),
                 )
                 .with(Key::Validate, definition.validate.map(|hook| validator(hook, definition)))
-                .with(Key::Twin, twin.filter(|(_, known)| *known != of).map(|(name, _)| &**name));
+                .with(Key::Twin, self.twin(of));
         let mut parts =
             if movable_tag(definition).is_some() { Vec::new() } else { self.steps(holder) };
         parts.extend(definition.variants.iter().map(|variant| self.variant(variant, of)));
@@ -92,7 +108,7 @@ impl Builder<'_> {
             integer.parts.extend(definition.flags.iter().map(flag));
         }
         let size = definition.fixed_len.map_or(Size::at_least(definition.min_len), Size::bytes);
-        Part { parts, doc: definition.doc, size: Some(size), ..Part::new(name, layer) }
+        Part { parts, doc: definition.doc, size: Some(size), ..Part::new(&self.names[&of], layer) }
     }
 
     fn variant(&mut self, variant: &Variant, of: TypeRef) -> Part {
@@ -135,7 +151,8 @@ impl Builder<'_> {
                 .iter()
                 .chain(definition.variants.iter().flat_map(|variant| &variant.steps))
         });
-        let holds_all = |step: &Step| matches!(step, Step::Tag(tag) if held.contains(tag.range().first) && held.contains(tag.range().last));
+        let holds = |ids: Interval| held.contains(ids.first) && held.contains(ids.last);
+        let holds_all = |step: &Step| matches!(step, Step::Tag(tag) if holds(tag.range()));
         let is_retagged =
             steps.any(|step| matches!(step, Step::Field(field) if retags(&field.shape, of)));
         (is_retagged || !self.table[of].steps.iter().any(holds_all)).then_some(held)

@@ -135,7 +135,7 @@ impl<'a> Holder<'a> {
         Statement::both(fill(formula.wording), exact)
     }
 
-    /// The expression with this index, and the type that it has, which is a user's transform.
+    /// A user's transform: the expression with the index `wanted`, and its type.
     pub fn own_transform(self, wanted: usize) -> Statement {
         let path = self.steps.iter().find_map(|step| match step {
             Step::Let { index, formula } if *index == wanted => match formula.expr.ty {
@@ -173,7 +173,7 @@ impl<'a> Holder<'a> {
             };
             operands.extend(shows_its_width.then_some(&leaf.ty));
             if !is_constant || usage == Use::AllBits {
-                self.traits(&leaf.ty, usage, &mut Vec::new(), &mut unseen);
+                self.note_observable(&leaf.ty, usage, &mut Vec::new(), &mut unseen);
             }
         }
         let operators = (!matches!(formula.expr.kind, ExprKind::Hook)).then(|| {
@@ -185,8 +185,9 @@ impl<'a> Holder<'a> {
         unseen
     }
 
-    /// Adds what `usage` can see of the derived types in `ty`, besides their values.
-    fn traits(
+    /// Adds what `usage` can observe of the derived types in `ty`: the order of their variants, what
+    /// `as` makes of them, or which flags have names.
+    fn note_observable(
         self,
         ty: &ValueType,
         usage: Use,
@@ -196,7 +197,7 @@ impl<'a> Holder<'a> {
         let ValueType::Derived(of) = ty else {
             return contents(ty)
                 .into_iter()
-                .for_each(|inner| self.traits(inner, usage, seen, found));
+                .for_each(|inner| self.note_observable(inner, usage, seen, found));
         };
         if matches!(usage, Use::Identity | Use::Match) || seen.contains(of) {
             return;
@@ -210,8 +211,9 @@ impl<'a> Holder<'a> {
         ranks.sort_by_key(|(_, discriminant)| *discriminant);
         match usage {
             Use::Order if variants.is_empty() => {
-                fields(steps)
-                    .for_each(|field| self.traits(&field.shape.value_type(), usage, seen, found));
+                fields(steps).for_each(|field| {
+                    self.note_observable(&field.shape.value_type(), usage, seen, found)
+                });
             }
             Use::AllBits if !flags.is_empty() => {
                 let all = flags.iter().fold(0, |all, (_, bits)| all | bits);

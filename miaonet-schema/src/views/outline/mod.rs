@@ -20,29 +20,52 @@ pub(crate) use stored::Stored;
 pub(crate) use words::{Key, Rule, Shown, effects};
 
 use crate::wire::Size;
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
 /// Some messages, and every derived type that they hold.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Outline {
     pub messages: Vec<Part>,
     /// The definitions that [`Key::Type`] names, in order of first use.
     pub types: Vec<Part>,
+    /// Where each name is in `types`.
+    positions: BTreeMap<String, usize>,
 }
 
 impl Outline {
+    pub fn new(messages: Vec<Part>, types: Vec<Part>) -> Self {
+        let positions = index_by(0..types.len(), |&at| types[at].name.clone());
+        Self { messages, types, positions }
+    }
+
     /// The definition that `layer` names, if it names one.
     pub fn definition(&self, layer: &Layer) -> Option<&Part> {
-        let name = layer.type_name()?;
-        self.types.iter().find(|definition| definition.name == name)
+        self.named(layer.type_name()?)
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Part> {
+        self.positions.get(name).map(|&at| &self.types[at])
     }
 
     pub fn layers(&self) -> impl Iterator<Item = &Layer> {
         self.messages.iter().chain(&self.types).flat_map(Part::all_layers)
     }
+}
+
+/// The first of `items` for each key.
+pub(crate) fn index_by<K: Ord, T>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> BTreeMap<K, T> {
+    let mut index = BTreeMap::new();
+    for item in items {
+        index.entry(key(&item)).or_insert(item);
+    }
+    index
 }
 
 /// A type, a variant, a field, a hidden part or a flag.
