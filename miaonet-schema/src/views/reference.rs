@@ -64,10 +64,7 @@ impl Display for Reference {
 
 fn write_type(definition: &Part, f: &mut Formatter<'_>) -> fmt::Result {
     writeln!(f, "\n## {}", escape_html(&definition.name))?;
-    let doc = markdown(definition.doc);
-    if !doc.is_empty() {
-        writeln!(f, "\n{}", doc.join("\n"))?;
-    }
+    paragraphs(definition.doc).iter().try_for_each(|text| writeln!(f, "\n{text}"))?;
     // A type of less than a byte has only the sizes of its parts to show.
     let size = definition.size.filter(|size| size.is_fixed() || size.min_len() > 0).map(|size| {
         format!(
@@ -197,29 +194,26 @@ fn anchor(heading: &str) -> String {
 }
 
 fn doc_cell(part: &Part) -> String {
-    let lines = markdown(part.doc);
-    let paragraphs = lines.split(String::is_empty).map(|lines| lines.join(" "));
-    paragraphs.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("<br>")
+    paragraphs(part.doc).join("<br>").replace('\n', " ")
 }
 
-/// The prose of a doc comment, a line each. Code examples are about the Rust type, and so left out.
-fn markdown(doc: &[&str]) -> Vec<String> {
+/// The prose of a doc comment. Code examples are about the Rust type, and so left out.
+fn paragraphs(doc: &[&str]) -> Vec<String> {
     let (mut lines, mut in_example) = (Vec::<String>::new(), false);
     for line in doc.iter().flat_map(|text| text.split('\n')) {
         let line = line.strip_prefix(' ').unwrap_or(line).trim_end();
         let is_fence = line.trim_start().starts_with("```");
         in_example ^= is_fence;
-        let is_spare = line.is_empty() && lines.last().is_none_or(String::is_empty);
-        if !(in_example || is_fence || is_spare) {
+        if !(in_example || is_fence) {
             let line = match line.trim_start_matches('#').strip_prefix(' ') {
                 Some(heading) if line.starts_with('#') => format!("**{heading}**"),
                 _ => line.into(),
             };
-            lines.push(escape_html(&without_rust_links(&line)));
+            lines.push(without_rust_links(&line));
         }
     }
-    lines.pop_if(|line| line.is_empty());
-    lines
+    let paragraphs = lines.split(String::is_empty).filter(|lines| !lines.is_empty());
+    paragraphs.map(|lines| escape_html(&lines.join("\n"))).collect()
 }
 
 /// Leaves just the text of links to Rust items, which only rustdoc can follow.
@@ -238,10 +232,31 @@ fn without_rust_links(mut line: &str) -> String {
 }
 
 /// Keeps `Vec<u8>` from being taken for a tag. Code spans need no help.
-fn escape_html(text: &str) -> String {
-    let spans = text.matches('`').count() / 2;
-    let piece = |(index, piece): (usize, &str)| {
-        if index % 2 == 1 && index < 2 * spans { piece.into() } else { piece.replace('<', "&lt;") }
-    };
-    text.split('`').enumerate().map(piece).collect::<Vec<String>>().join("`")
+fn escape_html(mut text: &str) -> String {
+    let mut escaped = String::new();
+    while let Some(first) = text.chars().next() {
+        let len = match first {
+            '`' => code_span_len(text),
+            '\\' if text[1..].starts_with(['`', '\\']) => 2,
+            _ => first.len_utf8(),
+        };
+        escaped.push_str(if first == '<' { "&lt;" } else { &text[..len] });
+        text = &text[len..];
+    }
+    escaped
+}
+
+/// The length of the code span that starts `text`: up to the next run of just as many backticks.
+/// If there is none, it is that of the first run, which is then plain text.
+fn code_span_len(text: &str) -> usize {
+    let end_of_run = |start: usize| text.len() - text[start..].trim_start_matches('`').len();
+    let fence = end_of_run(0);
+    let mut end = fence;
+    while let Some(start) = text[end..].find('`').map(|gap| end + gap) {
+        end = end_of_run(start);
+        if end - start == fence {
+            return end;
+        }
+    }
+    fence
 }

@@ -15,6 +15,19 @@ fn a_page_has_ranges_transforms_bit_streams_and_defaults() {
     assert_snapshot!("wrapped", reference::<Wrapped>());
 }
 
+#[test]
+fn a_doc_comment_is_escaped_just_where_markdown_would_see_a_tag() {
+    /// A ``Vec<u8>``, an escaped \`<b>\`, a `span of
+    /// two<lines>` <i> `c`, and an unclosed `<u>``.
+    #[derive(miaonet_schema::Packet)]
+    struct Documented(u8);
+
+    let page = reference::<Documented>().to_string();
+    let expected = "A ``Vec<u8>``, an escaped \\`&lt;b>\\`, a `span of\n\
+                    two<lines>` &lt;i> `c`, and an unclosed `&lt;u>``.";
+    assert!(page.contains(expected), "{page}");
+}
+
 /// Users compare their pages with files.
 #[test]
 fn the_page_of_an_unchanged_declaration_stays_the_same() {
