@@ -10,7 +10,7 @@ pub trait Framing: Sealed {}
 pub trait Sealed: 'static {
     const HAS_MESSAGES: bool;
 
-    /// What stands in for a user's `layer`.
+    /// The layer that does the work of a user's `layer` on this kind of transport.
     fn adapt(layer: Layer) -> Layer;
 }
 

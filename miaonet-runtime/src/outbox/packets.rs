@@ -22,7 +22,7 @@ struct Contents {
     wrapped: Mutex<Vec<(BoxedTransform, Packets)>>,
 }
 
-/// A copy is made only to be changed.
+/// Leaves out `wrapped`, since a copy is made only to be changed.
 impl Clone for Contents {
     fn clone(&self) -> Self {
         let (bytes, later_ends) = (self.bytes.clone(), self.later_ends.clone());

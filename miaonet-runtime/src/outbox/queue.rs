@@ -66,9 +66,9 @@ struct State {
     /// Whether packets must pass the encoder's layers.
     refuses_bypass: bool,
     has_cipher: bool,
-    /// Whether a peer that missed what waits would misread what follows: once a context is in use, and
-    /// while the packets before a change of layers wait.
+    /// Whether a packet has gone through a context. A peer that misses one misreads the rest.
     has_context: bool,
+    /// Whether packets from before a change of layers still wait, of which the same is true.
     is_switch_waiting: bool,
     /// What the owner has yet to be told.
     fault: Option<Error>,

@@ -11,7 +11,7 @@ use tokio::time::{Sleep, sleep};
 use super::batch::Batch;
 use super::{OutboxConfig, Queue};
 
-/// Writes until the queue is closed and empty. The queue gets an error itself; the result, its kind.
+/// Writes until the queue is closed and empty. An error goes to the queue, and its kind is returned.
 pub(super) async fn run(
     queue: Arc<Queue>,
     output: impl AsyncWrite + Unpin,

@@ -47,4 +47,8 @@ impl FrameTransform for Prefixed {
         }
         Ok(())
     }
+
+    fn message_prefix_len(&self) -> Option<usize> {
+        Some(PREFIX)
+    }
 }

@@ -16,6 +16,11 @@ struct Note(#[packet(len = rest)] String);
 #[derive(Packet, Debug, PartialEq)]
 struct LentNote<'a>(#[packet(len = rest)] &'a str);
 
+/// It has the frame that `Layer::zlib` needs.
+#[derive(Packet, Debug, PartialEq)]
+#[packet(frame(len = varint))]
+struct Body(#[packet(len = rest)] Vec<u8>);
+
 type Server<P> = websocket::Connection<P, P, DuplexStream>;
 type Browser = WebSocketStream<DuplexStream>;
 
@@ -139,10 +144,6 @@ async fn one_encoding_goes_to_a_websocket_and_a_stream_alike() {
 
 #[tokio::test]
 async fn a_transform_works_inside_the_messages() {
-    #[derive(Packet, Debug, PartialEq)]
-    #[packet(frame(len = varint))]
-    struct Body(#[packet(len = rest)] Vec<u8>);
-
     let (mut server, mut browser) = open::<Body>(4096).await;
     server.set_layers(Layer::zlib(16), Layer::zlib(16));
     server.send(&Body(vec![7; 3000])).await.unwrap();
@@ -150,6 +151,35 @@ async fn a_transform_works_inside_the_messages() {
     assert!(message.len() < 100, "{message:?}");
     browser.send(message).await.unwrap();
     assert_eq!(server.recv().await.unwrap(), Some(Body(vec![7; 3000])));
+}
+
+#[tokio::test]
+async fn resynchronizing_skips_a_refused_message_whole_and_holds_back_nothing() {
+    let just_over_the_limit = &[1; 1001];
+    let far_over_the_limit = &[1; 2000];
+    let cases: [(&[u8], &[u8], _); 3] = [
+        (just_over_the_limit, b"\x01\x07", None),
+        (far_over_the_limit, b"\x01\x07", None),
+        (b"not zlib", b"\x02\0\x07", Some(Layer::zlib(16))),
+    ];
+    for (bad, good, layer) in cases {
+        let (server, _browser) = after::<Body>(&[bad, good]).await;
+        let mut server = server.with_frame_limit(1000).resynchronizing();
+        layer.into_iter().for_each(|layer| server.set_incoming_layer(layer));
+        assert_matches!(server.recv().now_or_never(), Some(Ok(Some(Body(body)))) if body == [7]);
+        assert_eq!(server.bytes_skipped(), bad.len() as u64);
+    }
+}
+
+#[tokio::test]
+async fn a_message_that_a_transform_refuses_is_handed_over_as_it_came() {
+    let (server, _browser) = after::<Body>(&[b"not zlib", b"", b"\x02\0a"]).await;
+    let mut server = server.skipping_malformed();
+    server.set_incoming_layer(Layer::zlib(16));
+    for message in [&b"not zlib"[..], b""] {
+        assert_matches!(server.recv().await, Err(Error::Skipped { frame, .. }) if frame == message);
+    }
+    assert_eq!(server.recv().await.unwrap(), Some(Body(b"a".into())));
 }
 
 #[tokio::test]

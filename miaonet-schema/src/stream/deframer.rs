@@ -27,6 +27,7 @@ pub struct Deframer<C = (), M: Memory = DefaultMemory> {
 }
 
 /// What [`Deframer::lend`] gives.
+#[doc(hidden)]
 #[derive(Debug)]
 pub enum Attempt<T, D> {
     /// The next packet.
@@ -155,11 +156,12 @@ impl<C, M: Memory> Deframer<C, M> {
         Ok(packet.map(|packet| (packet, frame)))
     }
 
-    /// [`next`](Self::next) for a connection, which gets its own error type without moving the packet,
-    /// and calls [`assert_delimited`] itself unless a transform delimits every packet.
+    /// [`next`](Self::next) for a connection. It gives the caller's error type, since converting the
+    /// result would move the packet. The caller must [`assert_delimited`], unless it has messages.
     ///
     /// # Errors
     /// As for [`next`](Self::next).
+    #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take<'a, T: DecodeWith<'a, C>, E: From<Error>>(&'a mut self) -> Result<Option<T>, E> {
         let ending = self.ending();
@@ -170,6 +172,7 @@ impl<C, M: Memory> Deframer<C, M> {
     ///
     /// # Errors
     /// As for [`next`](Self::next), but never when resynchronizing.
+    #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lend<T: Lend<C>>(&mut self) -> Result<Attempt<T::At<'_>, &mut Self>, Error> {
         let mut frames = self;

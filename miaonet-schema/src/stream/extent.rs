@@ -6,6 +6,7 @@ use crate::{DecodeWith, Error, ErrorKind, Packet, Unit, measured_from};
 ///
 /// # Panics
 /// If `T` has no `frame` and ends in `rest` or `remaining`, has a context, or takes no bytes.
+#[doc(hidden)]
 pub const fn assert_delimited<T: Packet>() {
     assert!(
         T::FRAMED || !T::OPEN_ENDED,
@@ -21,7 +22,8 @@ pub const fn assert_delimited<T: Packet>() {
     );
 }
 
-/// The length of the shortest start of `input` for which the decoder asks for no more.
+/// The length of the malformed packet that starts `input`: the fewest bytes that the decoder needs
+/// to refuse it.
 ///
 /// A frame's body is looked at only once it is whole, so past a sound header this is the frame's
 /// length. It leaves `context` unspecified.

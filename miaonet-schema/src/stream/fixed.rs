@@ -72,7 +72,7 @@ impl<const N: usize> Outgoing for Array<N> {
         Incoming::pending(self)
     }
 
-    /// The next packet may need all of it.
+    /// After any packet, since the next may need the whole array.
     fn is_full(&self) -> bool {
         !self.pending.is_empty()
     }
@@ -130,7 +130,7 @@ impl<C, const N: usize> Deframer<C, Fixed<N>> {
         rest
     }
 
-    /// Right after [`Error::Skipped`], the frame's bytes, which that holds only with `alloc`.
+    /// The frame's bytes, right after [`Error::Skipped`]. Without `alloc`, the error lacks them.
     pub fn skipped_frame(&self) -> &[u8] {
         let Array { bytes, pending, last_frame } = &self.buffer;
         &bytes[pending.start.saturating_sub(*last_frame)..pending.start]

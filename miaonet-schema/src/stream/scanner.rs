@@ -76,11 +76,10 @@ impl Default for Scanner {
 impl<C> Scanner<C> {
     /// A scanner for types whose format has a `context`.
     pub const fn with_context(context: C) -> Self {
-        let recovery = Recovery::Stop;
         Self {
             context,
             limit: None,
-            recovery,
+            recovery: Recovery::Stop,
             is_tapped: false,
             wanted: 1,
             wanted_by: "",
@@ -132,8 +131,7 @@ impl<C> Scanner<C> {
         Self { recovery: Recovery::SkipFrame(C::clone), ..self }
     }
 
-    /// Whether it is [resynchronizing](Self::resynchronizing).
-    pub fn is_resynchronizing(&self) -> bool {
+    pub(super) fn is_resynchronizing(&self) -> bool {
         matches!(self.recovery, Recovery::SkipByte(_))
     }
 
@@ -144,12 +142,13 @@ impl<C> Scanner<C> {
     }
 
     /// The least that the last attempt found its packet to take, for sizing a buffer.
+    #[doc(hidden)]
     #[inline]
     pub fn last_wanted(&self) -> usize {
         self.wanted
     }
 
-    /// Notes that `len` bytes are wanted by no type, so that each is tried again.
+    /// Has the buffer sized for `len` bytes. No type asked for them, so no decoding waits for them.
     pub(super) fn expect(&mut self, len: usize) {
         (self.wanted, self.wanted_by) = (len, "");
     }
@@ -198,10 +197,11 @@ impl<C> Scanner<C> {
         self.scan_slice(input, if is_finished { Ending::Final } else { Ending::Open })
     }
 
-    /// Like [`next`](Self::next), after the `used` part of `bytes`, to which it adds.
+    /// Like [`next`](Self::next), starting at `used` in `bytes`. It moves `used` on.
     ///
     /// # Errors
     /// As for [`Deframer::next`](super::Deframer::next).
+    #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next_after<'de, T: DecodeWith<'de, C>, E: From<Error>>(
         &mut self,
@@ -315,8 +315,8 @@ impl<C> Scanner<C> {
         }
     }
 
-    /// After `cause`, raises `wanted` or skips some of `input`, or else gives the error. It also gives
-    /// the frame at fault, if that is whole.
+    /// Handles a failed attempt: notes how many bytes to wait for, skips some of `input`, or gives
+    /// the error. It also gives the frame at fault, if that is whole.
     #[cold]
     fn wait_or_recover<'de, T: DecodeWith<'de, C>>(
         &mut self,
@@ -371,6 +371,21 @@ impl<C> Scanner<C> {
             }
             _ => (0, Err(error)),
         }
+    }
+
+    /// Like [`recover`](Self::recover), for a `message` that can only be skipped whole. Says whether
+    /// it is.
+    pub(super) fn recover_message(
+        &mut self,
+        error: Error,
+        message: &[u8],
+    ) -> (bool, Result<(), Error>) {
+        if self.is_resynchronizing() {
+            self.skip(message.len());
+            return (true, Ok(()));
+        }
+        let (_, outcome) = self.recover(error, Some(message));
+        (matches!(outcome, Err(Error::Skipped { .. })), outcome)
     }
 
     fn skip_frame(&mut self, frame: &[u8], error: Error) -> (usize, Result<(), Error>) {

@@ -38,7 +38,7 @@ impl<Io: embedded_io::Read, const N: usize> Source<Fixed<N>> for Io {
     }
 }
 
-/// That trait promises to take at least one byte, too.
+/// `embedded_io::Write` never takes zero bytes, so there is no need to check.
 impl<Io: embedded_io::Write, const N: usize> Sink<Fixed<N>> for Io {
     type Error = Io::Error;
 

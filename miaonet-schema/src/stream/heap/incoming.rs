@@ -18,10 +18,11 @@ pub struct Received {
 
 struct Layers {
     cipher: Option<Cipher>,
-    /// Ends with the pending bytes as they came, so that another cipher can take over.
+    /// The latest bytes before deciphering, all the pending ones among them. A new cipher starts
+    /// again from those.
     enciphered: VecDeque<u8>,
     transform: Option<BoxedTransform>,
-    /// How many pending bytes have not told the transform where their frame ends.
+    /// How many pending bytes the transform has searched in vain for the end of their frame.
     seen: usize,
     /// What is left of the last frame that the transform gave.
     unwrapped: ReadBuffer,
@@ -116,7 +117,7 @@ impl Layers {
                     match unwrapped.append(|out| unwrap(transform, frame, out, limit)) {
                         Ok(()) => {
                             stream.advance(len);
-                            // No bytes may be a whole packet of a type with no frame.
+                            // An empty result holds no frames, but may be a packet that has none.
                             if is_framed { continue } else { break }
                         }
                         Err(error) => (error, Some(frame)),
@@ -125,7 +126,13 @@ impl Layers {
                 Err(error) => (error, None),
             };
             *seen = 0;
-            let (skipped, outcome) = scanner.recover(error, whole_frame);
+            let (skipped, outcome) = match whole_frame.zip(transform.message_prefix_len()) {
+                Some((frame, prefix)) => {
+                    let (is_skipped, outcome) = scanner.recover_message(error, &frame[prefix..]);
+                    (if is_skipped { frame.len() } else { 0 }, outcome)
+                }
+                None => scanner.recover(error, whole_frame),
+            };
             stream.advance(skipped);
             outcome?;
         }
@@ -140,8 +147,11 @@ fn measure(
     seen: &mut usize,
     limit: usize,
 ) -> Result<usize, Error> {
-    // What does not compress grows a little, and a packet at the limit must still pass.
-    let wire_limit = limit.saturating_add(limit / 8 + 64);
+    let wire_limit = match transform.message_prefix_len() {
+        Some(_) => usize::MAX,
+        // What does not compress grows a little, and a packet at the limit must still pass.
+        None => limit.saturating_add(limit / 8 + 64),
+    };
     // Resynchronizing measures at each byte, so the search must not go as far as all that has come.
     let window = &input[..input.len().min(wire_limit)];
     let size = transform.measure(window, window.len().min(*seen)).map_err(Error::Malformed)?;
@@ -152,7 +162,7 @@ fn measure(
     }
 }
 
-/// Fills `out`, or leaves it empty.
+/// Unwraps `frame` into `out`, which an error leaves empty.
 fn unwrap(
     transform: &BoxedTransform,
     frame: &[u8],

@@ -77,6 +77,13 @@ pub trait FrameTransform: Any + Send + Sync {
     /// If `wire` is malformed. One that inflates must also stop, with
     /// [`TooMuchMemory`](crate::ErrorKind::TooMuchMemory), before `out` has grown far beyond `limit`.
     fn unwrap(&self, wire: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<(), Error>;
+
+    /// For a transport of whole messages, which bounds their size itself: how many bytes it puts
+    /// before each. The peer did not write those, so a message is never a false start.
+    #[doc(hidden)]
+    fn message_prefix_len(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// Any [`FrameTransform`], which can still be cloned and compared.
@@ -120,5 +127,9 @@ impl FrameTransform for BoxedTransform {
 
     fn unwrap(&self, wire: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<(), Error> {
         self.0.unwrap(wire, out, limit)
+    }
+
+    fn message_prefix_len(&self) -> Option<usize> {
+        self.0.message_prefix_len()
     }
 }

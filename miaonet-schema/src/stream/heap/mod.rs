@@ -20,6 +20,7 @@ pub enum Heap {}
 
 impl Heap {
     /// How many bytes a [`Framer`](super::Framer) gathers before it is full.
+    #[doc(hidden)]
     pub const BATCH: usize = BATCH;
 }
 
