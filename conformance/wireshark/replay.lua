@@ -51,7 +51,8 @@ local function tvb_of(data)
         local function length()
             return #bytes
         end
-        return { written = written(from) .. "+" .. written(len), raw = raw, string = raw, len = length, reported_len = length }
+        local place = written(from) .. "+" .. written(len)
+        return { written = place, raw = raw, string = raw, len = length, reported_len = length }
     end
     return setmetatable(range(), { __call = range })
 end

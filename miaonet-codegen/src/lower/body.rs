@@ -29,6 +29,8 @@ pub struct Body<'l, 't> {
     pub context: Option<Expr>,
     pub scope: Scope<'t>,
     pub site: Site,
+    /// Whether the code will be thrown away, and only the ranges of numbers are wanted.
+    pub is_trial: bool,
 }
 
 pub fn joined(segments: &[String]) -> String {
@@ -43,6 +45,7 @@ impl<'l, 't> Body<'l, 't> {
         Self {
             shared,
             side,
+            is_trial: false,
             locals: Vec::new(),
             blocks: vec![Block::new()],
             indexes: Vec::new(),

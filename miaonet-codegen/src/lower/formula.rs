@@ -382,7 +382,8 @@ impl Body<'_, '_> {
         let value = self.value(of);
         let value = self.bind("subject", value);
         // The type must hold every arm, so a trial that is thrown away finds their range first.
-        let mut all: Vec<Ranged> = Vec::new();
+        let (mut all, was_trial) =
+            (Vec::<Ranged>::new(), std::mem::replace(&mut self.is_trial, true));
         self.branches(2, |body, branch| {
             if branch == 0 {
                 body.first_arm(&value, arms, &Ty::Bool, &mut |body, arm| {
@@ -391,17 +392,20 @@ impl Body<'_, '_> {
                 });
             }
         });
+        self.is_trial = was_trial;
         let (least, most) = (
             all.iter().map(|arm| arm.least.clone()).min(),
             all.iter().map(|arm| arm.most.clone()).max(),
         );
         let (least, most) = (least.unwrap_or_default(), most.unwrap_or_default());
         let num = Num::holding(&least, &most);
-        Ranged::new(
-            &self.first_arm(&value, arms, &Ty::Num(num), &mut |body, arm| body.number(arm).to(num)),
-            least,
-            most,
-        )
+        // Otherwise the work would double with each `else if`.
+        let number = match self.is_trial {
+            true => self.variable("trial", Ty::Num(num)).1,
+            false => self
+                .first_arm(&value, arms, &Ty::Num(num), &mut |body, arm| body.number(arm).to(num)),
+        };
+        Ranged::new(&number, least, most)
     }
 
     fn first_arm(

@@ -218,7 +218,7 @@ impl<'t> Body<'_, 't> {
                 );
             }
             Step::Checksum { int, is_trailer, .. } => {
-                if let Some(outer) = walk.held_back.take().filter(|_| is_trailer) {
+                if let Some(outer) = walk.held_back.take_if(|_| is_trailer) {
                     if self.is_reading() {
                         self.try_act(Op::Release, vec![outer]);
                     } else {

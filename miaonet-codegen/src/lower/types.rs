@@ -4,6 +4,7 @@ use super::Lowering;
 use crate::plan::{self, Kind, Member, Num, Ty, TypeDef, TypeId};
 use crate::print::pascal;
 use miaonet_schema::layout::*;
+use std::collections::BTreeMap;
 
 pub const RUNTIME_NAMES: &str = "Wire WireCursor WireText WireTransforms WireKey WireWide WireHooks WireNetty \
     WireReader WireWriter WireException WireError WirePrefix WireType Reader Writer Deframer Hooks \
@@ -84,9 +85,10 @@ impl Lowering<'_> {
     pub(super) fn declare_types(&mut self) {
         let table = self.table;
         let names: Vec<_> = table.types.iter().map(|of| self.name_of(of)).collect();
+        let mut uses = BTreeMap::<_, usize>::new();
+        names.iter().for_each(|name| *uses.entry(name.to_ascii_lowercase()).or_default() += 1);
         for (of, name) in table.types.iter().zip(&names) {
-            let is_shared =
-                names.iter().filter(|other| other.eq_ignore_ascii_case(name)).count() > 1;
+            let is_shared = uses[&name.to_ascii_lowercase()] > 1;
             let last_module = module(of).rsplit("::").next().filter(|_| is_shared).map(pascal);
             let name = self.type_names.claim_numbered(&(last_module.unwrap_or_default() + name));
             self.plan.types.push(TypeDef {

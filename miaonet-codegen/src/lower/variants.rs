@@ -51,9 +51,8 @@ fn shared_tail(of: &Definition) -> Option<usize> {
     {
         return Some(0);
     }
-    let is_tail = |step: &&Step| {
-        matches!(step, Step::Mark(_) | Step::Pad | Step::Checksum { is_trailer: true, .. })
-    };
+    let is_tail =
+        |step: &&Step| matches!(step, Step::Mark(_) | Step::Checksum { is_trailer: true, .. });
     let tail = of
         .variants
         .first()
@@ -203,9 +202,13 @@ impl<'t> Body<'_, 't> {
 
     /// The body of the function for [`Job::Name`].
     pub fn return_name(&mut self, id: &Ranged) {
-        let variants = &self.scope.of.variants;
+        let Definition { variants, wrong_way, .. } = self.scope.of;
         let catch_all = variants.iter().position(|variant| variant.ids.is_none());
         self.by_id(id, variants, &mut |body, index| {
+            for ids in wrong_way.iter().filter(|_| index.is_none() && catch_all.is_some()) {
+                let is_it = id.is_within(ids.first, ids.last);
+                body.when(&is_it, |body| body.emit(Stmt::Return(Some(text("")))));
+            }
             let name = index.or(catch_all).map_or("", |index| variants[index].name);
             body.emit(Stmt::Return(Some(text(name))))
         });

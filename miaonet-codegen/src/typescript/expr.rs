@@ -134,6 +134,7 @@ fn convert(value: Printed, from: &Ty, to: &Ty) -> Printed {
     let number = match (from, to) {
         (Ty::Float(_), Ty::Float(_)) => value,
         (Ty::Float(_), _) => Printed::call("Math.trunc", &[&value]),
+        (_, Ty::Float(32)) if from.is_wide() => return Printed::call("froundWide", &[&value]),
         _ if from.is_wide() == to.is_wide() && !matches!(to, Ty::Float(32)) => return value,
         _ if from.is_wide() => Printed::call("Number", &[&value]),
         _ => value,

@@ -60,7 +60,7 @@ impl<const N: usize> Incoming for Array<N> {
         frame: &mut &'a [u8],
     ) -> Result<Option<T>, E> {
         let Self { bytes, pending: Range { start, end }, last_frame } = self;
-        let on_frame = |bytes: &'a [u8]| (*frame, *last_frame) = (bytes, bytes.len());
+        let on_frame = |bytes: &'a [u8], _| (*frame, *last_frame) = (bytes, bytes.len());
         scanner.scan(&bytes[..*end], start, Owner::default(), ending, on_frame)
     }
 }

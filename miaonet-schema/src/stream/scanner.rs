@@ -36,6 +36,8 @@ pub struct Scanner<C = ()> {
     limit: Option<usize>,
     recovery: Recovery<C>,
     pub(super) is_tapped: bool,
+    /// Whether the input was unwrapped from what may be a false start, of which just one byte is skipped.
+    pub(super) is_on_trial: bool,
     /// The next packet takes at least this many bytes, if it is of the type named `wanted_by`.
     wanted: usize,
     wanted_by: &'static str,
@@ -81,6 +83,7 @@ impl<C> Scanner<C> {
             limit: None,
             recovery: Recovery::Stop,
             is_tapped: false,
+            is_on_trial: false,
             wanted: 1,
             wanted_by: "",
             received: 0,
@@ -209,7 +212,7 @@ impl<C> Scanner<C> {
         used: &mut usize,
     ) -> Result<Option<T>, E> {
         const { assert_delimited::<T>() }
-        self.scan(bytes, used, Owner::default(), Ending::Open, |_| {})
+        self.scan(bytes, used, Owner::default(), Ending::Open, |_, _| {})
     }
 
     /// The next packet of a datagram, or `None` once it is used up.
@@ -244,13 +247,13 @@ impl<C> Scanner<C> {
         ending: Ending,
     ) -> Result<Option<T>, E> {
         let mut used = 0;
-        let packet = self.scan(input, &mut used, Owner::default(), ending, |_| {});
+        let packet = self.scan(input, &mut used, Owner::default(), ending, |_, _| {});
         *input = input.get(used..).unwrap_or_default();
         packet
     }
 
     /// The next packet after the `used` part of `bytes`. `on_frame` is shown its bytes, or those of a
-    /// whole frame that is malformed.
+    /// whole frame that is malformed, and whether they decoded.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn scan<'de, T: DecodeWith<'de, C>, E: From<Error>>(
         &mut self,
@@ -258,7 +261,7 @@ impl<C> Scanner<C> {
         used: &mut usize,
         owner: Owner<'de>,
         ending: Ending,
-        mut on_frame: impl FnMut(&'de [u8]),
+        mut on_frame: impl FnMut(&'de [u8], bool),
     ) -> Result<Option<T>, E> {
         loop {
             let input = &bytes[*used..];
@@ -277,13 +280,13 @@ impl<C> Scanner<C> {
                     let size = seen.len() - rest.len();
                     (*used, self.wanted) = (*used + size, 1);
                     self.received += size as u64;
-                    on_frame(input.get(..size).unwrap_or_default());
+                    on_frame(input.get(..size).unwrap_or_default(), true);
                     return Ok(Some(packet));
                 }
                 Err(cause) => {
                     let (frame, outcome) =
                         self.wait_or_recover::<T>(input, used, ending, cause, saved);
-                    frame.into_iter().for_each(&mut on_frame);
+                    frame.into_iter().for_each(|frame| on_frame(frame, false));
                     outcome?;
                 }
             }
@@ -346,14 +349,18 @@ impl<C> Scanner<C> {
             self.wanted_by = type_name::<T>();
             return (None, Ok(()));
         }
-        let (skipped, outcome) = match (frame, &self.recovery) {
+        let (len, outcome) = match (frame, &self.recovery) {
+            (Some(_), _) if self.is_on_trial => {
+                self.skip(1);
+                (input.len(), Err(skipped(input, error)))
+            }
             // The next message is a better place to go on than the next byte.
             (Some(frame), Recovery::SkipByte(_) | Recovery::SkipFrame(_)) => {
                 self.skip_frame(frame, error)
             }
             _ => self.recover(error, None),
         };
-        *used += skipped;
+        *used += len;
         (frame, outcome)
     }
 
@@ -389,14 +396,7 @@ impl<C> Scanner<C> {
     }
 
     fn skip_frame(&mut self, frame: &[u8], error: Error) -> (usize, Result<(), Error>) {
-        (
-            self.skip(frame.len()),
-            Err(Error::Skipped {
-                #[cfg(feature = "alloc")]
-                frame: frame.to_vec(),
-                cause: error.into(),
-            }),
-        )
+        (self.skip(frame.len()), Err(skipped(frame, error)))
     }
 
     fn skip(&mut self, len: usize) -> usize {
@@ -420,6 +420,15 @@ impl<C> Scanner<C> {
         if let Some(context) = saved {
             self.context = context;
         }
+    }
+}
+
+#[cfg_attr(not(feature = "alloc"), expect(unused_variables))]
+fn skipped(frame: &[u8], cause: Error) -> Error {
+    Error::Skipped {
+        #[cfg(feature = "alloc")]
+        frame: frame.to_vec(),
+        cause: cause.into(),
     }
 }
 

@@ -102,6 +102,24 @@ fn resynchronizing_finds_a_compressed_frame_behind_noise() {
 }
 
 #[test]
+fn resynchronizing_loses_no_frame_inside_a_false_start_that_unwraps() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(frame(len = varint))]
+    struct Byte(u8);
+
+    for piece in 1..=8 {
+        let (mut frames, mut found) = (inflating(&[]).resynchronizing(), Vec::new());
+        for bytes in b"\x04\0\x02\0\x07\x02\0\x08".chunks(piece) {
+            frames.push(bytes);
+            while let Some(outcome) = frames.next::<Byte>().transpose() {
+                found.push(outcome.ok());
+            }
+        }
+        assert_eq!((found, frames.bytes_skipped()), (vec![None, Some(Byte(7)), Some(Byte(8))], 2));
+    }
+}
+
+#[test]
 fn an_end_inside_a_compressed_frame_is_a_truncation() {
     let mut frames = inflating(&compressed(4, b"abcd")[..6]);
     assert_eq!(frames.next::<Line>(), Ok(None));

@@ -28,3 +28,11 @@ export function roundEven(value: number): number {
   const up = Math.round(value);
   return up - value === 0.5 && up % 2 !== 0 ? up - 1 : up;
 }
+
+/** The nearest 32-bit float. `Number` would round first, so the lowest bit that it keeps stands for all the rest. */
+export function froundWide(value: bigint): number {
+  const size = value < 0n ? -value : value;
+  const dropped = Math.max(size.toString(2).length - 52, 0);
+  const kept = (size >> BigInt(dropped)) | (BigInt.asUintN(dropped, size) === 0n ? 0n : 1n);
+  return Math.fround(Number(value < 0n ? -kept : kept) * 2 ** dropped);
+}

@@ -32,7 +32,10 @@ struct Layers {
 /// Where the next packet is.
 enum Source {
     Stream,
-    Unwrapped,
+    /// The stream still has the frame's `held` bytes, until a packet shows that it was no false start.
+    Unwrapped {
+        held: usize,
+    },
     NotHereYet,
 }
 
@@ -94,6 +97,7 @@ impl Layers {
         limit: usize,
         is_framed: bool,
     ) -> Result<Source, Error> {
+        scanner.is_on_trial = false;
         let Self { transform: Some(transform), seen, unwrapped, .. } = self else {
             return Ok(Source::Stream);
         };
@@ -115,10 +119,17 @@ impl Layers {
                 Ok(len) => {
                     let frame = &input[..len];
                     match unwrapped.append(|out| unwrap(transform, frame, out, limit)) {
-                        Ok(()) => {
+                        // An empty result holds no frames, but may be a packet that has none.
+                        Ok(()) if is_framed && unwrapped.pending().is_empty() => {
                             stream.advance(len);
-                            // An empty result holds no frames, but may be a packet that has none.
-                            if is_framed { continue } else { break }
+                            continue;
+                        }
+                        Ok(()) => {
+                            scanner.is_on_trial = scanner.is_resynchronizing()
+                                && transform.message_prefix_len().is_none();
+                            let held = if scanner.is_on_trial { len } else { 0 };
+                            stream.advance(len - held);
+                            return Ok(Source::Unwrapped { held });
                         }
                         Err(error) => (error, Some(frame)),
                     }
@@ -136,7 +147,7 @@ impl Layers {
             stream.advance(skipped);
             outcome?;
         }
-        Ok(Source::Unwrapped)
+        Ok(Source::Unwrapped { held: 0 })
     }
 }
 
@@ -206,19 +217,25 @@ impl Incoming for Received {
         mut ending: Ending,
         frame: &mut &'a [u8],
     ) -> Result<Option<T>, E> {
-        let (mut source, mut tap) = (&mut self.stream, None);
+        let (mut source, mut tap, mut wire) = (&mut self.stream, None, None);
         if let Some(layers) = &mut self.layers {
             let limit = scanner.limit::<T>();
             match layers.find_source(source, scanner, ending, limit, T::FRAMED)? {
                 Source::Stream => {}
-                Source::Unwrapped => (source, ending) = (&mut layers.unwrapped, Ending::Message),
+                Source::Unwrapped { held } => {
+                    wire = Some((core::mem::replace(&mut source, &mut layers.unwrapped), held));
+                    ending = Ending::Message;
+                }
                 Source::NotHereYet => return Ok(None),
             }
             tap = layers.tap.as_mut();
         }
         let (bytes, used, owner) = source.lend();
-        scanner.scan(bytes, used, owner, ending, |bytes| {
+        scanner.scan(bytes, used, owner, ending, |bytes, is_sound| {
             *frame = bytes;
+            if let Some((stream, held)) = &mut wire {
+                stream.advance(if is_sound { *held } else { (*held).min(1) });
+            }
             if let Some(tap) = &mut tap {
                 tap(bytes);
             }
