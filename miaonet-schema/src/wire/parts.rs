@@ -142,6 +142,12 @@ struct Progress {
     size: Size,
     /// The size of a frame's header. From then on, `size` is that of its body.
     header: Size,
+    /// Whether the last bytes so far may be a terminator that `or_end` has yet to leave out.
+    may_drop: bool,
+}
+
+impl Progress {
+    const START: Self = Self { size: Size::ZERO, header: Size::ZERO, may_drop: false };
 }
 
 impl Measures {
@@ -170,6 +176,8 @@ impl Measures {
                 self.misplaced = Some((ordinal, fault));
             }
             at.size = at.size.then(part.size);
+            at.may_drop = at.may_drop && part.size.min_bits == 0
+                || part.size.sees_end() && part.size.spare_bits == 0;
             (parts, ordinal) = (rest, ordinal + 1);
         }
         at
@@ -185,7 +193,7 @@ impl Measures {
     ) -> Fault {
         match (effect, point) {
             (Effect::Range { is_frame: true, .. }, Point::Start) => {
-                *at = Progress { header: at.size, size: Size::ZERO };
+                *at = Progress { header: at.size, ..Progress::START };
             }
             (Effect::Range { len, is_frame: true, .. }, Point::End) => {
                 let contents = at.size;
@@ -198,7 +206,15 @@ impl Measures {
                     ),
                 );
             }
-            (Effect::Range { .. }, Point::End) => at.size = at.size.closed(),
+            // The range would hide the terminator from a checksum, which must know whether it stays.
+            (Effect::Range { .. }, Point::Start) if at.may_drop => {
+                return Some(
+                    "this range starts right after a field that looks for the end (`or_end`, `rest` or `remaining`): put the `length` on the range's first field",
+                );
+            }
+            (Effect::Range { .. }, Point::End) => {
+                (at.size, at.may_drop) = (at.size.closed(), false)
+            }
             (Effect::Trailer, Point::Place) if at.size.sees_end() => {
                 let spare = at.size.spare_bits;
                 (self.holds_back, at.size) = (true, at.size.reaching(End::Certain, 0));
@@ -227,7 +243,7 @@ impl Parts {
             frame: 0,
             misplaced: None,
         };
-        let head = all.walk(Progress { size: zero, header: zero }, self.head, 0);
+        let head = all.walk(Progress::START, self.head, 0);
         let (mut any, mut variants, mut ordinal) = (head, self.variants, self.head.len());
         let mut is_first = true;
         while let [parts, rest @ ..] = variants {

@@ -34,10 +34,10 @@ impl Presence {
         if agrees { Ok(()) } else { Err(w.fail(ErrorKind::PresenceMismatch { present })) }
     }
 
-    /// Checks a value that was written from `start`.
+    /// Checks that a decoder is sure to see the value that was written from `start`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn check_written<M: Mode>(&self, w: &Writer<'_, M>, start: usize) -> Done<M> {
-        let is_unseen = matches!(self, Self::Remaining) && w.position() == start;
+        let is_unseen = matches!(self, Self::Remaining) && w.least_position() <= start;
         if is_unseen { Err(w.fail(ErrorKind::EmptyItem)) } else { Ok(()) }
     }
 

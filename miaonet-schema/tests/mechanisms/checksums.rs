@@ -381,3 +381,27 @@ fn a_trailer_is_found_behind_the_padding_of_bits() {
     wire(Signal::On, "08 08");
     wire(Signal::Dimmed(1), "1020 30");
 }
+
+#[test]
+fn a_sum_counted_back_from_the_end_is_not_sought_before_its_range() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be)]
+    struct Late(
+        u8,
+        #[packet(len = rest - 4)] Vec<u8>,
+        #[packet(checksum(repr = u16, with = SUM, over = _1..))] u16,
+    );
+
+    wire(Late(9, vec![1], 2), "09 01 0003 0002");
+    malformed::<Late>("01 010101", "Late.1 at byte 1: the input ends at least 1 byte early");
+}
+
+#[test]
+fn a_range_may_be_empty_behind_a_terminator_that_is_left_out() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be, checksum(repr = u8, with = SUM, over = _1..))]
+    struct Request(#[packet(until(0xff, or_end))] Vec<u8>, #[packet(len = rest)] Vec<u8>);
+
+    wire(Request(vec![1], vec![2]), "01 ff 02 02");
+    wire(Request(vec![1], vec![]), "01 00");
+}

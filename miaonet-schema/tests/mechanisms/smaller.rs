@@ -187,6 +187,21 @@ fn or_end_leaves_out_and_refuses_a_terminator_that_nothing_follows() {
 }
 
 #[test]
+fn a_value_under_remaining_is_more_than_a_terminator_that_may_be_left_out() {
+    #[derive(Packet, Debug, PartialEq)]
+    struct Note(u8, #[packet(when = remaining, until(0, or_end))] Option<String>);
+
+    #[derive(Packet, Debug, PartialEq)]
+    struct Name(u8, #[packet(when = remaining, default = vec![7], until(0, or_end))] Vec<u8>);
+
+    let cause = "the value takes no bytes, so it cannot be counted";
+    wire(Note(1, Some("a".into())), "01 61");
+    wire(Note(1, None), "01");
+    unencodable(Note(1, Some(String::new())), "Note.1", cause);
+    unencodable(Name(1, vec![]), "Name.1", cause);
+}
+
+#[test]
 fn fixed_text_ends_at_its_first_zero_or_fills_its_field() {
     #[derive(Packet, Debug, PartialEq)]
     struct Name(#[packet(len = 8, until = 0)] String, u8);

@@ -163,4 +163,10 @@ enum Spelled {
 #[derive(Packet)]
 struct Respelled(#[packet(tag = varint)] Spelled);
 
+#[derive(Packet)]
+struct RangeAfterOrEnd(
+    #[packet(length(repr = u8, over = _1..), until(0xff, or_end))] Vec<u8>,
+    #[packet(len = rest)] Vec<u8>,
+);
+
 fn main() {}

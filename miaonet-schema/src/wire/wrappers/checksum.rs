@@ -126,7 +126,8 @@ impl Checksum {
             return Ok(true);
         }
         let covered = match is_inside {
-            true => Covered::around(range, place - start, self.len()),
+            // In input that is too short, a place counted back from the end may be before the start.
+            true => Covered::around(range, place.wrapping_sub(start), self.len()),
             false => Some(range.into()),
         };
         // A range too short for its own checksum is refused when that is read.
@@ -181,6 +182,10 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
             Point::End => {
                 w.drop_terminator()?;
                 *end = w.position();
+                // An empty range may have started behind that terminator.
+                if const { !is_inside::<N, C>() } && w.is_sealed() {
+                    *start = (*start).min(*end);
+                }
             }
             Point::Place => {
                 if holds_back {

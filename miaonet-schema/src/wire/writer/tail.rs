@@ -40,6 +40,11 @@ impl<M: Mode> Writer<'_, M> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_sealed(&self) -> bool {
+        self.tail.seal != 0
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check_seal(&self, end: usize) -> Done<M> {
         match self.tail.seal.checked_sub(1) {
             Some(seal) if seal != end => {
@@ -54,6 +59,13 @@ impl<M: Mode> Writer<'_, M> {
     pub(crate) fn unless_last(&mut self, len: usize) {
         let ((end, earlier), position) = (self.tail.droppable, self.position());
         self.tail.droppable = (position, if end + len == position { earlier + len } else { len });
+    }
+
+    /// The position, less any such bytes that are the last so far.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn least_position(&self) -> usize {
+        let ((end, len), position) = (self.tail.droppable, self.position());
+        if end == position { position - len } else { position }
     }
 
     /// Leaves such bytes out now, if they are the last so far. Nothing may then follow.
