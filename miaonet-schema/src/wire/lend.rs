@@ -10,7 +10,7 @@ use super::packet::{DecodeWith, Packet};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be lent from a read buffer with the context `{C}`",
     note = "it must derive `Packet`, and a format with a `context` needs that context",
-    note = "its type arguments must be derived types, numbers, text, bytes, or the usual containers of those"
+    note = "its type arguments must be derived or built-in types, or implement `Reborrow`"
 )]
 pub trait Lend<C = ()>: Packet {
     /// The type with `'b` for each of its lifetimes.

@@ -171,3 +171,18 @@ fn align_pads_a_field_wherever_it_starts() {
 
     assert_eq!(Fixed::FIXED_LEN, Some(8));
 }
+
+#[test]
+fn a_generic_packet_can_be_lent_with_any_built_in_argument() {
+    use std::collections::{HashMap, HashSet};
+    use std::{ffi::CString, marker::PhantomData, num::NonZero, rc::Rc, sync::Arc};
+
+    #[derive(Packet)]
+    struct Envelope<T>(T);
+
+    fn is_lent_as_itself<'a, T: miaonet_schema::Lend<At<'a> = T>>() {}
+
+    is_lent_as_itself::<Envelope<(char, NonZero<u16>, CString, PhantomData<str>)>>();
+    is_lent_as_itself::<Envelope<(HashMap<&str, Arc<str>>, HashSet<u8>)>>();
+    is_lent_as_itself::<Envelope<(Rc<&[u8]>, Arc<[u16]>, Box<[&str]>, bytes::BytesMut)>>();
+}
