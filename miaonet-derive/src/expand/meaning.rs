@@ -146,7 +146,11 @@ impl Translator<'_, '_> {
                 else {
                     return None;
                 };
-                let is_integer = ty.ident.to_string().starts_with(['u', 'i']);
+                let name = ty.ident.to_string();
+                let is_integer = matches!(
+                    name.strip_prefix(['u', 'i']),
+                    Some("8" | "16" | "32" | "64" | "128" | "size")
+                );
                 return (is_integer && from.ident == "from")
                     .then(|| self.cast(operand, &syn::parse_quote!(#ty)))?;
             }

@@ -60,3 +60,17 @@ fn an_arg_may_borrow_another_or_a_temporary() {
     wire(Message(Pair(vec![9], Items(vec![1]), Items(vec![2, 3, 4]))), "0109 01 020304");
     assert_eq!(Message::layout().table().root().name, "Message");
 }
+
+#[test]
+fn a_modules_own_from_is_not_taken_for_a_conversion() {
+    mod units {
+        pub fn from(words: u8) -> u8 {
+            2 * (words & 3)
+        }
+    }
+
+    #[derive(Packet, Debug, PartialEq)]
+    struct Words(u8, #[packet(len = units::from(_0))] Vec<u8>);
+
+    wire(Words(1, vec![2, 3]), "01 0203");
+}
