@@ -325,10 +325,3 @@ pub fn variant(attrs: &VariantAttrs, syntax: &syn::Variant, in_registry: bool, e
         );
     }
 }
-
-impl FieldAttrs {
-    /// Whether its `until` is a closure.
-    pub fn picks_last(&self) -> bool {
-        self.until.as_ref().is_some_and(|until| matches!(until.value, Until::Last(_)))
-    }
-}

@@ -7,7 +7,7 @@ use crate::stack;
 pub(crate) const DEFAULT_MAX_DEPTH: u32 = 128;
 pub(crate) const DEFAULT_MAX_MEMORY: usize = 16 << 20;
 
-/// The memory that one byte on the wire may always become.
+/// The memory that each byte on the wire earns, on top of `max_memory`.
 const MEMORY_PER_BYTE: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,8 @@ pub struct Level {
     pub max_stack: usize,
     /// Whether its format asks for more depth than the default, and so may often outgrow `max_stack`.
     pub is_deep: bool,
-    /// The stack that it is taken to use in any build, and what all open levels may add up to.
+    /// The stack that it counts as using, which is the same in every build so that verdicts are too,
+    /// and the most that all open levels may add up to.
     nominal: usize,
     max_nominal: usize,
 }
@@ -67,9 +68,9 @@ impl Level {
 pub enum Provenance {
     #[default]
     Message,
-    /// A transform made them, and no more than it was given.
+    /// A transform that does not inflate made them.
     Transformed,
-    /// Two such transforms did. They earn no memory.
+    /// Several such transforms did, one inside another. They earn no memory.
     Nested,
     /// They were inflated. They earn no memory, and all that is made of them counts.
     Inflated,

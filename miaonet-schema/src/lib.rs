@@ -139,11 +139,9 @@ pub mod __private {
     pub use crate::__if_alloc as if_alloc;
     pub use crate::__if_reflect as if_reflect;
     pub use crate::__legacy_encoding as legacy_encoding;
-    pub use crate::checksum::{Covered, Summer, least_bits, name_of_sum, of_bytes, of_covered};
+    pub use crate::checksum::{Summer, least_bits, name_of_sum, of_bytes, of_covered};
     #[cfg(feature = "alloc")]
-    pub use crate::layout::{
-        BinaryOp, Builder, Constant, Literal, Probed, Query, Shape, UnaryOp, syntax,
-    };
+    pub use crate::layout::{BinaryOp, Builder, Constant, Literal, Probed, Query, UnaryOp, syntax};
     pub use crate::layout::{
         Bound, Direction, Encoding, Endian, Int, IntType, Interval, KeptId, Origin, Place,
         Presence, Scale, Source, Terminator,
@@ -166,8 +164,6 @@ pub mod __private {
     };
     pub use crate::wire::*;
     pub use crate::{Carries, Error, ErrorKind, Format, Holds, Packet, PacketInfo, Registry};
-    #[cfg(feature = "alloc")]
-    pub use alloc::{boxed::Box, vec, vec::Vec};
     pub use bitflags::Flags;
     pub use core::any::type_name;
     pub use core::cmp::PartialEq;

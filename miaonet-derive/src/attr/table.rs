@@ -184,6 +184,13 @@ table! {
     }
 }
 
+impl FieldAttrs {
+    /// Whether its `until` is a closure.
+    pub fn picks_last(&self) -> bool {
+        self.until.as_ref().is_some_and(|until| matches!(until.value, Until::Last(_)))
+    }
+}
+
 /// The wrappers that stay outside an `Option` come before this attribute.
 pub const PRESENCE: &str = "when";
 

@@ -30,7 +30,7 @@ fn castable(expr: &Expr) -> TokenStream {
     }
 }
 
-/// A method call makes a slice of an array, a reference to one, or a slice, all alike.
+/// Constant bytes, as a slice. The method call takes an array, a reference to one and a slice alike.
 pub fn bytes(expr: &Expr) -> TokenStream {
     code!(at expr.span() => const { &#expr }.split_at(0).1)
 }
@@ -72,7 +72,7 @@ pub fn magic<I>(magic: &Magic<I>, int: impl FnOnce(&I) -> TokenStream) -> TokenS
     }
 }
 
-/// A closure is none.
+/// `None` for a closure, which picks an item and is no terminator.
 pub fn terminator(until: &Until) -> Option<TokenStream> {
     Some(match until {
         // Only its type says which a named constant is.

@@ -223,19 +223,13 @@ impl VisitMut for Checker {
         visit_mut::visit_expr_mut(self, expr);
         let checked = match &*expr {
             Expr::Index(ExprIndex { expr, index, .. }) => {
-                let item = self.unwrap(
-                    {
-                        let index = bare(index);
-                        code!(at index.span() => #expr.get(#index))
-                    },
-                    true,
-                );
+                let index = bare(index);
+                let item = self.unwrap(code!(at index.span() => #expr.get(#index)), true);
                 code!((*#item))
             }
             Expr::Binary(ExprBinary { left, op, right, .. }) => {
                 let Some((name, assigns)) = fallible(*op) else { return };
-                let (operators, name) =
-                    (if name.starts_with("sh") { "Shift" } else { "Checked" }, name);
+                let operators = if name.starts_with("sh") { "Shift" } else { "Checked" };
                 let [operators, name] =
                     [operators, name].map(|name| syn::Ident::new(name, op.span()));
                 let (left, right) = (bare(left), bare(right));

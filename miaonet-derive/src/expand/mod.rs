@@ -85,7 +85,7 @@ impl<'p> Expander<'p> {
         Self { packet, ty, base, format }
     }
 
-    /// Unless it `is_checked`, another type's checks cover it.
+    /// All impls of the type. Unless it `is_checked`, its registry's checks stand for its own.
     fn all(&self, is_checked: bool) -> TokenStream {
         let items = [
             self.markers(),

@@ -2,7 +2,7 @@
 
 use super::bounds::{INDIRECT, Needs, holds_static};
 use super::{Branch, Expander, defaulted, local};
-use crate::model::{Binding, Field, Node, Storage};
+use crate::model::{Field, Node, Storage};
 use crate::syntax::mentions;
 use proc_macro2::TokenStream;
 use syn::{Generics, Ident, Type, WherePredicate, parse_quote};
@@ -198,8 +198,7 @@ fn declare(Record { branch, lenses }: &Record<'_>) -> TokenStream {
         let Some(path) = lens.as_ref().map(Lens::path) else {
             return code!(__p::Member::skipped(#name));
         };
-        let default = field.default.as_ref().filter(|it| !Binding::any_in(&it.value.expr));
-        let default = default.map(|default| defaulted::value(field, default)).into_iter();
+        let default = field.default.iter().map(|default| defaulted::value(field, default));
         code!(__p::Member::new(#name, #path::ty) #(.or(|| __p::captured(&#path::part(&#default))))*)
     });
     code!(const { &[#(#members),*] })

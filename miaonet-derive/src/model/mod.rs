@@ -87,7 +87,7 @@ pub struct Variant {
     /// `None` for the catch-all.
     pub ids: Option<Ids>,
     pub kept_id: KeptId,
-    /// Whether it names its ID, or has none.
+    /// Whether its ID does not follow from the variant before it: it is written out, or it is `other`.
     pub is_numbered: bool,
     pub direction: Direction,
     /// The points of its ranges that are at the start of the type, before it is known to be the one.

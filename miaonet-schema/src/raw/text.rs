@@ -79,6 +79,7 @@ pub fn has_zero(bytes: &[u8]) -> bool {
         }
         16..=BLOCK => any(&least(&pieces(bytes))),
         len => {
+            // The last block overlaps the one before it, and is left out of `blocks` if it is whole.
             let (blocks, last) = (bytes[..len - 1].as_chunks::<BLOCK>().0, &bytes[len - BLOCK..]);
             let with = |so_far, block: &[u8; BLOCK]| least(&[so_far, least(block.as_chunks().0)]);
             any(&blocks.iter().fold(least(last.as_chunks().0), with))

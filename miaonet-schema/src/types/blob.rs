@@ -9,6 +9,7 @@ use crate::wire::*;
 /// The most bytes that the optimizer clears without a call.
 const SHORT_FIELD: i128 = 256;
 
+/// How a run of bytes, or a list, is delimited and bounded.
 #[derive(Clone, Copy)]
 pub struct Blob {
     pub ending: Ending,
@@ -73,7 +74,7 @@ impl Ending {
     }
 }
 
-/// These serve lists of any items, and only the others are just for bytes.
+/// What lists of any items share with runs of bytes.
 impl Blob {
     pub const BYTE: Int = Int::unsigned(8);
 
@@ -152,7 +153,7 @@ impl Blob {
 
     /// Runs `write` inside the region, if there is one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn put_within<M: Mode>(
+    fn put_within<M: Mode>(
         &self,
         w: &mut Writer<'_, M>,
         cells: &[Cell],

@@ -1,5 +1,6 @@
 //! Checking `min` and `max`.
 
+use super::or;
 use crate::error::{ErrorKind, Unit};
 use crate::layout::{Bound, Bounds};
 
@@ -43,9 +44,6 @@ impl Bounds {
 
     /// These bounds, with any that are missing taken from `defaults`.
     pub(crate) const fn or(self, defaults: Self) -> Self {
-        Self {
-            min: if self.min.is_some() { self.min } else { defaults.min },
-            max: if self.max.is_some() { self.max } else { defaults.max },
-        }
+        Self { min: or(self.min, defaults.min), max: or(self.max, defaults.max) }
     }
 }

@@ -1,7 +1,6 @@
 //! What the decoder says of the bits that it has read, if a recorder is watching.
 
 #[cfg(feature = "alloc")]
-#[cfg(feature = "alloc")]
 use alloc::{string::String, vec::Vec};
 use core::net::{IpAddr, SocketAddrV4};
 

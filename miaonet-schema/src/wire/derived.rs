@@ -70,7 +70,7 @@ impl Facts {
         source.allowing(self.tags().signed).reserving(attrs.reserved)
     }
 
-    pub(super) const fn replaced_tag(&self, attrs: &Attrs) -> Option<Source> {
+    const fn replaced_tag(&self, attrs: &Attrs) -> Option<Source> {
         match (self.tags, attrs.tag) {
             (Some(Tags { replaceable: true, .. }), Some(source)) => Some(source),
             (Some(tags), None) if attrs.is_unaligned() && !self.defaults.bits => {

@@ -58,7 +58,7 @@ fn define<T: Packet>(types: &mut Builder) -> Unfinished {
     let definition = Definition {
         rust_name: type_name::<T>(),
         fixed_len: T::FIXED_LEN,
-        min_len: T::FACTS.size(T::MEASURES.size, &Attrs::NONE).min_len(),
+        min_len: T::layout().min_len,
         framed: T::FRAMED,
         open_ended: T::OPEN_ENDED,
         context: T::FACTS.defaults.context.map(|name| name()),

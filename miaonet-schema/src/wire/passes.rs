@@ -43,7 +43,7 @@ pub(super) fn encode<T: Carries<P, C>, P, C>(
     )
 }
 
-/// Appends `packet`, or else says whether it was room that it lacked.
+/// Appends `packet`. The error is whether it failed for want of room.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn encode_fast<T: Carries<P, C>, P, C>(
     packet: &P,
@@ -166,7 +166,8 @@ fn decode_here<'de, T: DecodeWith<'de, C>, C>(
     )
 }
 
-/// Sharing a place in memory with this value would keep that of the fast run out of registers.
+/// The traced run, after a fast one has failed. Its value is boxed, since sharing a place in memory
+/// with it would keep the fast run's value out of registers.
 #[cold]
 #[inline(never)]
 #[allow(dead_code, reason = "see `if_optimized`")]

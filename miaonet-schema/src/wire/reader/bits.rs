@@ -18,7 +18,7 @@ impl<'de, M: Mode> Reader<'de, M> {
         self.offset().wrapping_mul(8) + self.bit as usize
     }
 
-    /// Says what is already so, to make it a constant for the run that starts here.
+    /// Tells the optimizer that a bit run starts on a byte boundary, so that its shifts are constants.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn start_run(&mut self) {
         self.bit = 0;

@@ -143,7 +143,7 @@ impl<'de, M: Mode> Reader<'de, M> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn check_empty(&self) -> Done<M> {
+    fn check_empty(&self) -> Done<M> {
         match self.rest.len() {
             0 => Ok(()),
             left => Err(self.fail(ErrorKind::TrailingBytes(left))),

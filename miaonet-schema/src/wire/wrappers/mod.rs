@@ -50,12 +50,12 @@ pub enum Point {
     Check,
     /// The end of what it wraps.
     End,
-    /// Encoding ends by going back over the steps, since filling a hole may move all that follows
-    /// it. On that way, this is `End`,
+    /// `End`, on the way back. Encoding ends by going over the steps in reverse, since filling a hole
+    /// may move all that follows it.
     BackAtEnd,
-    /// this is `Start`,
+    /// `Start`, on the way back.
     BackAtStart,
-    /// and this is `Place`.
+    /// `Place`, on the way back.
     Fill,
     /// In encoding, where every hole has been filled.
     Finish,
@@ -187,7 +187,6 @@ impl Ends {
         crate::layout::Over { start, end }
     }
 
-    #[cfg(feature = "alloc")]
     fn step(self, id: usize, at: Point) -> Option<Step> {
         let is_marked =
             matches!(at, Point::Start if self.start) || matches!(at, Point::End if self.end);

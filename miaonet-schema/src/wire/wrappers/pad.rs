@@ -5,7 +5,7 @@ use super::{Contents, Effect, Point, Wrapper};
 use crate::layout::Step;
 use crate::wire::*;
 
-/// Whether it is there also inside another `bits` type, as it is before a checksum.
+/// Inside another `bits` type it is left out, unless it is `ALWAYS` there, as before a checksum.
 pub struct Pad<const ALWAYS: bool>;
 
 impl<N: Node, C: Contents, const ALWAYS: bool> Wrapper<N, C> for Pad<ALWAYS> {

@@ -34,8 +34,9 @@ pub struct Writing {
     outer_state: States,
 }
 
-/// The most zeros that `TrimZeros` leaves out of a value whose size has no bound below `MAX_KNOWN`.
+/// How many zeros `TrimZeros` may leave out of a value of unbounded size, beyond its least length.
 const MAX_TRIMMED: usize = 4096;
+/// A value that can be longer than this counts as unbounded.
 const MAX_KNOWN: usize = 1 << 16;
 
 impl Via {

@@ -19,7 +19,7 @@ impl<M: Mode> Writer<'_, M> {
         self.position().wrapping_mul(8) + self.partial.1 as usize
     }
 
-    /// Says what is already so, to make it a constant for the run that starts here.
+    /// Tells the optimizer that a bit run starts on a byte boundary, so that its shifts are constants.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn start_run(&mut self) {
         self.partial = (0, 0);
