@@ -356,7 +356,12 @@ impl<'t> Body<'_, 't> {
             })
         }) {
             let sum = left.remove(ready);
-            let offsets = Self::offsets(walk, sum);
+            let mut offsets = Self::offsets(walk, sum);
+            if sum.start > 0 && self.type_may_seal() {
+                // An empty range may have started behind a terminator that was then left out.
+                let Offsets { start, end, .. } = &offsets;
+                offsets.start = start.binary(Binary::Gt, end).select(end, start);
+            }
             let mut hole =
                 walk.verifying[&sum.place].hole.clone().expect("its place has been written");
             hole.at = offsets.place.clone();

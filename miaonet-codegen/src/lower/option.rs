@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::build::{pure, small, truth};
+use super::cursor::io;
 use super::ranged::Ranged;
 use super::shape::Told;
 use super::types::fields;
@@ -65,8 +66,14 @@ impl<'t> Body<'_, 't> {
         let start = self.mark("start");
         let result = self.shape(inner, value.as_ref(), told);
         if presence == Presence::Remaining && value.is_some() && self.least_bits(inner) == 0 {
+            let mut end = self.position();
+            if self.shared.facts.may_seal(inner) {
+                self.end_run();
+                let droppable = self.bind("droppable", io(Op::Droppable, Ty::I32, Vec::new()));
+                end = self.position().binary(Binary::Sub, &droppable);
+            }
             self.fail_if(
-                &self.position().binary(Binary::Eq, &start),
+                &end.binary(Binary::Le, &start),
                 None,
                 "the value takes no bytes, so it would read as absent",
                 None,

@@ -244,7 +244,7 @@ impl<'t> Body<'_, 't> {
     }
 
     /// Whether writing the type's fields may seal a region.
-    fn type_may_seal(&self) -> bool {
+    pub fn type_may_seal(&self) -> bool {
         all_steps(self.scope.of)
             .flat_map(super::types::fields)
             .any(|field| self.shared.facts.may_seal(&field.shape))

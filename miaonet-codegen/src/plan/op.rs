@@ -131,6 +131,8 @@ pub enum Op {
     /// `(len)`: the last `len` bytes are a terminator, to be dropped if nothing follows. If they follow
     /// another such, the two count as one.
     UnlessLast,
+    /// `() -> len`: that of such a terminator, if it ends at the position, or else 0.
+    Droppable,
     /// `(name)`: if such a terminator ends at the position, then it fails if there is a seal elsewhere,
     /// removes the terminator, and seals the region there.
     DropTerminator,

@@ -78,6 +78,10 @@ pub fn print(printer: &mut Printer, expr: &Expr) -> Printed {
             let [condition, then, otherwise] = parts.each_ref().map(|part| printer.expr(part));
             condition.select(&then, &otherwise)
         }
+        ExprKind::Convert(operand) if operand.ty.is_wide() && expr.ty == Ty::Float(32) => {
+            let value = printer.expr(operand);
+            printer.shared.call("froundWide", &[&value])
+        }
         ExprKind::Convert(operand) => convert(printer.expr(operand), &operand.ty, &expr.ty),
         ExprKind::Wrap(operand) => {
             let (value, zero, width) = (printer.expr(operand), Printed::atom("0"), Printed::atom);
@@ -134,7 +138,6 @@ fn convert(value: Printed, from: &Ty, to: &Ty) -> Printed {
     let number = match (from, to) {
         (Ty::Float(_), Ty::Float(_)) => value,
         (Ty::Float(_), _) => Printed::call("Math.trunc", &[&value]),
-        (_, Ty::Float(32)) if from.is_wide() => return Printed::call("froundWide", &[&value]),
         _ if from.is_wide() == to.is_wide() && !matches!(to, Ty::Float(32)) => return value,
         _ if from.is_wide() => Printed::call("Number", &[&value]),
         _ => value,

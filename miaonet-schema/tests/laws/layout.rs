@@ -302,6 +302,7 @@ fn the_layout_says_which_containers_count_towards_the_depth() {
 
     #[derive(Packet)]
     #[packet(max_depth = 1)]
+    #[allow(clippy::vec_box, reason = "a box is a level")]
     enum Shallow {
         Plain(Vec<Vec<Vec<u8>>>),
         One(Vec<Byte>),

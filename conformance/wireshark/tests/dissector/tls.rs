@@ -24,6 +24,7 @@ pub fn encrypted(plugin: &Plugin, port: u16, segments: &[(Way, Vec<&[u8]>)]) -> 
     let (certificate, mut roots) = (identity.cert.der().clone(), RootCertStore::empty());
     roots.add(certificate.clone()).unwrap();
     let key = PrivateKeyDer::Pkcs8(identity.signing_key.serialize_der().into());
+    #[allow(deprecated, reason = "the other provider needs more than a C compiler")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let server = ServerConfig::builder_with_provider(provider.clone())
         .with_safe_default_protocol_versions()

@@ -30,9 +30,11 @@ namespace Protocol
             tail.TerminatorEnd = position;
         }
 
+        internal int Droppable() => tail.Level == level && tail.TerminatorEnd == position ? tail.TerminatorLength : 0;
+
         internal void DropTerminator(string name)
         {
-            if (tail.Level != level || tail.TerminatorLength == 0 || tail.TerminatorEnd != position) return;
+            if (Droppable() == 0) return;
             CheckSeal(position, name);
             position -= tail.TerminatorLength;
             tail = new Tail { Level = level, HasSeal = true, Seal = position };

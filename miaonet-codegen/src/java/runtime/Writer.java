@@ -414,8 +414,12 @@ abstract class Writer extends WireCursor {
         own.terminatorEnd = pos;
     }
 
+    final int droppable() {
+        return hasTail() && tail.terminatorEnd == pos ? tail.terminatorLen : 0;
+    }
+
     final void dropTerminator(String name) {
-        if (hasTail() && tail.terminatorEnd == pos) {
+        if (droppable() > 0) {
             seal(0, name);
             pos -= tail.terminatorLen;
             tail.seal = pos;

@@ -230,8 +230,12 @@ export class Writer extends WireCursor {
     this.terminatorEnd = this.at;
   }
 
+  droppable(): number {
+    return this.terminatorEnd === this.at ? this.terminatorLength : 0;
+  }
+
   dropTerminator(name: string): void {
-    if (this.terminatorLength === 0 || this.terminatorEnd !== this.at) return;
+    if (this.droppable() === 0) return;
     this.seal(0, name);
     this.sealed = this.at -= this.terminatorLength;
     this.terminatorLength = 0;

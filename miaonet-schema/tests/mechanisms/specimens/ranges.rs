@@ -40,6 +40,9 @@ specimens! { CHECKSUMS in Le, ():
     enum OverTag { Empty, Summed(#[packet(checksum(repr = u8, with = SUM, over = ..=_0, none = 0))] u8, bool) }
     #[packet(bits, tag = u5, checksum(repr = u8, with = SUM, none = 0))]
     enum Padded { Off, On, Dimmed(#[packet(repr = u6)] u8) }
+    #[packet(checksum(repr = u8, with = SUM, over = _1.., none = 0))]
+    struct BehindEnded(#[packet(until(0xff, or_end))] Vec<u8>, #[packet(len = rest)] Vec<u8>);
+    struct EndedIfThere(u8, #[packet(when = remaining, until(0, or_end))] Option<String>);
     struct Ended(#[packet(checksum(repr = u8, with = SUM, over = _0.., none = 0), until(0xff, or_end))] Vec<u8>, #[packet(len = rest)] Vec<u8>);
     struct BeforeLast(#[packet(len = rest - 2)] Vec<u8>, #[packet(checksum(repr = u8, with = SUM, over = ..=_0, none = 0))] u8);
 }
