@@ -36,7 +36,7 @@ impl Builder<'_> {
             variant.fields.len() > usize::from(attrs.keeps_id_in_a_field()) || attrs.magic.is_some()
         };
         if !data.variants.iter().zip(&all).any(has_bits) {
-            self.run.finish(" on each variant. To put the enum in the run of the type that holds it, move this `tag` to that field");
+            self.run.finish(" on each variant. To put the enum in the run of the type that holds it, move this `tag` to that field, or add `bits` here if that is a `bits` type");
         }
         let (head, mut next_id) = (mem::take(&mut self.placed), Id { base: None, offset: 0 });
         let mut laid_out: Vec<(Variant, Builder<'_>)> = Vec::new();

@@ -123,6 +123,12 @@ impl Builder<'_> {
             Node { is_item, orders_a_step: !steps.is_empty(), ..self.constants(attrs, &stated) };
         if let Some(when) = &attrs.when {
             node.presence = Some(self.condition(&when.value));
+            if self.run.is_stream && matches!(node.presence, Some(Presence::Remaining)) {
+                self.errors.on(
+                    &when.value,
+                    "`remaining` counts whole bytes, which a `bits` type does not have: put the field in a type that holds this one",
+                );
+            }
         }
         let scope = &mut AtField { builder: self, endian: node.endian };
         node.members = stated

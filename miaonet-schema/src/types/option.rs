@@ -39,7 +39,6 @@ impl<T: Put<N::Inside>, N: Node> Optional<T, N> {
         };
         match Self::PRESENCE {
             Presence::Byte => info.without(Takes::MID_BYTE.and(Takes::BIT_PREFIX)),
-            Presence::Remaining => info.without(Takes::IN_BITS),
             _ => info,
         }
         .and(Takes::PRESENCE)

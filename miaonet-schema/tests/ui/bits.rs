@@ -60,4 +60,13 @@ enum InHeader {
     Only(#[packet(count = u4)] Vec<u8>),
 }
 
+#[derive(Packet)]
+#[packet(bits)]
+struct Remaining {
+    #[packet(when = remaining, default = 0)]
+    defaulted: u8,
+    #[packet(when = remaining)]
+    optional: Option<bool>,
+}
+
 fn main() {}

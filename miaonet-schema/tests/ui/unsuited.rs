@@ -70,10 +70,6 @@ struct BitsRest(bool, #[packet(len = rest)] Vec<bool>);
 
 #[derive(Packet)]
 #[packet(bits, endian = big)]
-struct BitsRemaining(#[packet(when = remaining)] Option<bool>);
-
-#[derive(Packet)]
-#[packet(bits, endian = big)]
 struct BitsVarintSlot(#[packet(slot(n = varint), count = n)] Vec<bool>);
 
 #[derive(Packet)]
