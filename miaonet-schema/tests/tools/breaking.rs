@@ -65,6 +65,9 @@ changes! {
         { struct P { a: u8, c: u8 } } => { struct P { a: u8, b: u8, c: u8 } }, "P.b: is new";
     an_appended_field:
         { struct P { a: u8 } } => { struct P { a: u8, b: Option<u8> } }, "P.b: is new";
+    a_field_appended_to_a_bit_stream:
+        { #[packet(bits)] struct P { a: bool } } => { #[packet(bits)] struct P { a: bool, b: u8 } },
+        "P.b: is new\n    old peers would not send it";
     a_field_under_remaining_that_is_not_last_in_its_region:
         { struct P { e: E, #[packet(when = remaining)] z: Option<u8> } enum E { A { a: u8 } } }
         => { struct P { e: E, #[packet(when = remaining)] z: Option<u8> } enum E { A { a: u8, #[packet(when = remaining)] b: Option<u8> } } },

@@ -193,7 +193,8 @@ impl<'a> Walk<'a> {
                 is_later(&short[at], at) || !short[at].layer().is(long[at].layer().kind.key)
             })
             .unwrap_or(short.len());
-        let (change, effect) = match (has_grown, at == short.len()) {
+        let is_last = short[at..].iter().all(|leaf| leaf.layer().is(Key::Padding));
+        let (change, effect) = match (has_grown, is_last) {
             (true, true) => {
                 ("is new", "old peers would not send it, and would refuse or misread its bytes")
             }
