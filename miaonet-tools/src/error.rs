@@ -6,10 +6,10 @@ use std::iter::successors;
 use std::path::PathBuf;
 
 use crate::sample::Defeated;
-use crate::{Change, HexError, Side, json};
+use crate::{Change, HexError, Plain, Side, json};
 
 /// Why a command ended early. All that came before the fault has been written.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The input failed.
@@ -117,6 +117,13 @@ pub enum Position {
 impl Error {
     pub(crate) fn io(action: impl Display) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action: action.to_string(), source }
+    }
+}
+
+/// A test or a build script that returns an error prints this form, so it is the message too.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Plain(Causes(self)))
     }
 }
 

@@ -57,7 +57,7 @@ impl<C: Clone + Send + Sync + 'static> Protocol<C> {
     pub fn with_contexts(name: &'static str, to_server: C, to_client: C) -> Self {
         let tools = Tools {
             name,
-            title: None,
+            title: Some(format!("{name} reference")),
             roots: Vec::new(),
             session: Session::default(),
             state_roots: Vec::new(),

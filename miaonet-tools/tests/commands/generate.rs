@@ -106,10 +106,7 @@ fn an_edit_is_stale_but_other_line_ends_are_not() {
 
         fs::write(&path, checked_out + "edited\r\n").unwrap();
         let error = small().check_generated(&target).unwrap_err();
-        assert!(
-            !format!("{error:?}").contains("Do not edit"),
-            "a failed test would print the file"
-        );
+        assert_eq!(format!("{error:?}"), error.to_string(), "a failed test prints this");
         assert_eq!(error.to_string(), format!("run `generate`: {} is out of date", path.display()));
         small().generate(&target).unwrap();
         assert_eq!(contents(&folder), afresh(&small(), language));
