@@ -46,7 +46,7 @@ serve_polyglot() {
 }
 
 from_debian() {
-    dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | grep -qvx installed || return 0
+    [ "$(dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" != installed ] || return 0
     local root=()
     [ "$(id -u)" = 0 ] || root=(sudo)
     "${root[@]}" apt-get update -qq &&

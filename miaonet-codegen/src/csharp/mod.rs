@@ -26,7 +26,10 @@ const INDENT: &str = "    ";
 
 pub fn files(plan: &Plan, generator: &Generator, hooks: Option<&str>) -> Result<Vec<File>, Error> {
     let stem = print::pascal(&generator.name);
-    let naming = Naming::new(plan, generator.namespace.as_deref().unwrap_or(&stem))?;
+    // A namespace would hide the type of its own name from those who use it.
+    let is_taken = plan.types.iter().any(|ty| ty.name == stem);
+    let usual = if is_taken { format!("{stem}Protocol") } else { stem.clone() };
+    let naming = Naming::new(plan, generator.namespace.as_deref().unwrap_or(&usual))?;
     let generated = |suffix: &str, body: String| {
         let header = print::header(&generator.name);
         let text = format!("// {header}\n{PREAMBLE}\n{body}");

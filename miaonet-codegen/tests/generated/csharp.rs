@@ -135,6 +135,14 @@ fn filled_hooks_move_to_the_namespace() {
 }
 
 #[test]
+fn the_usual_namespace_hides_no_type() {
+    for (name, line) in [("game", "namespace Game\n"), ("even", "namespace EvenProtocol\n")] {
+        let files = Generator::new(name, [Even::layout()]).generate(Language::CSharp).unwrap();
+        files.iter().for_each(|file| assert_has(&file.text, &[line]));
+    }
+}
+
+#[test]
 fn a_namespace_must_be_one() {
     for namespace in ["", "A.", "a-b", "Game.class", "1st", "System", "A {"] {
         let generator = Generator::new("game", [Even::layout()]).namespace(namespace);

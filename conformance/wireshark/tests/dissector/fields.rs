@@ -130,6 +130,17 @@ chat, Move
 }
 
 #[test]
+fn the_docs_show_what_tshark_prints() {
+    let pages =
+        [include_str!("../../../../docs/wireshark.md"), include_str!("../../../../README.md")];
+    for (page, filter) in pages.into_iter().zip(["chat.say", "chat.move"]) {
+        let printed = chat::<Chat>().read(&capture(), &["-O", "chat", "-Y", filter]).unwrap();
+        let tree = printed[printed.find("chat, ").unwrap()..].trim_end();
+        assert!(page.replace("\r\n", "\n").contains(&format!("\n{tree}\n```")), "{tree}");
+    }
+}
+
+#[test]
 fn every_field_is_a_filter_of_its_own_type() {
     let (plugin, capture) = (chat::<Chat>(), capture());
     let filters: [(&[usize], &[&str]); 6] = [
