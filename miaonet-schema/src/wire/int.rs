@@ -86,6 +86,8 @@ impl Int {
         let hole = Hole { mark: w.mark(), bit };
         if self.is_fixed() {
             self.put(w, 0)?
+        } else if self.is_streamed() {
+            w.put_unaligned(&[0], self.endian)?
         } else {
             w.put_array([0])?
         }
@@ -136,7 +138,7 @@ impl Int {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn fill_variable<M: Mode>(self, w: &mut Writer<'_, M>, hole: Hole, value: i128) -> Done<M> {
-        let is_plain = matches!(self.form, IntForm::Varint) && value >= 0;
+        let is_plain = matches!(self.form, IntForm::Varint) && value >= 0 && !self.is_streamed();
         if is_plain && value < 0x80 {
             return w.widen(hole.mark, &[value as u8]);
         }
@@ -146,6 +148,10 @@ impl Int {
         }
         let mut bytes = [0; 32];
         let len = w.check(self.variable_bytes(value, &mut bytes))?;
+        if self.is_streamed() {
+            let at = hole.mark + hole.bit as usize / 8;
+            return w.widen_unaligned(at, hole.bit % 8, &bytes[..len], self.endian);
+        }
         w.widen(hole.mark, &bytes[..len])
     }
 

@@ -170,3 +170,23 @@ fn a_run_leaves_nothing_for_a_stream_of_the_other_order() {
 
     wire(Both(0x7f, 0, Stream(0)), "fe 0000");
 }
+
+#[test]
+fn a_varint_that_is_known_late_moves_the_rest_of_the_stream() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be, bits, tag = varint)]
+    enum Counted {
+        #[packet(id = n @ 126..=129)]
+        Flags(#[packet(count = n - 126)] Vec<bool>),
+    }
+
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be, bits)]
+    struct Stream(bool, Counted, #[packet(slot(n = varint), count = n - 127)] Vec<bool>);
+
+    let stream =
+        |tagged, counted| Stream(true, Counted::Flags(vec![true; tagged]), vec![true; counted]);
+    wire(stream(1, 0), &bits("1 01111111 1 01111111"));
+    wire(stream(3, 0), &bits("1 10000001 00000001 111 01111111"));
+    wire(stream(2, 2), &bits("1 10000000 00000001 11 10000001 00000001 11"));
+}

@@ -70,7 +70,7 @@ struct BitsRest(bool, #[packet(len = rest)] Vec<bool>);
 
 #[derive(Packet)]
 #[packet(bits, endian = big)]
-struct BitsVarintSlot(#[packet(slot(n = varint), count = n)] Vec<bool>);
+struct BitsOwnSlot(#[packet(slot(n = with(Own)), count = n)] Vec<bool>);
 
 #[derive(Packet)]
 #[packet(bits, endian = little)]
@@ -164,5 +164,19 @@ struct RangeAfterOrEnd(
     #[packet(length(repr = u8, over = _1..), until(0xff, or_end))] Vec<u8>,
     #[packet(len = rest)] Vec<u8>,
 );
+
+struct Own;
+
+impl miaonet_schema::CustomInt for Own {
+    const NAME: &str = "own";
+
+    fn encode(_: i128, _: &mut [u8; 32]) -> Option<usize> {
+        None
+    }
+
+    fn decode(_: &mut miaonet_schema::Input<'_>) -> Result<i128, miaonet_schema::Error> {
+        Ok(0)
+    }
+}
 
 fn main() {}

@@ -2,9 +2,9 @@
 
 use super::{Contents, Effect, Point, Wrapper};
 use crate::error::ErrorKind;
-use crate::layout::Int;
 #[cfg(feature = "alloc")]
 use crate::layout::Step;
+use crate::layout::{Int, Source};
 use crate::wire::*;
 
 #[derive(Clone, Copy)]
@@ -40,10 +40,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Slot {
             !slot::<N>().mask().1,
             "the slot has no such bit: widen the slot, or use a lower bit",
         ),
-        fault_if(
-            N::ATTRS.in_bits && !slot::<N>().int.is_fixed(),
-            "a slot in a `bits` type needs a fixed width",
-        ),
+        Source::prefix(slot::<N>().int).fault(),
     );
     const EFFECT: Effect = Effect::Slot(slot::<N>().cell);
 

@@ -114,6 +114,35 @@ impl<M: Mode> Writer<'_, M> {
         Ok(())
     }
 
+    /// Puts `bytes` in place of eight zeros of a stream, which start `skip` bits after the mark `at`.
+    /// They grow by whole bytes, so what follows keeps its bit.
+    #[inline]
+    pub(crate) fn widen_unaligned(
+        &mut self,
+        at: usize,
+        skip: u32,
+        bytes: &[u8],
+        endian: Endian,
+    ) -> Done<M> {
+        let mut spread = [0; 33];
+        for (index, byte) in bytes.iter().map(|byte| u16::from(*byte)).enumerate() {
+            let [first, second] = match endian {
+                Endian::Big => (byte << (8 - skip)).to_be_bytes(),
+                Endian::Little => (byte << skip).to_le_bytes(),
+            };
+            spread[index] |= first;
+            spread[index + 1] = second;
+        }
+        self.store_gathered(endian)?;
+        if !M::MEASURES {
+            self.with_last_byte(endian, |w| {
+                let ends = [spread[0], spread[bytes.len()]];
+                w.unsettled(at).iter_mut().zip(ends).for_each(|(byte, bits)| *byte |= bits);
+            })?;
+        }
+        if bytes.len() > 1 { self.insert(at + 1, &spread[1..bytes.len()]) } else { Ok(()) }
+    }
+
     /// Lets `patch` at the bytes of a stream, with the unfinished one among them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn with_last_byte(

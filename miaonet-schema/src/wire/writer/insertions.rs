@@ -27,7 +27,7 @@ impl<M: Mode> Writer<'_, M> {
     /// Moving what follows for each of many nested prefixes would take quadratic time. So once
     /// the moves outweigh the message, insertions wait, to be made together.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn insert(&mut self, at: usize, bytes: &[u8]) -> Done<M> {
+    pub(super) fn insert(&mut self, at: usize, bytes: &[u8]) -> Done<M> {
         if M::TRACED && self.extras.as_ref().is_some_and(|extras| extras.positioned >= Some(at)) {
             return Err(self.fail(ErrorKind::PositionMoved));
         }

@@ -30,6 +30,13 @@ macro_rules! bit_streams {
                     #[packet(id = 4..=5)] Range(u8, #[packet(repr = u9)] u16),
                     #[packet(other)] Other(u8),
                 }
+                #[packet(bits)]
+                struct VarintSlots(#[packet(repr = u3)] u8, #[packet(slot(a = varint, b = zigzag), count = a - 126)] Vec<bool>, #[packet(count = b)] Vec<bool>);
+                #[packet(bits, tag = varint)]
+                enum Counted {
+                    #[packet(id = n @ 126..=130)] Short(#[packet(count = n - 126)] Vec<bool>),
+                    #[packet(id = n @ 16_383..=16_385)] Long(#[packet(count = n - 16_383)] Vec<Counted>, VarintSlots),
+                }
                 struct InBytes(u8, Option<Choice>, Vec<Small>);
                 struct InRegion(#[packet(len = varint)] Small, [Small; 2]);
                 #[packet(bits, frame(len = u8), checksum(repr = u8, with = SUM, none = 0))]
