@@ -89,12 +89,12 @@ specimens! { ALL in Be, ():
     struct RoundsOnce(u8, #[packet(when = (0x1000_0010_0000_0000 + _0 as u64) as f32 > 1.152_921_5e18)] Option<()>);
     /// Generating this ends only if the work does not double with each arm.
     struct LongChain(u8, #[packet(count =
-        if _0 == 0 { 0 } else if _0 == 1 { 1 } else if _0 == 2 { 2 } else if _0 == 3 { 3 } else if _0 == 4 { 0 } else
-        if _0 == 5 { 1 } else if _0 == 6 { 2 } else if _0 == 7 { 3 } else if _0 == 8 { 0 } else if _0 == 9 { 1 } else
-        if _0 == 10 { 2 } else if _0 == 11 { 3 } else if _0 == 12 { 0 } else if _0 == 13 { 1 } else if _0 == 14 { 2 } else
-        if _0 == 15 { 3 } else if _0 == 16 { 0 } else if _0 == 17 { 1 } else if _0 == 18 { 2 } else if _0 == 19 { 3 } else
-        if _0 == 20 { 0 } else if _0 == 21 { 1 } else if _0 == 22 { 2 } else if _0 == 23 { 3 } else if _0 == 24 { 0 } else
-        if _0 == 25 { 1 } else if _0 == 26 { 2 } else if _0 == 27 { 3 } else if _0 == 28 { 0 } else if _0 == 29 { 1 } else { 1 }
+        if _0 == 0 { 0 } else if _0 == 1 { 1 } else if _0 == 2 { 2 } else if _0 == 3 { 3 } else if _0 == 4 { 0 }
+        else if _0 == 5 { 1 } else if _0 == 6 { 2 } else if _0 == 7 { 3 } else if _0 == 8 { 0 } else if _0 == 9 { 1 }
+        else if _0 == 10 { 2 } else if _0 == 11 { 3 } else if _0 == 12 { 0 } else if _0 == 13 { 1 } else if _0 == 14 { 2 }
+        else if _0 == 15 { 3 } else if _0 == 16 { 0 } else if _0 == 17 { 1 } else if _0 == 18 { 2 } else if _0 == 19 { 3 }
+        else if _0 == 20 { 0 } else if _0 == 21 { 1 } else if _0 == 22 { 2 } else if _0 == 23 { 3 } else if _0 == 24 { 0 }
+        else if _0 == 25 { 1 } else if _0 == 26 { 2 } else if _0 == 27 { 3 } else if _0 == 28 { 0 } else if _0 == 29 { 1 } else { 2 }
     )] Vec<u8>);
     struct Dropped(bool, #[packet(when = _0, default = Vec::new(), ignorable)] Vec<u8>, #[packet(count = _1.len() % 3)] Vec<u8>);
     struct Defaults(

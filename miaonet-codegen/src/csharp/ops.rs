@@ -141,7 +141,9 @@ impl Printer<'_> {
 /// The name of its one parameter that is a `bool`, since a bare `true` tells a reader nothing.
 fn flag_name(op: Op) -> Option<&'static str> {
     match op {
-        Op::Bits | Op::Unaligned | Op::Varint(_) | Op::FillBits => Some("isBig"),
+        Op::Bits | Op::Unaligned | Op::Varint(_) | Op::FillBits | Op::FillUnaligned => {
+            Some("isBig")
+        }
         Op::Confine => Some("bounds"),
         Op::Enter => Some("isInflated"),
         _ => None,

@@ -306,12 +306,7 @@ impl Body<'_, '_> {
         // Bytes know their length. Text is written in place and measured, unless it starts within a byte.
         let bytes = match (content, self.scope.of.bits) {
             (Content::Bytes | Content::SignedBytes, _) => value.clone(),
-            (_, Some(_)) => {
-                let outer = self.query(Op::Enter, Ty::Outer, Vec::new());
-                let outer = self.bind("outer", outer);
-                self.put_content(content, value);
-                self.try_get("bytes", Op::Leave, Ty::bytes(), vec![outer])
-            }
+            (_, Some(_)) => self.written_apart("bytes", |body| body.put_content(content, value)).0,
             _ => {
                 let hole = self.reserve_source(source);
                 let (_, len) = self.put_measured(content, bounds, value);

@@ -133,6 +133,18 @@ impl Body<'_, '_> {
         self.bind(name, call)
     }
 
+    /// The bytes that `write` makes, which stay out of the message, and what it returns.
+    pub fn written_apart<T>(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&mut Self) -> T,
+    ) -> (Expr, T) {
+        let outer = self.query(Op::Enter, Ty::Outer, Vec::new());
+        let outer = self.bind("outer", outer);
+        let result = write(self);
+        (self.try_get(name, Op::Leave, Ty::bytes(), vec![outer]), result)
+    }
+
     /// Reading, passes `len` bytes and returns where they start.
     pub fn take_some(&mut self, len: &Ranged) -> Expr {
         match len.expr.as_int().and_then(|len| usize::try_from(len).ok()) {

@@ -331,24 +331,23 @@ impl Body<'_, '_> {
                 return Hole { int, at: self.take(int.bits as usize / 8), skip: None };
             }
             (IntForm::Fixed, _, Some(group)) => (group.at.clone(), small(group.used)),
-            (IntForm::Fixed, ..) => {
+            (IntForm::Fixed, ..) | (_, Place::Streamed, _) => {
                 let bit = self.bit().expr;
                 (self.mark("at"), self.bind("skip", bit))
             }
-            (_, Place::Streamed, _) => {
-                let what = "a varint in a `bits` type that is known only after what follows it";
-                (self.refuse(what, Ty::I32), small(0))
-            }
             _ => return Hole { int, at: self.take(1), skip: None },
         };
-        self.write_int(int, &Ranged::constant(0));
+        match int.form {
+            IntForm::Fixed => self.write_int(int, &Ranged::constant(0)),
+            _ => self.act(Op::Bits, vec![small(0), small(8), is_big(int.endian)]),
+        }
         Hole { int, at, skip: Some(skip) }
     }
 
     /// Returns how far that moved what follows, if it may have.
     pub fn fill_int(&mut self, Hole { int, at, skip }: &Hole, value: &Ranged) -> Option<Expr> {
         let value = self.fitted(*int, value);
-        let (op, stored) = match (int.form, skip) {
+        let bytes = match (int.form, skip) {
             (IntForm::Fixed, None) => {
                 self.store(int.bits, int.endian, at, &value.bits(holder_of(int.bits)));
                 return None;
@@ -368,13 +367,19 @@ impl Body<'_, '_> {
                 }
                 return None;
             }
-            (IntForm::Custom(own), _) => (Op::Fill, self.own_int_bytes(own, &value)),
-            _ if int.bits > 32 => (
-                Op::Fill,
-                self.refuse("a prefix or a slot that is a varint of over 32 bits", Ty::bytes()),
-            ),
-            _ => (Op::FillVarint, self.varint_bits(*int, &value)),
+            (IntForm::Custom(own), _) => self.own_int_bytes(own, &value),
+            (_, None) if int.bits <= 32 => {
+                let args = vec![at.clone(), self.varint_bits(*int, &value)];
+                return Some(self.try_get("growth", Op::FillVarint, Ty::I32, args));
+            }
+            _ => self.written_apart("bytes", |body| body.write_int(*int, &value)).0,
         };
-        Some(self.try_get("growth", op, Ty::I32, vec![at.clone(), stored]))
+        let (op, args) = match skip {
+            None => (Op::Fill, vec![at.clone(), bytes]),
+            Some(skip) => {
+                (Op::FillUnaligned, vec![at.clone(), skip.clone(), bytes, is_big(int.endian)])
+            }
+        };
+        Some(self.try_get("growth", op, Ty::I32, args))
     }
 }

@@ -26,10 +26,8 @@ impl<'t> Body<'_, 't> {
         told: Told,
     ) -> Expr {
         if !self.is_reading() {
-            let outer = self.query(Op::Enter, Ty::Outer, Vec::new());
-            let outer = self.bind("outer", outer);
-            let value = self.shape(inner, value, told.inner());
-            let plain = self.try_get("plain", Op::Leave, Ty::bytes(), vec![outer]);
+            let (plain, value) =
+                self.written_apart("plain", |body| body.shape(inner, value, told.inner()));
             let stored = self.apply(via, &plain);
             self.act(Op::Bytes, vec![stored]);
             return value;

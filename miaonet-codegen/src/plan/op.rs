@@ -121,6 +121,8 @@ pub enum Op {
     /// `(at, bytes, name) -> growth`: puts `bytes` in place of the one at `at`, and moves what follows,
     /// with any seal and terminator there. It fails if that moves a position which a hook asked for.
     Fill,
+    /// `(at, skip, bytes, big, name) -> growth`: [`Op::Fill`], in place of eight zeros `skip` bits after `at`.
+    FillUnaligned,
     /// `()`: starts a region, with no seal and no terminator to drop.
     OpenRegion,
     /// `(name)`: drops a terminator, fails if there is a seal that is not at the position, and goes back

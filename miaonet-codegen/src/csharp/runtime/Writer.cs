@@ -206,6 +206,15 @@ namespace Protocol
             return bytes.Length - 1;
         }
 
+        internal int FillUnaligned(int at, int skip, byte[] bytes, bool isBig, string name)
+        {
+            int growth = bytes.Length - 1;
+            if (growth != 0) Widen(at, growth, name);
+            buffer.Slice(at + 1, growth).Clear();
+            for (int i = 0; i <= growth; i++) FillBits(at + i, skip, bytes[i], 8, isBig);
+            return growth;
+        }
+
         private void Widen(int at, int growth, string name)
         {
             if (scope != null && scope.Positioned > at)

@@ -360,6 +360,18 @@ abstract class Writer extends WireCursor {
         return growth;
     }
 
+    final int fillUnaligned(int at, int skip, byte[] bytes, boolean big, String name) {
+        int growth = bytes.length - 1;
+        if (growth != 0) {
+            widen(at, growth, name);
+        }
+        Arrays.fill(buf, at + 1, at + 1 + growth, (byte) 0);
+        for (int i = 0; i <= growth; i++) {
+            fillBits(at + i, skip, bytes[i] & 0xff, 8, big);
+        }
+        return growth;
+    }
+
     /** Moves all that follows the byte at {@code at}. */
     private void widen(int at, int growth, String name) {
         if (positioned > at) {

@@ -190,12 +190,21 @@ export class Writer extends WireCursor {
     return bytes.length - 1;
   }
 
+  fillUnaligned(at: number, skip: number, bytes: Uint8Array, isBig: boolean, name: string): number {
+    this.widen(at, bytes.length - 1, name);
+    this.buffer.fill(0, at + 1, at + bytes.length);
+    for (const [i, byte] of bytes.entries()) this.fillBits(at + i, skip, byte, 8, isBig);
+    return bytes.length - 1;
+  }
+
   private widen(at: number, growth: number, name: string): void {
     if (growth !== 0 && at < this.positioned) {
       throw this.fail(name, at, "a codec took its position, and then a prefix before it grew: give that a fixed width");
     }
-    const end = this.take(growth);
+    const partial = this.bit === 0 ? 0 : 1;
+    const end = this.take(growth + partial) + partial;
     this.buffer.copyWithin(at + 1 + growth, at + 1, end);
+    this.at -= partial;
     if (this.sealed > at) this.sealed += growth;
     if (this.terminatorEnd > at) this.terminatorEnd += growth;
   }
