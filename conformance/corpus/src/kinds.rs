@@ -130,6 +130,8 @@ specimens! { ALL in Be, ():
     enum TwoByteTag { Short, #[packet(other)] Other(u16, bool) }
     #[packet(bits)]
     struct MidByteTag(#[packet(repr = u5)] u8, TwoByteTag, bool);
+    #[packet(bits)]
+    struct UncountedText(#[packet(count = 1)] String, bool, #[packet(item(count = 2))] [String; 2]);
     #[packet(bits, frame(len = varint), tag = varint)]
     enum FramedLateTag { #[packet(id = n @ 126..=130)] Counted(#[packet(count = n - 126)] Vec<u8>, bool) }
     #[packet(frame(len = varint), checksum(repr = u16, with = SUM), tag = u8)]

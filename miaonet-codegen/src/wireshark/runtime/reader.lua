@@ -343,13 +343,15 @@ end
 
 local OF_THE_BYTES = { "source", "node", "at", "bits_done", "stop", "is_bounded", "inflated", "origin" }
 
----Goes on in other bytes. What is read there hangs on `holder`, or else on the last span.
+---Goes on in other bytes. What is read there hangs on `holder`, or else on the last span of the node at hand.
 function Reader:enter(bytes, is_inflated, at, holder)
     local outer = {}
     for _, key in ipairs(OF_THE_BYTES) do
         outer[key] = self[key]
     end
-    self.source, self.node = source_of(bytes, 0), holder or self.last_span
+    local span = self.last_span
+    self.source = source_of(bytes, 0)
+    self.node = holder or span and span.parent == self.node and span or self.node
     self.at, self.bits_done, self.stop, self.is_bounded = 0, 0, #bytes, true
     self.inflated, self.origin = self.inflated or is_inflated, self.origin or at
     return outer
