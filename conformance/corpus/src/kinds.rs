@@ -136,6 +136,10 @@ specimens! { ALL in Be, ():
     enum FramedLateTag { #[packet(id = n @ 126..=130)] Counted(#[packet(count = n - 126)] Vec<u8>, bool) }
     #[packet(frame(len = varint), checksum(repr = u16, with = SUM), tag = u8)]
     enum Trailed { Empty, Number(u8) }
+    #[packet(frame(len = u8), checksum(repr = u8, with = SUM), tag = u8)]
+    enum HeldBack { Empty, Open(#[packet(len = rest)] Vec<u8>) }
+    #[packet(frame(len = u8), checksum(repr = u8, with = SUM), tag = u8)]
+    enum HeldBackCounted { #[packet(id = n @ 0..=3)] Counted(#[packet(count = n)] Vec<u8>), Open(#[packet(len = rest)] Vec<u8>) }
     struct NoZeros(Vec<std::num::NonZero<u8>>, (std::ffi::CString, [std::ffi::CString; 1]));
     struct LongSums(
         #[packet(checksum(repr = u64, with = CRC_64_XZ, over = _0..=_0))] Vec<u8>,
@@ -172,6 +176,8 @@ pub fn roots() -> Vec<Root> {
         Root::of::<Long<LongFlags>>().hex(&[long]),
         Root::of::<Text>().hex(&texts).inputs(long_texts),
         Root::of::<Single>().hex(&["7fa00001", "ffc00000", "80000000"]),
+        Root::of::<HeldBack>().hex(&["03 00 07 0a"]),
+        Root::of::<HeldBackCounted>().hex(&["03 00 07 0a"]),
         Root::of::<TextFrame>().hex(&["0003 616263", "0001 7a"]),
         Root::of::<Duplex>().hex(&duplex),
         Root::of::<Up>().hex(&duplex),

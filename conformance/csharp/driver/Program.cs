@@ -26,8 +26,10 @@ namespace Driver
         private static void AnswerAll(string suite, string cases, string answers)
         {
             var schema = new Schema(File.ReadAllText(cases + ".types.json"));
+            // The namespace has a suffix where a type has taken the suite's name.
+            string[] namespaces = { suite.Replace("_", ""), suite.Replace("_", "") + "Protocol" };
             Dictionary<string, Type> types = typeof(Program).Assembly.GetTypes()
-                .Where(type => !type.IsNested && string.Equals(type.Namespace, suite.Replace("_", ""), StringComparison.OrdinalIgnoreCase))
+                .Where(type => !type.IsNested && namespaces.Contains(type.Namespace, StringComparer.OrdinalIgnoreCase))
                 .ToDictionary(type => type.Name);
 
             // Where the runtime cannot tell that this thread's stack is large.

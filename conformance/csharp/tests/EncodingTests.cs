@@ -2,7 +2,7 @@ using System;
 using System.Buffers;
 using System.Linq;
 using System.Net;
-using Edges;
+using EdgesProtocol;
 using static Tests.Check;
 
 namespace Tests

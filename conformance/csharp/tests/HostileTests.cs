@@ -2,7 +2,7 @@ using System;
 using System.IO;
 using System.IO.Compression;
 using System.Linq;
-using Edges;
+using EdgesProtocol;
 using static Driver.Stacks;
 using static Tests.Check;
 

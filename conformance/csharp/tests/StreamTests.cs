@@ -1,7 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using Edges;
+using EdgesProtocol;
 using static Tests.Check;
 
 namespace Tests

@@ -220,7 +220,7 @@ impl<'t> Body<'_, 't> {
             Step::Checksum { int, is_trailer, .. } => {
                 if let Some(outer) = walk.held_back.take_if(|_| is_trailer) {
                     if self.is_reading() {
-                        self.try_act(Op::Release, vec![outer]);
+                        self.release(outer);
                     } else {
                         self.try_act(Op::CloseRegion, Vec::new());
                         self.try_act(Op::Seal, vec![small(int.bits / 8)]);
@@ -269,11 +269,7 @@ impl<'t> Body<'_, 't> {
         for length in lengths.iter().rev().filter(|length| length.end == gap) {
             let outer = walk.regions.remove(&length.place);
             match outer {
-                Some(outer) if self.is_reading() => {
-                    let has_more = self.left().is(Binary::Gt, 0);
-                    self.blame_variant(&has_more, Op::Release, &outer);
-                    self.try_act(Op::Release, vec![outer]);
-                }
+                Some(outer) if self.is_reading() => self.release(outer),
                 Some(_) => self.try_act(Op::CloseRegion, Vec::new()),
                 None => {}
             }
@@ -375,6 +371,13 @@ impl<'t> Body<'_, 't> {
         }
         let outer = self.confine(clamped(&left), &truth(!is_rest(&length.len)));
         walk.regions.insert(length.place, outer);
+    }
+
+    /// Leaves a region that has been read. Any bytes left over in it are the variant's fault.
+    fn release(&mut self, outer: Expr) {
+        let has_more = self.left().is(Binary::Gt, 0);
+        self.blame_variant(&has_more, Op::Release, &outer);
+        self.try_act(Op::Release, vec![outer]);
     }
 
     /// Ends what reaches the end of the type. Writing, it then fills in all that was left open.
