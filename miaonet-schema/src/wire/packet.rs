@@ -193,13 +193,41 @@ type Outermost<C> = Own<Plain<Root<C>>>;
 impl<C, T: Packet<Kind: Standalone> + Put<Outermost<C>>> Carries<T, C> for T {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_packet<M: Mode>(packet: &T, w: &mut Writer<'_, M>, context: &mut C) -> Done<M> {
-        let outer = w.budget.depth;
-        w.limit_depth(const { T::INFO.max_depth });
-        w.expect(const { T::SIZE.min_len() })?;
-        packet.put(w, &mut Scope::outermost(context), None)?;
-        w.budget.depth = outer;
-        Ok(())
+        if const { is_shared::<T>() } {
+            put_shared(packet, w, context)
+        } else {
+            put_outermost(packet, w, context)
+        }
     }
+}
+
+/// Whether all callers share one copy of a type's code. Inlined, a whole registry would be
+/// optimized again in each codegen unit that uses it, to save one call.
+const fn is_shared<T: Packet>() -> bool {
+    T::MEASURES.fields > 12
+}
+
+#[inline(never)]
+fn put_shared<T: Put<Outermost<C>>, C, M: Mode>(
+    packet: &T,
+    w: &mut Writer<'_, M>,
+    context: &mut C,
+) -> Done<M> {
+    put_outermost(packet, w, context)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn put_outermost<T: Put<Outermost<C>>, C, M: Mode>(
+    packet: &T,
+    w: &mut Writer<'_, M>,
+    context: &mut C,
+) -> Done<M> {
+    let outer = w.budget.depth;
+    w.limit_depth(const { T::INFO.max_depth });
+    w.expect(const { T::SIZE.min_len() })?;
+    packet.put(w, &mut Scope::outermost(context), None)?;
+    w.budget.depth = outer;
+    Ok(())
 }
 
 /// Decoding, for types without a context. A value may borrow from the input for `'de`.
@@ -259,11 +287,27 @@ pub trait DecodeWith<'de, C>: Packet {
 impl<'de, C, T: Packet<Kind: Standalone> + Get<'de, Outermost<C>>> DecodeWith<'de, C> for T {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_packet<M: Mode>(r: &mut Reader<'de, M>, context: &mut C) -> Result<T, M::Error> {
-        let outer = r.budget.depth;
-        r.budget.limit_depth(const { T::INFO.max_depth });
-        r.expect(const { T::SIZE.min_len() })?;
-        let value = T::get(r, &mut Scope::outermost(context), None);
-        r.budget.depth = outer;
-        value
+        if const { is_shared::<T>() } { get_shared(r, context) } else { get_outermost(r, context) }
     }
+}
+
+#[inline(never)]
+fn get_shared<'de, T: Get<'de, Outermost<C>>, C, M: Mode>(
+    r: &mut Reader<'de, M>,
+    context: &mut C,
+) -> Got<T, M> {
+    get_outermost(r, context)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn get_outermost<'de, T: Get<'de, Outermost<C>>, C, M: Mode>(
+    r: &mut Reader<'de, M>,
+    context: &mut C,
+) -> Got<T, M> {
+    let outer = r.budget.depth;
+    r.budget.limit_depth(const { T::INFO.max_depth });
+    r.expect(const { T::SIZE.min_len() })?;
+    let value = T::get(r, &mut Scope::outermost(context), None);
+    r.budget.depth = outer;
+    value
 }

@@ -29,14 +29,14 @@ impl Package {
     }
 
     /// Writes its manifest, and builds its dependencies.
-    fn prepare(&self, command: &str) {
+    fn prepare(&self, command: &[&str]) {
         let (name, dependencies) = (self.name, self.dependencies.join("\n"));
         let manifest = format!(
             "[package]\nname = 'with-{name}'\nedition = '2024'\n[workspace]\n[dependencies]\n{dependencies}\n"
         );
         fs::create_dir_all(self.folder().join("src")).unwrap();
         fs::write(self.folder().join("Cargo.toml"), manifest).unwrap();
-        self.compile("", &[command]);
+        self.compile("", command);
     }
 
     /// Seconds to compile `source` as the whole library, not incrementally.
@@ -54,18 +54,21 @@ impl Package {
 /// Prints each package's best time in interleaved rounds. With one job, that is its work in all.
 fn compare(mut packages: Vec<Package>) {
     packages.retain(|package| is_wanted(package.name));
-    let [check, build] = ["check", "build"].map(|command| {
+    let commands: [(&[&str], usize); 3] =
+        [(&["check"], 5), (&["build"], 5), (&["build", "--release"], 1)];
+    let [check, build, release] = commands.map(|(command, rounds)| {
         packages.iter().for_each(|package| package.prepare(command));
         let mut best = vec![f64::MAX; packages.len()];
-        for _ in 0..setting("ROUNDS", 5) {
+        for _ in 0..setting("ROUNDS", rounds) {
             for (package, best) in packages.iter().zip(&mut best) {
-                *best = best.min(package.compile(&package.source, &[command, "--jobs=1"]));
+                let alone = [command, &["--jobs=1"]].concat();
+                *best = best.min(package.compile(&package.source, &alone));
             }
         }
         best
     });
-    println!("| seconds | cargo check | cargo build |\n|---|--:|--:|");
-    for ((package, check), build) in packages.iter().zip(check).zip(build) {
-        println!("| {} | {check:.2} | {build:.2} |", package.name);
+    println!("| seconds | cargo check | cargo build | in release |\n|---|--:|--:|--:|");
+    for (at, Package { name, .. }) in packages.iter().enumerate() {
+        println!("| {name} | {:.2} | {:.2} | {:.2} |", check[at], build[at], release[at]);
     }
 }
