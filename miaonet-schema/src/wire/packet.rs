@@ -183,6 +183,9 @@ pub trait Carries<P, C = ()>: Packet {
     }
 
     #[doc(hidden)]
+    const IS_SHARED: bool = false;
+
+    #[doc(hidden)]
     fn put_packet<M: Mode>(packet: &P, w: &mut Writer<'_, M>, context: &mut C) -> Done<M>;
 }
 
@@ -191,43 +194,17 @@ type Outermost<C> = Own<Plain<Root<C>>>;
 
 #[diagnostic::do_not_recommend]
 impl<C, T: Packet<Kind: Standalone> + Put<Outermost<C>>> Carries<T, C> for T {
+    const IS_SHARED: bool = passes::is_shared::<T>();
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_packet<M: Mode>(packet: &T, w: &mut Writer<'_, M>, context: &mut C) -> Done<M> {
-        if const { is_shared::<T>() } {
-            put_shared(packet, w, context)
-        } else {
-            put_outermost(packet, w, context)
-        }
+        let outer = w.budget.depth;
+        w.limit_depth(const { T::INFO.max_depth });
+        w.expect(const { T::SIZE.min_len() })?;
+        packet.put(w, &mut Scope::outermost(context), None)?;
+        w.budget.depth = outer;
+        Ok(())
     }
-}
-
-/// Whether all callers share one copy of a type's code. Inlined, a whole registry would be
-/// optimized again in each codegen unit that uses it, to save one call.
-const fn is_shared<T: Packet>() -> bool {
-    T::MEASURES.fields > 12
-}
-
-#[inline(never)]
-fn put_shared<T: Put<Outermost<C>>, C, M: Mode>(
-    packet: &T,
-    w: &mut Writer<'_, M>,
-    context: &mut C,
-) -> Done<M> {
-    put_outermost(packet, w, context)
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn put_outermost<T: Put<Outermost<C>>, C, M: Mode>(
-    packet: &T,
-    w: &mut Writer<'_, M>,
-    context: &mut C,
-) -> Done<M> {
-    let outer = w.budget.depth;
-    w.limit_depth(const { T::INFO.max_depth });
-    w.expect(const { T::SIZE.min_len() })?;
-    packet.put(w, &mut Scope::outermost(context), None)?;
-    w.budget.depth = outer;
-    Ok(())
 }
 
 /// Decoding, for types without a context. A value may borrow from the input for `'de`.
@@ -287,27 +264,11 @@ pub trait DecodeWith<'de, C>: Packet {
 impl<'de, C, T: Packet<Kind: Standalone> + Get<'de, Outermost<C>>> DecodeWith<'de, C> for T {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_packet<M: Mode>(r: &mut Reader<'de, M>, context: &mut C) -> Result<T, M::Error> {
-        if const { is_shared::<T>() } { get_shared(r, context) } else { get_outermost(r, context) }
+        let outer = r.budget.depth;
+        r.budget.limit_depth(const { T::INFO.max_depth });
+        r.expect(const { T::SIZE.min_len() })?;
+        let value = T::get(r, &mut Scope::outermost(context), None);
+        r.budget.depth = outer;
+        value
     }
-}
-
-#[inline(never)]
-fn get_shared<'de, T: Get<'de, Outermost<C>>, C, M: Mode>(
-    r: &mut Reader<'de, M>,
-    context: &mut C,
-) -> Got<T, M> {
-    get_outermost(r, context)
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn get_outermost<'de, T: Get<'de, Outermost<C>>, C, M: Mode>(
-    r: &mut Reader<'de, M>,
-    context: &mut C,
-) -> Got<T, M> {
-    let outer = r.budget.depth;
-    r.budget.limit_depth(const { T::INFO.max_depth });
-    r.expect(const { T::SIZE.min_len() })?;
-    let value = T::get(r, &mut Scope::outermost(context), None);
-    r.budget.depth = outer;
-    value
 }

@@ -132,8 +132,8 @@ pub struct Measures {
     /// The most stack that one field takes, and what they all add to the type's own frame.
     deepest: usize,
     frame: usize,
-    /// How many fields it has, in all of its variants.
-    pub(super) fields: usize,
+    /// About how much code all of its variants make, where a field of a fixed size makes 1.
+    pub(super) code: usize,
     /// The first step that cannot be where it is, counted through head, variants and tail.
     pub(super) misplaced: Option<(usize, &'static str)>,
 }
@@ -168,7 +168,7 @@ impl Measures {
                     self.deepest =
                         if stored.stack > self.deepest { stored.stack } else { self.deepest };
                     self.frame = self.frame.saturating_add(stack::for_field(stored.memory));
-                    self.fields += 1;
+                    self.code += if part.size.is_fixed() { 1 } else { 16 };
                 }
                 PartKind::Hidden { point, effect, .. } => {
                     fault = self.apply(&mut at, effect, point, fault)
@@ -244,7 +244,7 @@ impl Parts {
             holds_back: false,
             deepest: 0,
             frame: 0,
-            fields: 0,
+            code: 0,
             misplaced: None,
         };
         let head = all.walk(Progress::START, self.head, 0);

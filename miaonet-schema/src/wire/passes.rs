@@ -24,6 +24,24 @@ macro_rules! if_optimized {
     };
 }
 
+/// Whether all callers share one copy of a type's fast passes. Inlined, a whole registry would be
+/// optimized again in each codegen unit that uses it, to save one call.
+pub(super) const fn is_shared<T: Packet>() -> bool {
+    T::MEASURES.code > 128
+}
+
+/// Runs a whole pass, so that its reader or writer stays in registers even if it is shared.
+macro_rules! shared_if {
+    ($is_shared:expr, $pass:expr) => {
+        if const { $is_shared } { out_of_line(|| $pass) } else { $pass }
+    };
+}
+
+#[inline(never)]
+fn out_of_line<R>(pass: impl FnOnce() -> R) -> R {
+    pass()
+}
+
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn encode<T: Carries<P, C>, P, C>(
     packet: &P,
@@ -34,7 +52,7 @@ pub(super) fn encode<T: Carries<P, C>, P, C>(
         if const { T::HAS_CONTEXT } {
             encode_traced::<T, P, C>(packet, out, context)
         } else {
-            match encode_fast::<T, P, C>(packet, out, context) {
+            match shared_if!(T::IS_SHARED, encode_fast::<T, P, C>(packet, out, context)) {
                 Ok(()) => Ok(()),
                 Err(is_full) => encode_again::<T, P, C>(packet, out, context, is_full),
             }
@@ -123,6 +141,11 @@ struct Measured {
 
 #[inline]
 fn measure_as<T: Carries<P, C>, P, C>(packet: &P, context: &mut C) -> Option<Measured> {
+    shared_if!(T::IS_SHARED, measure_here::<T, P, C>(packet, context))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn measure_here<T: Carries<P, C>, P, C>(packet: &P, context: &mut C) -> Option<Measured> {
     let mut writer = Writer::<Measure>::default();
     T::put_packet(packet, &mut writer, context).ok()?;
     writer.close_message().ok()?;
@@ -140,7 +163,7 @@ pub(crate) fn decode<'de, T: DecodeWith<'de, C>, C>(
     if const { T::OUTERMOST_STACK > stack::UNCHECKED } {
         stack::with_room_for(T::OUTERMOST_STACK, || decode_here(bytes, owner, context, whole, rest))
     } else {
-        decode_here(bytes, owner, context, whole, rest)
+        shared_if!(is_shared::<T>(), decode_here(bytes, owner, context, whole, rest))
     }
 }
 
