@@ -7,6 +7,7 @@ use bytes::{Bytes, BytesMut};
 use cpu_time::ThreadTime;
 use futures_util::{SinkExt, StreamExt};
 use miaonet_runtime::Connection;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::codec::{Framed, LengthDelimitedCodec};
 
@@ -18,6 +19,29 @@ const USUAL_BUFFER: usize = 32 * 1024;
 pub async fn row(table: &Table, size: &str, message: &Message, count: usize) {
     let (ours, usual) = (async || ours(message, count).await, async || usual(message, count).await);
     table.row(&format!("Connection, {size}"), count, ours, usual).await;
+}
+
+/// The most that any stack could gain: ready bytes are written, read into one buffer and ignored.
+pub async fn bare_row(table: &Table, size: &str, message: &Message, count: usize) {
+    let frame = message.to_frame(&mut BytesMut::new());
+    let (bare, usual) = (async || bare(&frame, count).await, async || usual(message, count).await);
+    table.row(&format!("Bare socket, {size}"), count, bare, usual).await;
+}
+
+async fn bare(frame: &[u8], count: usize) -> Duration {
+    let [mut near, mut far] = loopback().await;
+    let mut buffer = vec![0; frame.len()];
+    let start = ThreadTime::now();
+    let receiving = tokio::spawn(async move {
+        for _ in 0..count {
+            far.read_exact(&mut buffer).await.unwrap();
+        }
+    });
+    for _ in 0..count {
+        near.write_all(frame).await.unwrap();
+    }
+    receiving.await.unwrap();
+    start.elapsed()
 }
 
 pub fn usual_framing(stream: TcpStream) -> Framed<TcpStream, LengthDelimitedCodec> {

@@ -68,6 +68,7 @@ async fn time_all(table: Table) {
         let message = Message::shared(bytes);
         message.check_both_stacks_agree();
         connection::row(&table, &format!("{size} in `Bytes`"), &message, count).await;
+        connection::bare_row(&table, size, &Message::chunk(bytes), count).await;
     }
     borrowed::rows(&table).await;
 }
