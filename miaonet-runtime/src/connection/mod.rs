@@ -339,13 +339,15 @@ where
         if self.sending.is_over_limit() {
             poll_fn(|cx| Poll::Ready(self.sending.make_room(&mut self.io, cx))).await?;
         }
-        let queued = self.sending.frames.push::<As, P>(packet).map_err(Error::from);
-        // A refusal does not wait for the peer, since a time-out would hide it.
-        if self.sending.frames.is_closed() || queued.is_ok() && self.sending.must_flush() {
-            let flushed = poll_fn(|cx| self.poll_write_out(cx)).await;
-            return queued.and(flushed);
-        }
-        queued
+        // The usual case returns at once: a result that is kept across an await is slow to copy out.
+        let refusal = match self.sending.frames.push::<As, P>(packet) {
+            Ok(()) if !self.sending.must_flush() => return Ok(()),
+            // A refusal does not wait for the peer, since a time-out would hide it.
+            Err(refusal) if !self.sending.frames.is_closed() => return Err(refusal.into()),
+            queued => queued.err(),
+        };
+        let flushed = poll_fn(|cx| self.poll_write_out(cx)).await;
+        refusal.map_or(flushed, |refusal| Err(refusal.into()))
     }
 
     /// Writes every queued packet. Cancel-safe.
