@@ -133,7 +133,8 @@ impl Expander<'_> {
     fn get_member(&self, branch: Branch<'_>) -> Option<TokenStream> {
         let (field, node) = self.plain_member(branch).filter(|(_, node)| !node.has_codec())?;
         let (get, label, path) = (self.as_get(field, node), branch.label(""), branch.path());
-        let call = code!(at field.ty.span() => #get::get_named(__io, __scope, __p::None, #label));
+        let method = self.field_method(Walk::Get, field);
+        let call = code!(at field.ty.span() => #get::#method(__io, __scope, __p::None, #label));
         Some(
             code!(match #call { __p::Ok(__value) => #path(__value), __p::Err(__error) => return __p::Err(__error) }),
         )
@@ -173,7 +174,8 @@ impl Expander<'_> {
         let Prepared { statements, scope, args } = self.prepare(Walk::Get, field, node, &label);
         let (get, value, borrowed) =
             (self.as_get(field, node), local("value", index), reference(index));
-        let call = code!(at field.ty.span() => #get::get_named(__io, #scope, #args, #label));
+        let method = self.field_method(Walk::Get, field);
+        let call = code!(at field.ty.span() => #get::#method(__io, #scope, #args, #label));
         // A `?` would keep two more copies of the value on the stack of a debug build.
         let mut got = code!(match #call { __p::Ok(__value) => __value, __p::Err(__error) => return __p::Err(__error) });
         if let Some(default) = &field.default {

@@ -1,6 +1,7 @@
 //! A field's attributes, as a marker type that carries them in a constant, inside its wrappers.
 
 use super::checked::Checker;
+use super::hidden::Walk;
 use super::{Branch, Expander, constants, ident};
 use crate::attr::IntKind;
 use crate::model::{Field, Node, Origin, Presence, Source};
@@ -245,6 +246,20 @@ impl Expander<'_> {
     pub fn as_get(&self, field: &Field, node: &Node) -> TokenStream {
         let (ty, node) = (self.value_type(field), self.node_type(node));
         code!(at field.ty.span() => <#ty as __p::Get<'__de, #node>>)
+    }
+
+    /// What walks a field. All of a long enum's fields would be inlined into one function, and the
+    /// time to optimize that grows much faster than its size.
+    pub fn field_method(&self, walk: Walk, field: &Field) -> Ident {
+        const MOST_VARIANTS_INLINED: usize = 32;
+
+        let name = match (walk, self.variants().len() > MOST_VARIANTS_INLINED) {
+            (Walk::Put, false) => "put_named",
+            (Walk::Put, true) => "put_apart",
+            (Walk::Get, false) => "get_named",
+            (Walk::Get, true) => "get_apart",
+        };
+        Ident::new(name, field.ty.span())
     }
 
     /// The field's type, behind the [gate](Self::gate).

@@ -242,8 +242,8 @@ impl Expander<'_> {
         } else {
             code!(&self.#member)
         };
-        let call =
-            code!(at field.ty.span() => #put::put_named(#place, __io, #scope, #args, #label));
+        let method = self.field_method(Walk::Put, field);
+        let call = code!(at field.ty.span() => #put::#method(#place, __io, #scope, #args, #label));
         // A `?` takes much longer to compile.
         let mut write = code!(if let __p::Err(__error) = #call { return __p::Err(__error); });
         let is_mentioned = self.is_mentioned(branch, index);

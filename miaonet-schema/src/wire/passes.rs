@@ -24,6 +24,8 @@ macro_rules! if_optimized {
     };
 }
 
+pub(super) const STARTS_FAST: bool = if_optimized!(true, else false);
+
 /// Whether all callers share one copy of a type's fast passes. Inlined, a whole registry would be
 /// optimized again in each codegen unit that uses it, to save one call.
 pub(super) const fn is_shared<T: Packet>() -> bool {

@@ -195,6 +195,22 @@ pub trait Put<N: Node>: Sized {
         args: Option<Self::Args<'_>>,
         name: &str,
     ) -> Done<M> {
+        if const { is_apart::<N, M>(Self::SIZE) } {
+            self.put_apart(w, scope, args, name)
+        } else {
+            M::within(self.put_nested(w, scope, args), name)
+        }
+    }
+
+    /// The same, in one copy for all fields of this type and attributes.
+    #[inline(never)]
+    fn put_apart<M: Mode>(
+        &self,
+        w: &mut Writer<'_, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<Self::Args<'_>>,
+        name: &str,
+    ) -> Done<M> {
         M::within(self.put_nested(w, scope, args), name)
     }
 
@@ -210,6 +226,15 @@ pub trait Put<N: Node>: Sized {
 /// stream of bits in memory.
 const fn is_inlined<N: Node, M: Mode>() -> bool {
     N::ATTRS.in_bits && !M::TRACED
+}
+
+/// Whether a field of this `size` is never inlined. A pass that only follows a failed one would
+/// otherwise be most of the code, and of the time that it takes to optimize.
+const fn is_apart<N: Node, M: Mode>(size: Size) -> bool {
+    super::passes::STARTS_FAST
+        && M::TRACED
+        && N::Format::DEFAULTS.context.is_none()
+        && !size.is_fixed()
 }
 
 /// The optimizer may inline this or not, so code does not grow without bound as types nest.
@@ -287,6 +312,23 @@ pub trait Get<'de, N: Node>: Put<N> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_named<M: Mode>(
+        r: &mut Reader<'de, M>,
+        scope: &mut ScopeOf<'_, N>,
+        args: Option<Self::Args<'_>>,
+        name: &str,
+    ) -> Got<Self, M> {
+        if const { is_apart::<N, M>(Self::SIZE) } {
+            return Self::get_apart(r, scope, args, name);
+        }
+        r.enter(name);
+        let value = Self::get_nested(r, scope, args);
+        r.leave();
+        M::within(value, name)
+    }
+
+    /// The same, in one copy for all fields of this type and attributes.
+    #[inline(never)]
+    fn get_apart<M: Mode>(
         r: &mut Reader<'de, M>,
         scope: &mut ScopeOf<'_, N>,
         args: Option<Self::Args<'_>>,
