@@ -21,7 +21,7 @@ pub async fn row(table: &Table, size: &str, message: &Message, count: usize) {
     table.row(&format!("Connection, {size}"), count, ours, usual).await;
 }
 
-/// The most that any stack could gain: ready bytes are written, read into one buffer and ignored.
+/// What the kernel alone takes for a large frame: it is written ready, read whole and ignored.
 pub async fn bare_row(table: &Table, size: &str, message: &Message, count: usize) {
     let frame = message.to_frame(&mut BytesMut::new());
     let (bare, usual) = (async || bare(&frame, count).await, async || usual(message, count).await);

@@ -68,8 +68,8 @@ async fn time_all(table: Table) {
         let message = Message::shared(bytes);
         message.check_both_stacks_agree();
         connection::row(&table, &format!("{size} in `Bytes`"), &message, count).await;
-        connection::bare_row(&table, size, &Message::chunk(bytes), count).await;
     }
+    connection::bare_row(&table, "500 KB", &Message::chunk(500_000), 160).await;
     borrowed::rows(&table).await;
 }
 
