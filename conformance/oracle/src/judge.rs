@@ -164,7 +164,7 @@ fn judge_suite(suite: &Suite, options: &Options) -> Result<usize> {
         };
         let judge =
             judges.get(root).with_context(|| format!("{root} is no root: the cases are stale"))?;
-        let input_len = (operation != "encode").then(|| input.len() / 2);
+        let input_len = (operation != "encode").then_some(input.len() / 2);
         let right: Answer = expected.get(id).context("an expected answer is missing")?.parse()?;
         let answer = answers.get(id).ok_or(Fault::Missing);
         let answer = answer.and_then(|line| line.parse().map_err(|_| Fault::Unreadable));
