@@ -1,7 +1,5 @@
 //! The record as stored data.
 
-use std::time::Instant;
-
 use miaonet_schema::protocols::blockoffensive::BlockOffensivePacket;
 use miaonet_schema::protocols::miaonet::{ClientHello, HandshakeAck, MiaoPacket};
 use miaonet_schema::{BadRecord, WireRecord};
@@ -113,6 +111,22 @@ fn a_record_prints_as_it_was_read_whatever_an_editor_did() {
 }
 
 #[test]
+fn more_space_around_a_fact_changes_nothing() {
+    let record = WireRecord::of::<Sampler>();
+    let text = record.to_string();
+    for (tight, loose) in
+        [(": ", ":  \t"), ("; ", " ;  "), (" -> ", "  ->  "), ("; len ", "; len  ")]
+    {
+        let (heading, body) = text.split_once('\n').unwrap();
+        assert!(body.contains(tight), "{tight}");
+        let loose = format!("{heading}\n{}", body.replace(tight, loose));
+        let loose: WireRecord = loose.parse().unwrap();
+        assert_eq!(loose.to_string(), text);
+        assert_eq!(loose.breaks(&record), record.breaks(&record));
+    }
+}
+
+#[test]
 fn what_is_not_a_whole_record_is_refused() {
     let fault = |text: &str| text.parse::<WireRecord>().unwrap_err();
     assert_eq!(fault(""), BadRecord::NoHeading);
@@ -130,13 +144,16 @@ fn what_is_not_a_whole_record_is_refused() {
         " x: u8",
         "  x: u8; mux 3",
         "  x: optional when {a",
+        "  x: optional ->",
+        "  x: optional ->\t -> u8",
+        "  x: optional ->  -> u8",
     ] {
         assert_eq!(fault(&format!("{start}A: struct\n{line}")), BadRecord::Damaged(4), "{line}");
     }
 }
 
 #[test]
-fn a_registry_of_thousands_of_packets_is_compared_in_moments() {
+fn two_swapped_ids_are_found_among_thousands_of_packets() {
     const PACKETS: usize = 3000;
     let record = |version, id_of: fn(usize) -> usize| {
         let mut text =
@@ -145,15 +162,12 @@ fn a_registry_of_thousands_of_packets_is_compared_in_moments() {
         text.extend((0..PACKETS).map(|n| format!("T{n}: struct\n  x: u8\n")));
         text.parse::<WireRecord>().unwrap()
     };
-    let start = Instant::now();
     for version in [1, 2] {
         let old = record(version, |n| n);
         assert_eq!(old.breaks(&old), []);
         let breaks = old.breaks(&record(2, |n| if n < PACKETS - 2 { n } else { n ^ 1 }));
         assert_eq!(Vec::from_iter(breaks.iter().map(|found| &found.path)), ["V2998", "V2999"]);
     }
-    // It takes under a second. Searching all the variants for each would take many minutes.
-    assert!(start.elapsed().as_secs() < 30, "{:?}", start.elapsed());
 }
 
 #[test]

@@ -103,8 +103,13 @@ fn add_line<'a>(
 
 fn parse_layer(text: &str, version: Version) -> Option<Layer> {
     let mut facts: Vec<Fact> = Vec::new();
-    for text in text.split("; ") {
+    for text in text.split("; ").map(str::trim) {
+        // A fact is missing, here or after the arrow.
+        if text.is_empty() || text.ends_with("->") {
+            return None;
+        }
         let (word, value) = text.split_once(' ').unwrap_or((text, ""));
+        let value = value.trim_start();
         if word == Fact::EXACTLY && version > Version::One {
             facts.last_mut()?.value.exact = Phrase::parse(value)?;
             continue;
