@@ -90,7 +90,7 @@ const fn size<T: Put<Own<N>>, N: Node>() -> Size {
         _ if T::INFO.runs_to_end || matches!(attrs.presence, Some(Presence::Remaining)) => {
             least.reaching(End::Possible, 0)
         }
-        (_, Some(Until { or_end: true, .. })) => least.reaching(End::Noticed, 0),
+        (_, Some(Until { or_end: true, .. })) => least.or_end(),
         _ => least,
     }
 }

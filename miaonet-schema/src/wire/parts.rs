@@ -144,12 +144,10 @@ struct Progress {
     size: Size,
     /// The size of a frame's header. From then on, `size` is that of its body.
     header: Size,
-    /// Whether the last bytes so far may be a terminator that `or_end` has yet to leave out.
-    may_drop: bool,
 }
 
 impl Progress {
-    const START: Self = Self { size: Size::ZERO, header: Size::ZERO, may_drop: false };
+    const START: Self = Self { size: Size::ZERO, header: Size::ZERO };
 }
 
 impl Measures {
@@ -179,8 +177,6 @@ impl Measures {
                 self.misplaced = Some((ordinal, fault));
             }
             at.size = at.size.then(part.size);
-            at.may_drop = at.may_drop && part.size.min_bits == 0
-                || part.size.sees_end() && part.size.spare_bits == 0;
             (parts, ordinal) = (rest, ordinal + 1);
         }
         at
@@ -210,17 +206,18 @@ impl Measures {
                 );
             }
             // The range would hide the terminator from a checksum, which must know whether it stays.
-            (Effect::Range { .. }, Point::Start) if at.may_drop => {
+            (Effect::Range { .. }, Point::Start)
+                if at.size.may_drop() || at.size.is_open() && at.size.spare_bits == 0 =>
+            {
                 return Some(
                     "this range starts right after a field that looks for the end (`or_end`, `rest` or `remaining`): put the `length` on the range's first field",
                 );
             }
-            (Effect::Range { .. }, Point::End) => {
-                (at.size, at.may_drop) = (at.size.closed(), false)
-            }
-            (Effect::Trailer, Point::Place) if at.size.sees_end() => {
+            (Effect::Range { .. }, Point::End) => at.size = at.size.closed(),
+            (Effect::Sum { .. }, Point::End) => at.size = at.size.summed(),
+            (Effect::Sum { is_trailer: true }, Point::Place) if at.size.sees_end() => {
                 let spare = at.size.spare_bits;
-                (self.holds_back, at.size) = (true, at.size.reaching(End::Certain, 0));
+                (self.holds_back, at.size) = (true, at.size.closed().reaching(End::Certain, 0));
                 return fault_if(
                     spare > 0,
                     "`rest` already stops before the type's checksum: subtract only the fields that follow",

@@ -10,6 +10,24 @@ pub struct Size {
     pub reach: End,
     /// How many bits it leaves at the end of its region, if it runs that far.
     pub spare_bits: usize,
+    pub last: Last,
+}
+
+/// Whether a value's last bytes may be a terminator that `or_end` leaves out.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub enum Last {
+    Data,
+    /// It is left out unless something follows.
+    Droppable,
+    /// A checksum had to know, so it is left out whatever follows.
+    Dropped,
+}
+
+impl Last {
+    const fn or(self, other: Self) -> Self {
+        if other as u8 > self as u8 { other } else { self }
+    }
 }
 
 /// What a value has to do with the end of its region.
@@ -30,7 +48,13 @@ impl Size {
     pub const UNKNOWN: Self = Self::at_least(0);
 
     pub const fn bits(bits: usize) -> Self {
-        Self { min_bits: bits, max_bits: bits, reach: End::Nothing, spare_bits: 0 }
+        Self {
+            min_bits: bits,
+            max_bits: bits,
+            reach: End::Nothing,
+            spare_bits: 0,
+            last: Last::Data,
+        }
     }
 
     pub const fn bytes(len: usize) -> Self {
@@ -45,9 +69,23 @@ impl Size {
         Self { reach, spare_bits, ..self }
     }
 
+    /// The same, ended by `until(…, or_end)`.
+    pub const fn or_end(self) -> Self {
+        Self { last: Last::Droppable, ..self.reaching(End::Noticed, 0) }
+    }
+
+    /// The same, where a checksum's range ends.
+    pub const fn summed(self) -> Self {
+        if self.may_drop() { Self { last: Last::Dropped, ..self } } else { self }
+    }
+
+    pub const fn may_drop(&self) -> bool {
+        !matches!(self.last, Last::Data)
+    }
+
     /// That of the same bytes in a region of their own.
     pub const fn closed(self) -> Self {
-        self.reaching(End::Nothing, 0)
+        Self { last: Last::Data, ..self.reaching(End::Nothing, 0) }
     }
 
     pub const fn is_fixed(&self) -> bool {
@@ -70,11 +108,17 @@ impl Size {
             max_bits: self.max_bits.saturating_add(next.max_bits),
             reach: if next.reach as u8 > self.reach as u8 { next.reach } else { self.reach },
             spare_bits: self.spare_bits.saturating_sub(next.min_bits) + next.spare_bits,
+            last: if next.min_bits > 0 { next.last } else { self.last.or(next.last) },
         }
     }
 
     /// What is wrong with `next` after it.
     pub const fn fault_before(&self, next: &Self) -> Fault {
+        if matches!(self.last, Last::Dropped) && next.max_bits > 0 {
+            return Some(
+                "nothing may follow a checksum's range that ends with `or_end`: take the range to the last field, or give the `or_end` value a `len`",
+            );
+        }
         if self.spare_bits > 0 {
             return fault_if(
                 !next.is_fixed() || next.min_bits > self.spare_bits,
@@ -110,6 +154,7 @@ impl Size {
             } else {
                 self.spare_bits
             },
+            last: self.last.or(other.last),
         }
     }
 

@@ -89,7 +89,7 @@ impl Source {
     pub(crate) const fn measured(&self, contents: Size) -> Size {
         match self.origin {
             Origin::Const(len) => Size::bytes(len as usize),
-            Origin::Rest(spare) => contents.reaching(End::Certain, 8 * spare),
+            Origin::Rest(spare) => contents.closed().reaching(End::Certain, 8 * spare),
             _ => contents.closed(),
         }
     }

@@ -405,3 +405,17 @@ fn a_range_may_be_empty_behind_a_terminator_that_is_left_out() {
     wire(Request(vec![1], vec![2]), "01 ff 02 02");
     wire(Request(vec![1], vec![]), "01 00");
 }
+
+#[test]
+fn fields_may_follow_a_summed_or_end_value_that_has_a_region() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be)]
+    struct Request(
+        #[packet(checksum(repr = u8, with = SUM, over = ..), until(0xff, or_end))] Vec<u8>,
+    );
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be)]
+    struct Holder(#[packet(len = u8)] Request, u8);
+
+    wire(Holder(Request(vec![1, 2]), 9), "03 03 0102 09");
+}

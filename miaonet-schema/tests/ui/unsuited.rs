@@ -179,4 +179,22 @@ impl miaonet_schema::CustomInt for Own {
     }
 }
 
+#[derive(Packet)]
+struct AfterSummedOrEnd(
+    #[packet(checksum(repr = u8, with = miaonet_schema::checksum::SUM, over = _0..=_0))]
+    #[packet(until(0xff, or_end))]
+    Vec<u8>,
+    #[packet(len = rest)] Vec<u8>,
+);
+
+#[derive(Packet)]
+struct SummedOrEnd(
+    #[packet(checksum(repr = u8, with = miaonet_schema::checksum::SUM, over = ..))]
+    #[packet(until(0, or_end))]
+    String,
+);
+
+#[derive(Packet)]
+struct AfterSummedType(SummedOrEnd, #[packet(when = remaining)] Option<u8>);
+
 fn main() {}

@@ -161,7 +161,7 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
             "this sum has more bits than its `repr`: use a wider one",
         ),
     );
-    const EFFECT: Effect = if checksum::<N>().is_trailer { Effect::Trailer } else { Effect::None };
+    const EFFECT: Effect = Effect::Sum { is_trailer: checksum::<N>().is_trailer };
 
     type Writing = Writing;
     type Reading<'de> = Reading<'de>;

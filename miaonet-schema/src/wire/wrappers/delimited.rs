@@ -17,7 +17,7 @@ impl Until {
     /// The size of the data and its terminator.
     pub(crate) const fn size(&self) -> Size {
         match self.terminator {
-            _ if self.or_end => Size::UNKNOWN.reaching(End::Noticed, 0),
+            _ if self.or_end => Size::UNKNOWN.or_end(),
             _ if self.within.is_some() => Size::UNKNOWN,
             Terminator::Bytes(bytes) => Size::at_least(bytes.len()),
             Terminator::Unit(_) => Size::at_least(1),

@@ -137,8 +137,10 @@ pub enum Effect {
         is_frame: bool,
         end: usize,
     },
-    /// It comes last, even after fields that run to the end.
-    Trailer,
+    /// It sums a range. A trailer comes last, even after fields that run to the end.
+    Sum {
+        is_trailer: bool,
+    },
     /// It finishes a byte.
     Pad,
 }
