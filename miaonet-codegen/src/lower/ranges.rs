@@ -253,8 +253,9 @@ impl<'t> Body<'_, 't> {
     /// Ends and starts the ranges that do so before the next part.
     fn gap(&mut self, walk: &mut Walk<'t>) {
         let gap = walk.next;
-        if !self.is_reading() && walk.sums.iter().any(|sum| sum.end == gap) && self.type_may_seal()
-        {
+        let may_be_last =
+            |sum: &Checksum<'_>| sum.end == gap && (sum.is_trailer || sum.place < gap);
+        if !self.is_reading() && walk.sums.iter().any(may_be_last) && self.type_may_seal() {
             // A terminator that would be left out later is left out now, or the sum would be wrong.
             self.try_act(Op::DropTerminator, Vec::new());
         }

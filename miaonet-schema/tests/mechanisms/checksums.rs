@@ -407,6 +407,19 @@ fn a_range_may_be_empty_behind_a_terminator_that_is_left_out() {
 }
 
 #[test]
+fn a_sum_of_no_bytes_keeps_the_terminator_before_its_type() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be, checksum(repr = u8, with = SUM))]
+    struct Seal;
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be)]
+    struct Note(#[packet(until(0xff, or_end))] Vec<u8>, #[packet(when = remaining)] Option<Seal>);
+
+    wire(Note(vec![1], Some(Seal)), "01 ff 00");
+    wire(Note(vec![1], None), "01");
+}
+
+#[test]
 fn fields_may_follow_a_summed_or_end_value_that_has_a_region() {
     #[derive(Packet, Debug, PartialEq)]
     #[packet(format = Be)]

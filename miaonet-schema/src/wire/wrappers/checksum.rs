@@ -67,17 +67,24 @@ const fn reach<N: Node, C: Contents>(point: Point) -> Option<Option<Reach>> {
     }
 }
 
+/// Whether the checksum comes before the end of its range. If not, it follows any terminator there.
+const fn is_before_end<N: Node, C: Contents>() -> bool {
+    let (route, id) = (C::ROUTE.0, checksum::<N>().id);
+    matches!(
+        (route.find(id, Point::Place), route.find(id, Point::End)),
+        (Some(place), Some(end)) if place < end
+    )
+}
+
 /// Whether the checksum lies in its own range.
 const fn is_inside<N: Node, C: Contents>() -> bool {
     let (route, id) = (C::ROUTE.0, checksum::<N>().id);
-    let points =
-        (route.find(id, Point::Start), route.find(id, Point::Place), route.find(id, Point::End));
-    match points {
-        (Some(start), Some(place), Some(end)) => start < place && place < end,
-        // A variant's range that starts before the tag has no start among the variant's steps.
-        (None, Some(place), Some(end)) => place < end,
-        _ => false,
-    }
+    // A variant's range that starts before the tag has no start among the variant's steps.
+    let is_before_start = matches!(
+        (route.find(id, Point::Place), route.find(id, Point::Start)),
+        (Some(place), Some(start)) if place < start
+    );
+    is_before_end::<N, C>() && !is_before_start
 }
 
 /// Whether the fields run to the end, so that the checksum is kept out of their reach.
@@ -180,7 +187,9 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
             Point::Start => (*start, state.mark) = (w.position(), state.mark.or(Some(w.mark()))),
             // A terminator that would be left out later is left out now, or the sum would be wrong.
             Point::End => {
-                w.drop_terminator()?;
+                if holds_back || const { is_before_end::<N, C>() } {
+                    w.drop_terminator()?;
+                }
                 *end = w.position();
                 // An empty range may have started behind that terminator.
                 if const { !is_inside::<N, C>() } && w.is_sealed() {

@@ -6,7 +6,6 @@ use crate::error::ErrorKind;
 use crate::layout::Shape;
 use crate::layout::{Int, Terminator, Until};
 use crate::wire::reader::Outside;
-use crate::wire::size::End;
 use crate::wire::writer::Tail;
 use crate::wire::*;
 #[cfg(feature = "alloc")]
