@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use miaonet_schema::checksum::*;
 use miaonet_schema::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddrV4};
 use std::num::NonZero;
 
 #[derive(Format)]
@@ -103,6 +103,7 @@ specimens! { ALL in Be, ():
     struct Nothing {}
     struct Flags(SignedFlags, HugeFlags, #[packet(repr = varint)] LongFlags);
     struct Generics(Row<u8, 2>, Row<u8, 3>, Row<Option<String>, 1>, Row<u16, 0>, Either<Row<i8, 1>, Vec<bool>>);
+    struct Addresses(Row<Ipv4Addr, 1>, Row<SocketAddrV4, 1>);
     struct Units(Option<()>, (u8, ()), (u8,), Option<Option<Option<bool>>>, Either<(), Nothing>);
     struct Twelve((u8, i8, u16, i16, u32, i32, u64, i64, bool, char, String, f64));
     struct NonZeros(NonZero<i8>, NonZero<u64>, #[packet(repr = varint)] NonZero<u32>, Option<NonZero<i128>>);

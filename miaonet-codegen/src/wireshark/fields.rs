@@ -34,6 +34,16 @@ struct Form {
     /// Fields can share a name only if this is the same.
     family: String,
     entries: Vec<String>,
+    members: Members,
+}
+
+/// What goes under a field. Two fields with the same entries are one only if this is the same too.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Members {
+    None,
+    Port,
+    Status,
+    Flags(TypeId),
 }
 
 struct Builder<'p> {
@@ -44,8 +54,8 @@ struct Builder<'p> {
     bases: HashMap<Place<'p>, (String, Option<String>)>,
     /// The filter name that was given for each wanted name, place and [family](Form::family).
     names: HashMap<(String, Place<'p>, String), String>,
-    /// The key of each field, by its entries.
-    keys: HashMap<Vec<String>, String>,
+    /// The key of each field, by its entries and members.
+    keys: HashMap<(Vec<String>, Members), String>,
     /// How many fields have each filter name.
     counts: HashMap<String, usize>,
 }
@@ -161,7 +171,7 @@ impl<'p> Builder<'p> {
         entries.extend(form.entries);
         entries.extend((!doc.is_empty()).then(|| format!("doc = {}", quoted(doc))));
         let all = &mut self.fields.entries;
-        let key = self.keys.entry(entries.clone()).or_insert_with(|| {
+        let key = self.keys.entry((entries.clone(), form.members)).or_insert_with(|| {
             let nth = self.counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
             let key = if *nth == 1 { name.clone() } else { format!("{name}#{nth}") };
             all.insert(key.clone(), entries);
@@ -195,27 +205,28 @@ impl<'p> Builder<'p> {
             None if holder.doc.is_empty() => ("", holder.label.clone(), prose(&item.doc)),
             None => ("", holder.label.clone(), prose(&holder.doc)),
         };
+        let members = form.members;
         let key = self.add(holder, suffix, &label, &doc, form);
-        self.members(holder, item, suffix, &reference(&key));
+        self.members(holder, members, suffix, &reference(&key));
         key
     }
 
-    /// Adds the fields that go under that of `item`.
-    fn members(&mut self, holder: &'p Item, item: &Item, suffix: &str, parent: &str) {
+    /// Adds the fields that go under `parent`.
+    fn members(&mut self, holder: &'p Item, members: Members, suffix: &str, parent: &str) {
         let plan = self.plan;
         let mut member = |name: &str, label: &str, form| {
             let suffix = if suffix.is_empty() { name.into() } else { format!("{suffix}.{name}") };
             reference(&self.add(holder, &suffix, label, "", form))
         };
-        let link = match item.shown {
-            Shown::Value(Ty::Address(Address::SocketV4)) => {
+        let link = match members {
+            Members::Port => {
                 format!("{parent}.port = {}", member("port", "port", Form::plain("UINT16")))
             }
-            _ if item.role == Some(Role::Checksum) => {
+            Members::Status => {
                 let form = Form::plain("UINT8").with(Some("form = \"status\""));
                 format!("{parent}.status = {}", member("status", "status", form))
             }
-            Shown::Named(id, _) => {
+            Members::Flags(id) => {
                 let Kind::Flags { int, flags } = &plan[id].kind else { return };
                 let flags = flags
                     .iter()
@@ -233,7 +244,7 @@ impl<'p> Builder<'p> {
                 });
                 format!("{parent}.flags = {}", table(&flags.collect::<Vec<_>>()))
             }
-            _ => return,
+            Members::None => return,
         };
         self.fields.links.insert(link);
     }
@@ -246,7 +257,12 @@ fn prose(doc: &[String]) -> String {
 
 impl Form {
     fn plain(ftype: &str) -> Self {
-        Self { ftype: ftype.into(), family: ftype.into(), entries: Vec::new() }
+        Self {
+            ftype: ftype.into(),
+            family: ftype.into(),
+            entries: Vec::new(),
+            members: Members::None,
+        }
     }
 
     fn with(mut self, entry: Option<impl Into<String>>) -> Self {
@@ -262,13 +278,17 @@ impl Form {
         let hex = |of: IntType| int(of).with(Some(format!("form = \"hex\", width = {}", of.bits)));
         let form = match item.shown {
             Shown::Nothing => Self::plain("BYTES"),
-            Shown::Named(id, of) if matches!(plan[id].kind, Kind::Flags { .. }) => hex(of),
+            Shown::Named(id, of) if matches!(plan[id].kind, Kind::Flags { .. }) => {
+                Self { members: Members::Flags(id), ..hex(of) }
+            }
             Shown::Named(id, of) => {
                 let mut form = int(of).with(Some(format!("names = names.{}", plan[id].name)));
                 form.family += &plan[id].name;
                 form
             }
-            Shown::Value(Ty::Int(of)) if item.role == Some(Role::Checksum) => hex(of),
+            Shown::Value(Ty::Int(of)) if item.role == Some(Role::Checksum) => {
+                Self { members: Members::Status, ..hex(of) }
+            }
             Shown::Value(Ty::Int(of)) => int(of),
             Shown::Value(Ty::Char) => {
                 int(IntType { bits: 32, signed: false }).with(Some("form = \"char\""))
@@ -279,7 +299,10 @@ impl Form {
             Shown::Value(Ty::Float(32)) => Self::plain("FLOAT"),
             Shown::Value(Ty::Float(_)) => Self::plain("DOUBLE"),
             Shown::Value(Ty::Text) => Self::plain("STRING"),
-            Shown::Value(Ty::Address(Address::Ipv4 | Address::SocketV4)) => Self::plain("IPv4"),
+            Shown::Value(Ty::Address(Address::Ipv4)) => Self::plain("IPv4"),
+            Shown::Value(Ty::Address(Address::SocketV4)) => {
+                Self { members: Members::Port, ..Self::plain("IPv4") }
+            }
             Shown::Value(Ty::Address(Address::Ipv6)) => Self::plain("IPv6"),
             Shown::Value(Ty::Address(Address::Uuid)) => Self::plain("GUID"),
             Shown::Value(_) => Self::plain("BYTES"),

@@ -3,7 +3,7 @@
 use super::*;
 use miaonet_schema::checksum::CRC_32_ISCSI;
 use miaonet_schema::transform::Zlib;
-use std::net::{Ipv6Addr, SocketAddrV4};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddrV4};
 
 #[derive(Packet, Clone, Copy)]
 #[packet(format = Big)]
@@ -291,4 +291,38 @@ fn fields_that_differ_in_rust_differ_in_filters() {
     let filter = r#"chat.rate.end == 1 && chat.rate.hash_code == 2 && chat.rate.hash_code_ == 3
         && chat.login.user == "a" && chat.login.user_ == 4"#;
     assert_eq!(passing(&chat::<Rate>(), &datagrams([unhex("010203 000161 0004")]), filter), [1]);
+}
+
+#[test]
+fn fields_that_share_a_filter_keep_their_own_members() {
+    bitflags::bitflags! {
+        #[derive(Packet)]
+        struct Doors: u8 { const OPEN = 1; }
+        #[derive(Packet)]
+        struct Lamps: u8 { const LIT = 1; }
+    }
+
+    #[derive(Packet)]
+    #[packet(format = Big)]
+    struct Held<T> {
+        it: T,
+    }
+
+    #[derive(Packet)]
+    #[packet(format = Big)]
+    enum Any {
+        Host(Held<Ipv4Addr>),
+        Socket(Held<SocketAddrV4>),
+        Doors(Held<Doors>),
+        Lamps(Held<Lamps>),
+    }
+
+    let plugin = chat::<Any>();
+    let capture = datagrams(["00 0a000001", "01 0a000001 0050", "02 01", "03 01"].map(unhex));
+    assert_eq!(passing(&plugin, &capture, "_ws.lua.error"), [0; 0]);
+    let trees = Vec::from_iter(messages(&plugin, &capture, &[]).iter().map(outline));
+    for (word, frame) in [("port: 80", 1), ("OPEN", 2), ("LIT", 3)] {
+        let showing = (0..trees.len()).filter(|&at| trees[at].contains(word));
+        assert_eq!(Vec::from_iter(showing), [frame], "{word} in {trees:#?}");
+    }
 }
