@@ -105,12 +105,26 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// Whether `answer` has lawful bytes for `value`, where Rust's own choice of bytes broke a rule.
+    /// Another compressor, say, may stay under a bound that Rust's passes.
+    fn is_luckier(&self, value: &str, expected: &Answer, answer: &Answer) -> bool {
+        let (Answer::Error { .. }, Answer::Bytes(bytes)) = (expected, answer) else { return false };
+        let value = Term::parse(&mut value.split(' ')).ok();
+        self.is_loose
+            && self
+                .decode(bytes)
+                .zip(value)
+                .is_some_and(|(it, value)| it.admits(&value, Leeway::default()))
+    }
+
+    fn decode(&self, bytes: &[u8]) -> Option<Term> {
+        Some(Term::of_root(&self.table, &(self.root.codec)().decode(bytes).ok()?))
+    }
+
     /// Whether `bytes` will do for the value that Rust encodes as `right`.
     fn admits(&self, right: &[u8], bytes: &[u8]) -> bool {
-        let decode =
-            |bytes| Some(Term::of_root(&self.table, &(self.root.codec)().decode(bytes).ok()?));
         right == bytes
-            || decode(right).zip(decode(bytes)).is_some_and(|(right, value)| {
+            || self.decode(right).zip(self.decode(bytes)).is_some_and(|(right, value)| {
                 let leeway = Leeway { signed_64: false, ..self.leeway };
                 (self.is_loose || leeway.any_nan && right.has_nan()) && right.admits(&value, leeway)
             })
@@ -168,9 +182,11 @@ fn judge_suite(suite: &Suite, options: &Options) -> Result<usize> {
         let right: Answer = expected.get(id).context("an expected answer is missing")?.parse()?;
         let answer = answers.get(id).ok_or(Fault::Missing);
         let answer = answer.and_then(|line| line.parse().map_err(|_| Fault::Unreadable));
-        let Err(fault) = answer.and_then(|answer| judge.check(input_len, &right, &answer)) else {
-            continue;
-        };
+        let answer = answer.and_then(|answer| match judge.check(input_len, &right, &answer) {
+            Err(_) if judge.is_luckier(input, &right, &answer) => Ok(()),
+            verdict => verdict,
+        });
+        let Err(fault) = answer else { continue };
         let count = faults.entry(fault).or_default().entry(root).or_default();
         *count += 1;
         if *count == 1 || options.all {

@@ -61,3 +61,15 @@ fn a_map_may_come_in_any_order_but_must_be_the_same() {
     assert_eq!(fault("value 5 b0201020304 ( { 1 4 3 2 } )"), Some(Fault::Value));
     assert_eq!(fault("value 5 b0203020104 ( { 1 2 3 4 } )"), Some(Fault::Bytes));
 }
+
+#[test]
+fn bytes_that_rust_did_not_find_pass_only_if_it_reads_the_value_in_them() {
+    let passes = |root: Root, value, answer: &str| {
+        let refusal = "error 0 - the data holds its own terminator".parse().unwrap();
+        Judge::new(&root, Leeway::default()).is_luckier(value, &refusal, &answer.parse().unwrap())
+    };
+    assert!(passes(Root::of::<Keyed>(), "( { 1 2 3 4 } )", "bytes b0203040102"));
+    assert!(!passes(Root::of::<Keyed>(), "( { 1 2 3 4 } )", "bytes b0203040105"));
+    assert!(!passes(Root::of::<Keyed>(), "( { 1 2 3 4 } )", "bytes b02030401"));
+    assert!(!passes(Root::of::<Padded>(), "( 1 f00000000 )", "bytes b0100000000"));
+}
