@@ -153,11 +153,7 @@ impl Expander<'_> {
         let mut checker = Checker::in_field(&label);
         let (mut locals, mut contents) = (code!(__scope.locals), code!(__p::Unmeasured));
         if let Wraps::Checksum(Checksum { function, .. }) = &hidden.wraps {
-            let route = if point == Point::Check {
-                self.route(branch, parts)
-            } else {
-                self.route(self.trunk(), 0)
-            };
+            let route = self.route(branch, if point == Point::Check { parts } else { 0 });
             contents = code!(__p::Among<#route>);
             if point == Point::Check || point == Point::Finish {
                 let summer = summer(function, checker.unguarded(function));

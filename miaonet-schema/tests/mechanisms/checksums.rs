@@ -432,3 +432,24 @@ fn fields_may_follow_a_summed_or_end_value_that_has_a_region() {
 
     wire(Holder(Request(vec![1, 2]), 9), "03 03 0102 09");
 }
+
+#[test]
+fn a_variant_sums_its_last_field_without_the_terminator() {
+    #[derive(Packet, Debug, PartialEq)]
+    #[packet(format = Be)]
+    enum Any {
+        Bytes(
+            #[packet(checksum(repr = u8, with = SUM, over = _0..=_0), until(0xff, or_end))] Vec<u8>,
+        ),
+        Items(
+            #[packet(checksum(repr = u8, with = SUM, over = _0..=_0))]
+            #[packet(until(0xff, or_end), item(until = 0, via = miaonet_schema::transform::Cobs))]
+            Option<Vec<u8>>,
+        ),
+    }
+
+    wire(Any::Bytes(vec![1, 2]), "00 03 0102");
+    wire(Any::Items(None), "01 00 00");
+    wire(Any::Items(Some(vec![])), "01 01 01");
+    wire(Any::Items(Some(vec![7])), "01 0a 01 020700");
+}
