@@ -193,8 +193,10 @@ impl Body<'_, '_> {
         }
     }
 
-    fn note_frame_end(&mut self, end: &Ranged) {
-        self.show(Note::FrameEnd(end.expr.clone()));
+    pub fn note_frame_end(&mut self, end: &Ranged) {
+        if self.shared.target.dissects {
+            self.show(Note::FrameEnd(end.expr.clone()));
+        }
     }
 
     pub fn show(&mut self, note: Note) {

@@ -243,6 +243,16 @@ impl<'t> Body<'_, 't> {
         }
     }
 
+    /// Waits for a frame that each variant will enter, since it must be whole even if none is known.
+    pub fn await_frame(&mut self, header: &Walk<'t>) {
+        let is_due = |length: &&Length| length.start == header.next;
+        let size = header.lengths.iter().find(is_due).and_then(|it| header.sizes.get(&it.place));
+        if let Some(size) = size.filter(|_| !self.has_begun_a_byte()) {
+            self.note_frame_end(&Ranged::size(&self.position()).apply(Binary::Add, size));
+            self.blame_variant_if_short(size);
+        }
+    }
+
     /// Whether writing the type's fields may seal a region.
     pub fn type_may_seal(&self) -> bool {
         all_steps(self.scope.of)

@@ -266,6 +266,7 @@ impl<'t> Body<'_, 't> {
         let Some(tail) = shared_tail(of) else {
             let mut walk = self.begin(head.collect(), false);
             self.walk(&mut walk, Told::default());
+            self.await_frame(&walk);
             return self.dispatch(value, &mut |body, index, own| {
                 let mut walk = walk.extended(&of.variants[index].steps);
                 body.variant_steps(index, own, &mut walk, true)

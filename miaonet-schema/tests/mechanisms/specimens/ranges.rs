@@ -45,6 +45,8 @@ specimens! { CHECKSUMS in Le, ():
     struct EndedIfThere(u8, #[packet(when = remaining, until(0, or_end))] Option<String>);
     struct Ended(#[packet(checksum(repr = u8, with = SUM, over = _0.., none = 0), until(0xff, or_end))] Vec<u8>, #[packet(len = rest)] Vec<u8>);
     enum EndedVariant { Empty, Summed(#[packet(checksum(repr = u8, with = SUM, over = _0..=_0, none = 0), until(0xff, or_end))] Vec<u8>) }
+    #[packet(frame(len = u8, tag = u8))]
+    enum FramedApart { Empty, Summed(#[packet(checksum(repr = u8, with = SUM, over = _0..=_0, none = 0))] u8) }
     struct SumBehindEnded(#[packet(until(0xff, or_end))] Vec<u8>, #[packet(when = remaining)] Option<OnlySum>);
     struct BeforeLast(#[packet(len = rest - 2)] Vec<u8>, #[packet(checksum(repr = u8, with = SUM, over = ..=_0, none = 0))] u8);
 }
