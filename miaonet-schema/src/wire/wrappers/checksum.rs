@@ -67,24 +67,19 @@ const fn reach<N: Node, C: Contents>(point: Point) -> Option<Option<Reach>> {
     }
 }
 
-/// Whether the checksum comes before the end of its range. If not, it follows any terminator there.
-const fn is_before_end<N: Node, C: Contents>() -> bool {
+/// Whether `point` is among the checksum's steps, and the checksum itself comes before it.
+const fn is_before<N: Node, C: Contents>(point: Point) -> bool {
     let (route, id) = (C::ROUTE.0, checksum::<N>().id);
     matches!(
-        (route.find(id, Point::Place), route.find(id, Point::End)),
-        (Some(place), Some(end)) if place < end
+        (route.find(id, Point::Place), route.find(id, point)),
+        (Some(place), Some(point)) if place < point
     )
 }
 
 /// Whether the checksum lies in its own range.
 const fn is_inside<N: Node, C: Contents>() -> bool {
-    let (route, id) = (C::ROUTE.0, checksum::<N>().id);
     // A variant's range that starts before the tag has no start among the variant's steps.
-    let is_before_start = matches!(
-        (route.find(id, Point::Place), route.find(id, Point::Start)),
-        (Some(place), Some(start)) if place < start
-    );
-    is_before_end::<N, C>() && !is_before_start
+    is_before::<N, C>(Point::End) && !is_before::<N, C>(Point::Start)
 }
 
 /// Whether the fields run to the end, so that the checksum is kept out of their reach.
@@ -187,7 +182,8 @@ impl<N: Node, C: Contents> Wrapper<N, C> for Checksum {
             Point::Start => (*start, state.mark) = (w.position(), state.mark.or(Some(w.mark()))),
             // A terminator that would be left out later is left out now, or the sum would be wrong.
             Point::End => {
-                if holds_back || const { is_before_end::<N, C>() } {
+                // A checksum that comes later follows the terminator, which therefore stays.
+                if holds_back || const { is_before::<N, C>(Point::End) } {
                     w.drop_terminator()?;
                 }
                 *end = w.position();
